@@ -1,0 +1,82 @@
+export type Severity = "error" | "warning" | "info";
+
+export const SEVERITIES = {
+  "unknown-directive": "error",
+  "unknown-op": "error",
+  "repeated-op": "error",
+  "op-with-view": "error",
+  "extra-block": "error",
+  "bad-input": "error",
+  "duplicate-input": "error",
+  "bad-default": "error",
+  "unknown-arg": "error",
+  "missing-arg": "error",
+  "bad-arg": "error",
+  "unknown-placeholder": "error",
+  "bad-view": "error",
+  "empty-tool": "error",
+  "bad-tool-name": "error",
+  "duplicate-tool": "error",
+  "tool-limit": "error",
+  "failed-example": "error",
+  "too-large": "error",
+  "unreadable-page": "error",
+  "bad-code-tool": "error",
+  "missing-description": "warning",
+  "bad-frontmatter": "warning",
+  "bad-encoding": "warning",
+  "too-complex": "warning",
+  "broken-link": "warning",
+  "broken-anchor": "warning",
+  "ambiguous-link": "warning",
+  "empty-scope": "warning",
+  "ignored-block": "warning",
+  "ignored-key": "warning",
+  "unknown-field": "warning",
+  "unused-input": "info",
+} as const satisfies Record<string, Severity>;
+
+export type Code = keyof typeof SEVERITIES;
+
+/** Lines and columns count from 1. */
+export interface Position {
+  readonly line: number;
+  readonly column: number;
+}
+
+export const PAGE_START: Position = { line: 1, column: 1 };
+
+/** A mistake in a text, before it is known which page holds that text. */
+export interface Problem extends Position {
+  readonly code: Code;
+  readonly severity: Severity;
+  readonly message: string;
+  readonly hint?: string;
+}
+
+export interface Diagnostic extends Problem {
+  readonly path: string;
+}
+
+export function problem(code: Code, at: Position, message: string, hint?: string): Problem {
+  const { line, column } = at;
+  return { code, severity: SEVERITIES[code], line, column, message, ...(hint && { hint }) };
+}
+
+export function inPage(path: string, { code, severity, ...rest }: Problem): Diagnostic {
+  return { code, severity, path, ...rest };
+}
+
+export function isError({ severity }: Problem): boolean {
+  return severity === "error";
+}
+
+export function byPosition(a: Position, b: Position): number {
+  return a.line - b.line || a.column - b.column;
+}
+
+/** One diagnostic on one line, for a reader who does not see the source. */
+export function describeDiagnostic(diagnostic: Diagnostic): string {
+  const { path, line, column, severity, code, message, hint } = diagnostic;
+  return `${path}:${line}:${column} ${severity} ${code}: ${message}${hint ? ` Hint: ${hint}` : ""}`;
+}

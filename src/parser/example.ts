@@ -1,0 +1,49 @@
+import { type Day, dayOf } from "./dates.js";
+import { type Position, type Problem, problem } from "./diagnostic.js";
+import { type Span, splitAt, unquote } from "./span.js";
+import { chooseFrom } from "./suggest.js";
+import { quote } from "./text.js";
+import { parseAssignment } from "./tool-block.js";
+
+/** A `tool-test` block: a call, and what its result must and must not hold. */
+export interface Example extends Position {
+  readonly arguments: Map<string, string>;
+  readonly expect: Span[];
+  readonly reject: Span[];
+  today?: Day;
+}
+
+const KEYS = ["with", "expect", "reject", "today"];
+
+/** Mistakes here are `failed-example`, which fails `validate` and leaves the tool in service. */
+export function parseExample(lines: readonly Span[], at: Position, problems: Problem[]): Example | undefined {
+  const example: Example = { arguments: new Map(), expect: [], reject: [], line: at.line, column: at.column };
+  const known = problems.length;
+  const report = (where: Position, message: string, hint: string): void => {
+    problems.push(problem("failed-example", where, message, hint));
+  };
+  for (const line of lines) {
+    const [key, value] = splitAt(line, ":") ?? [line];
+    if (!KEYS.includes(key.text)) {
+      report(key, `${quote(key.text)} is not a line of an example.`, chooseFrom(key.text, KEYS));
+    } else if (!value?.text) {
+      report(key, `${quote(key.text)} has no value.`, "give it one after the colon");
+    } else if (key.text === "expect" || key.text === "reject") {
+      example[key.text].push(unquote(value));
+    } else if (key.text === "with") {
+      const assignment = parseAssignment(value);
+      if (assignment) example.arguments.set(assignment.key.text, unquote(assignment.value).text);
+      else
+        report(
+          value,
+          `${quote(value.text)} is not \`NAME = VALUE\`.`,
+          "write one `with:` line for each input",
+        );
+    } else {
+      const today = dayOf(unquote(value).text);
+      if (today) example.today = today;
+      else report(value, `${quote(value.text)} is not a date.`, "write it as `2026-03-01`");
+    }
+  }
+  return problems.length === known ? example : undefined;
+}

@@ -1,0 +1,124 @@
+import matter from "gray-matter";
+import { PAGE_START, type Position, type Problem, problem } from "./diagnostic.js";
+import { LIMITS } from "./limits.js";
+import { WIKI_LINK, wikiLink } from "./links.js";
+import { quote } from "./text.js";
+import { readYamlFields, type YamlFields } from "./yaml-fields.js";
+
+export interface FrontMatter extends YamlFields {
+  /** The index in the text at which the body starts. */
+  readonly bodyOffset: number;
+}
+
+const NOTHING: YamlFields = { fields: {}, links: [], problems: [] };
+const MAX_SALVAGED_ENTRIES = 500;
+const MAX_SALVAGED_CHARACTERS = 32_000;
+const TOO_LARGE = problem(
+  "too-large",
+  PAGE_START,
+  `The front matter is not read: with its aliases expanded it is over ${LIMITS.frontMatterBytes / 1024} KB, or nested too deeply.`,
+);
+
+function only(reason: Problem): YamlFields {
+  return { ...NOTHING, problems: [reason] };
+}
+
+/** Reads the front matter of clean text. */
+export function parseFrontMatter(text: string): FrontMatter {
+  const opening = /^---[ \t]*([a-z]*)(?:\n|$)/i.exec(text);
+  if (!opening) return { ...NOTHING, bodyOffset: 0 };
+  const closing = /\n---(?:\n|$)/.exec(text);
+  if (!closing) {
+    const message = "This `---` is never closed, so the page has no front matter.";
+    const hint = "end the front matter with a line of `---`";
+    return { ...only(problem("bad-frontmatter", PAGE_START, message, hint)), bodyOffset: 0 };
+  }
+  const bodyOffset = closing.index + closing[0].length;
+  const [, language = ""] = opening;
+  if (!/^(ya?ml|json)?$/i.test(language)) {
+    const message = `Front matter in ${quote(language)} is not read, and never run.`;
+    const hint = "write it as YAML, below a plain `---`";
+    return { ...only(problem("bad-frontmatter", PAGE_START, message, hint)), bodyOffset };
+  }
+  const source = text.slice(opening[0].length, closing.index);
+  if (Buffer.byteLength(source) > LIMITS.frontMatterBytes) return { ...only(TOO_LARGE), bodyOffset };
+
+  // gray-matter runs code for some languages, so it never sees the page's own opening line.
+  const engines = { yaml: (): object => readFields(source) };
+  const read = matter(`---\n${source}\n---`, { engines }).data as Partial<YamlFields>;
+  return { ...NOTHING, ...read, bodyOffset: "isProse" in read ? 0 : bodyOffset };
+}
+
+function readFields(source: string): YamlFields & { isProse?: true } {
+  const result = readYamlFields(source, 2);
+  switch (result.kind) {
+    case "fields":
+      return { fields: result.fields, links: result.links, problems: result.problems };
+    case "too-large":
+      return only(TOO_LARGE);
+    case "not-a-map": {
+      const message = "What stands between the `---` lines is not `key: value` lines, so it is read as text.";
+      return { ...only(problem("bad-frontmatter", PAGE_START, message)), isProse: true };
+    }
+    case "invalid":
+      return salvage(source, invalidYaml(result.at, result.reason));
+  }
+}
+
+function invalidYaml(at: Position, reason: string, hint?: string): Problem {
+  return problem("bad-frontmatter", at, `The front matter is not valid YAML: ${reason}.`, hint);
+}
+
+/** Reads each top-level entry alone, so that one slip costs no other field. */
+function salvage(source: string, original: Problem): YamlFields {
+  const entries = source.split(/\n(?=[^\s#\]}-])/);
+  if (entries.length > MAX_SALVAGED_ENTRIES || source.length > MAX_SALVAGED_CHARACTERS) return only(original);
+  const parts: YamlFields[] = [];
+  let line = 2;
+  for (const entry of entries) {
+    const result = readYamlFields(entry, line);
+    if (result.kind === "too-large") return only(TOO_LARGE);
+    parts.push(result.kind === "fields" ? result : readAsText(entry, line));
+    line += entry.split("\n").length;
+  }
+  const fields = Object.fromEntries(parts.flatMap((part) => Object.entries(part.fields)));
+  if (JSON.stringify(fields).length > LIMITS.frontMatterBytes) return only(TOO_LARGE);
+  const problems = parts.flatMap((part) => part.problems);
+  return {
+    fields,
+    links: parts.flatMap((part) => part.links),
+    problems: problems.length > 0 ? problems : [original],
+  };
+}
+
+function readAsText(entry: string, line: number): YamlFields {
+  const [start, key] = /^([^:\n]+):[ \t]*/.exec(entry) ?? [];
+  if (start === undefined || key === undefined) {
+    return only(invalidYaml({ line, column: 1 }, "this line is not `key: value`"));
+  }
+  const lines = entry
+    .slice(start.length)
+    .split("\n")
+    .filter((text) => !text.startsWith("#"));
+  const isList = lines[0] === "" && lines.slice(1).every((text) => /^\s*(- |$)/.test(text));
+  const value = isList
+    ? lines.filter(Boolean).map((text) => text.trim().slice(2))
+    : lines
+        .map((text) => text.trim())
+        .join(" ")
+        .trim();
+  const links = entry
+    .split("\n")
+    .flatMap((text, index) =>
+      [...text.matchAll(WIKI_LINK)].flatMap(
+        (match) => wikiLink(match[1] ?? "", { line: line + index, column: match.index + 1 }) ?? [],
+      ),
+    );
+  const reason = `the value of ${quote(key)} is read as plain text`;
+  const hint = "put the value in quotes, and indent with spaces";
+  return {
+    fields: { [key.trim()]: value },
+    links,
+    problems: [invalidYaml({ line, column: start.length + 1 }, reason, hint)],
+  };
+}

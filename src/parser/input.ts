@@ -1,0 +1,93 @@
+import { type Position, type Problem, problem } from "./diagnostic.js";
+import { type Span, splitItems, subspan, topLevel, unquote } from "./span.js";
+import { chooseFrom } from "./suggest.js";
+import { quote } from "./text.js";
+
+const TYPES = ["string", "number", "integer", "boolean", "date", "enum"] as const;
+export type InputType = (typeof TYPES)[number];
+
+export interface InputSyntax extends Position {
+  readonly name: string;
+  description: string;
+  type: InputType;
+  choices: readonly string[];
+  optional: boolean;
+  default?: Span;
+  min?: Span;
+  max?: Span;
+}
+
+const FORM = "write `input: NAME (TYPE, default=VALUE) description`";
+
+/**
+ * Reads what follows `input:`. An input with a usable name is returned even if the rest is wrong,
+ * so that its placeholders are not reported as well.
+ */
+export function parseInput(source: Span, problems: Problem[]): InputSyntax | undefined {
+  const report = (at: Span, message: string, hint?: string): void => {
+    problems.push(problem("bad-input", at, message, hint));
+  };
+  const name = /^[^\s(]*/.exec(source.text)?.[0] ?? "";
+  if (!/^[A-Za-z][\w-]{0,63}$/.test(name)) {
+    const rule = "a name is a letter from a to z, then up to 63 letters, digits, `_` or `-`";
+    if (name === "") report(source, "The input has no name.", FORM);
+    else report(source, `${quote(name)} cannot name an input.`, rule);
+    return undefined;
+  }
+  const rest = subspan(source, name.length);
+  const { line, column } = source;
+  const input: InputSyntax = {
+    name,
+    description: rest.text,
+    type: "string",
+    choices: [],
+    optional: false,
+    line,
+    column,
+  };
+  if (!rest.text.startsWith("(")) return input;
+
+  const [, closing] = topLevel(rest.text);
+  if (closing === undefined) {
+    report(rest, "This `(` is never closed.", FORM);
+    return input;
+  }
+  input.description = subspan(rest, closing + 1).text;
+  for (const [index, item] of splitItems(subspan(rest, 1, closing)).entries()) {
+    const option = /^(default|min|max)\s*[=:]/.exec(item.text);
+    if (option) input[option[1] as "default" | "min" | "max"] = unquote(subspan(item, option[0].length));
+    else if (item.text === "optional") input.optional = true;
+    else if (item.text === "required") input.optional = false;
+    else if (index === 0) applyType(input, item, report);
+    else {
+      const hint =
+        input.type === "enum" && !item.text.includes("=")
+          ? "separate choices with `|`"
+          : chooseFrom(item.text.replace(/=.*/, "="), ["default=", "optional", "min=", "max="]);
+      report(item, `${quote(item.text)} is not an option of an input.`, hint);
+    }
+  }
+  return input;
+}
+
+function applyType(
+  input: InputSyntax,
+  item: Span,
+  report: (at: Span, message: string, hint: string) => void,
+): void {
+  const enumStart = /^enum\b\s*:?/i.exec(item.text);
+  const type = enumStart ? "enum" : TYPES.find((name) => name === item.text.toLowerCase());
+  if (!type) {
+    report(item, `${quote(item.text)} is not a type.`, chooseFrom(item.text, TYPES));
+  } else if (enumStart) {
+    const choices = item.text
+      .slice(enumStart[0].length)
+      .split(/\\?\|/)
+      .map((text) => unquote({ ...item, text: text.trim() }).text);
+    if (choices.includes(""))
+      report(item, "An enum needs choices, none of them empty.", "write `enum: a|b|c`");
+    else Object.assign(input, { type, choices: [...new Set(choices)] });
+  } else {
+    input.type = type;
+  }
+}

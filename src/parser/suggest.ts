@@ -1,0 +1,25 @@
+import { distance } from "fastest-levenshtein";
+import { quote, quoteAll } from "./text.js";
+
+/** The candidates that `typed` may be a slip for, the likeliest first. */
+export function nearest(typed: string, candidates: Iterable<string>): string[] {
+  const word = typed.toLowerCase();
+  const allowed = Math.max(word.length > 3 ? 2 : 1, Math.floor(word.length / 3));
+  const near: { candidate: string; edits: number }[] = [];
+  for (const candidate of candidates) {
+    if (Math.abs(candidate.length - word.length) > allowed) continue;
+    const edits = distance(word, candidate.toLowerCase());
+    if (edits <= allowed && edits < word.length) near.push({ candidate, edits });
+  }
+  return near.sort((a, b) => a.edits - b.edits).map(({ candidate }) => candidate);
+}
+
+export function didYouMean(typed: string, candidates: Iterable<string>): string | undefined {
+  const [best] = nearest(typed, candidates);
+  return best === undefined ? undefined : `did you mean ${quote(best)}?`;
+}
+
+/** A hint for a word outside a short closed list. */
+export function chooseFrom(typed: string, choices: readonly string[]): string {
+  return didYouMean(typed, choices) ?? `use one of ${quoteAll(choices)}`;
+}

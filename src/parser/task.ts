@@ -1,0 +1,21 @@
+import { type Day, dayOf } from "./dates.js";
+import { oneLine } from "./text.js";
+
+export interface Task {
+  readonly text: string;
+  readonly done: boolean;
+  readonly due?: Day;
+  readonly line: number;
+}
+
+const DUE = /[[(]?(?:\bdue::|📅\uFE0F?) ?(?:\[\[)?(\d{4}-\d\d?-\d\d?)(?:\]\])?[\])]?/u;
+
+/** Reads the first paragraph of a list item as a checkbox item. */
+export function parseTask(paragraph: string, line: number): Task | undefined {
+  const box = /^\[([ xX/])\]\s+/.exec(paragraph);
+  if (!box) return undefined;
+  const text = oneLine(paragraph.slice(box[0].length));
+  const done = box[1]?.toLowerCase() === "x";
+  const due = dayOf(DUE.exec(text)?.[1] ?? "");
+  return due ? { text: oneLine(text.replace(DUE, "")), done, due, line } : { text, done, line };
+}

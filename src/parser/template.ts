@@ -1,0 +1,62 @@
+import type { Position } from "./diagnostic.js";
+import type { Span } from "./span.js";
+
+export interface Placeholder extends Position {
+  readonly name: string;
+  /** As typed, with its braces. */
+  readonly source: string;
+}
+
+/** Text with holes. Values fill the holes later and are never parsed. */
+export interface Template extends Position {
+  readonly parts: readonly (string | Placeholder)[];
+}
+
+export function parseTemplate({ text, line, column }: Span): Template {
+  const parts: (string | Placeholder)[] = [];
+  const at = { line, column };
+  let end = 0;
+  const advanceTo = (index: number): void => {
+    for (; end < index; end++) {
+      at.column++;
+      if (text[end] === "\n") Object.assign(at, { line: at.line + 1, column: 1 });
+    }
+  };
+  for (const match of text.matchAll(/\\\{\{|\{\{ *([\p{L}\d_][\p{L}\d_.-]*) *\}\}/gu)) {
+    const [source, name] = match;
+    parts.push(text.slice(end, match.index));
+    advanceTo(match.index);
+    parts.push(name === undefined ? "{{" : { name, source, ...at });
+    advanceTo(match.index + source.length);
+  }
+  parts.push(text.slice(end));
+  return { parts: parts.filter((part) => part !== ""), line, column };
+}
+
+export function placeholdersOf({ parts }: Template): Placeholder[] {
+  return parts.filter((part) => typeof part !== "string");
+}
+
+/** The text before the first placeholder. */
+export function fixedStart({ parts }: Template): string {
+  const first = parts.findIndex((part) => typeof part !== "string");
+  return (first < 0 ? parts : parts.slice(0, first)).join("");
+}
+
+/** The whole text, if there is no placeholder in it. */
+export function fixedText(template: Template): string | undefined {
+  return placeholdersOf(template).length === 0 ? fixedStart(template) : undefined;
+}
+
+/** The values of a call by name. An omitted optional input has none. */
+export type Values = ReadonlyMap<string, string>;
+
+export function fill({ parts }: Template, values: Values): string {
+  return parts.map((part) => (typeof part === "string" ? part : (values.get(part.name) ?? ""))).join("");
+}
+
+/** Whether the template has placeholders and every one of them is omitted. */
+export function vanishes(template: Template, values: Pick<Values, "has">): boolean {
+  const placeholders = placeholdersOf(template);
+  return placeholders.length > 0 && placeholders.every(({ name }) => !values.has(name));
+}

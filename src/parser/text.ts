@@ -1,0 +1,69 @@
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { deburr } from "es-toolkit";
+
+/** UTF-8, or whatever a byte-order mark says; the mark itself is dropped. */
+export function decodeText(bytes: Uint8Array<ArrayBuffer>): string {
+  return legacyHookDecode(bytes, "utf-8");
+}
+
+/** Removes what editors differ in and nobody sees. Every line keeps its number. */
+export function cleanText(text: string): string {
+  return text
+    .replace(/^\uFEFF/, "")
+    .replace(/\r\n?/g, "\n")
+    .replace(/(?<![ \t])[ \t]+(?=\n|$)/g, "")
+    .normalize("NFC");
+}
+
+/** Lower case without accents, for comparing words as people type them. */
+export function foldAccents(text: string): string {
+  if (!/[\u0080-\uffff]/.test(text)) return text.toLowerCase();
+  return text
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/[\u00c0-\u017f]|[\u0300-\u036f]/g, (letter) => deburr(letter))
+    .normalize("NFC");
+}
+
+/** The same for names that differ only in case or punctuation. */
+export function nameKey(name: string): string {
+  const lower = name.toLowerCase();
+  const words = lower.replace(/['’]/g, "").replace(/[\p{P}\s]+/gu, " ");
+  return words.trim() || lower;
+}
+
+export function compareCodePoints(a: string, b: string): number {
+  const shared = Math.min(a.length, b.length);
+  let index = 0;
+  while (index < shared && a.charCodeAt(index) === b.charCodeAt(index)) index++;
+  return (a.codePointAt(index) ?? -1) - (b.codePointAt(index) ?? -1);
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/[\s\p{Cc}]+/gu, " ").trim();
+}
+
+export function shorten(text: string, length: number): string {
+  return text.length <= length ? text : `${text.slice(0, length - 1).toWellFormed()}…`;
+}
+
+/** Someone's words inside one of our messages. */
+export function quote(text: string): string {
+  return `\`${shorten(oneLine(text), 120)}\``;
+}
+
+export function quoteAll(texts: readonly string[]): string {
+  return texts.map(quote).join(", ");
+}
+
+export function formatNumber(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+export function plural(count: number, noun: string): string {
+  return `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

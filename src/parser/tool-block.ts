@@ -1,0 +1,91 @@
+import { type Position, type Problem, problem } from "./diagnostic.js";
+import { type InputSyntax, parseInput } from "./input.js";
+import { type Span, splitAt, subspan, unquote } from "./span.js";
+import { chooseFrom } from "./suggest.js";
+import { quote } from "./text.js";
+import { parseView, VIEW_KEYS, type ViewSyntax } from "./view.js";
+
+export interface Assignment {
+  readonly key: Span;
+  readonly value: Span;
+}
+
+export interface ToolBlock extends Position {
+  readonly inputs: InputSyntax[];
+  readonly args: Assignment[];
+  op?: Span;
+  view?: ViewSyntax;
+  widget: boolean;
+}
+
+const DIRECTIVES = ["input", "op", "arg", "view", "widget"];
+
+export function parseAssignment(source: Span): Assignment | undefined {
+  const pair = splitAt(source, "=");
+  return pair && /^[\w.-]+$/.test(pair[0].text) ? { key: pair[0], value: pair[1] } : undefined;
+}
+
+export function parseToolBlock(lines: readonly Span[], at: Position, problems: Problem[]): ToolBlock {
+  const block: ToolBlock = { inputs: [], args: [], widget: false, line: at.line, column: at.column };
+  for (const [index, line] of lines.entries()) {
+    const [key, value] = splitAt(line, ":") ?? [line, subspan(line, line.text.length)];
+    if (key.text !== "view") {
+      applyDirective(block, key, value, problems);
+      continue;
+    }
+    const viewLines = [value, ...lines.slice(index + 1)].filter(({ text }) => text !== "");
+    const isWidget = ({ text }: Span): boolean => /^widget\s*(:\s*(true|false))?$/.test(text);
+    for (const { text } of viewLines.filter(isWidget)) block.widget = !text.endsWith("false");
+    block.view = parseView(
+      viewLines.filter((viewLine) => !isWidget(viewLine)),
+      key,
+      problems,
+    );
+    if (block.op) {
+      const hint = "for both, add `steps: true` to the front matter and give each its own block";
+      problems.push(problem("op-with-view", key, "A block holds an op or a view, not both.", hint));
+    }
+    break;
+  }
+  return block;
+}
+
+function applyDirective(block: ToolBlock, key: Span, value: Span, problems: Problem[]): void {
+  switch (key.text) {
+    case "input": {
+      const input = parseInput(value, problems);
+      if (input) block.inputs.push(input);
+      return;
+    }
+    case "op": {
+      const hint = "for several reads, add `steps: true` to the front matter and give each its own block";
+      if (block.op) problems.push(problem("repeated-op", key, "A block holds one op.", hint));
+      else block.op = unquote(value);
+      return;
+    }
+    case "arg": {
+      const assignment = parseAssignment(value);
+      const message = `${quote(value.text)} is not \`KEY = VALUE\`.`;
+      if (assignment) block.args.push(assignment);
+      else problems.push(problem("bad-arg", value, message, "write, for example, `arg: query = {{topic}}`"));
+      return;
+    }
+    case "widget": {
+      const message = `\`widget\` takes \`true\` or \`false\`, not ${quote(value.text)}.`;
+      if (["", "true", "false"].includes(value.text)) block.widget = value.text !== "false";
+      else problems.push(problem("unknown-directive", value, message));
+      return;
+    }
+    default:
+      problems.push(
+        problem("unknown-directive", key, `${quote(key.text)} is not a directive.`, directiveHint(key.text)),
+      );
+  }
+}
+
+function directiveHint(typed: string): string {
+  const [firstWord = ""] = typed.split(/\s/);
+  if (VIEW_KEYS.includes(typed)) return "it is a key of a view, so put `view:` on a line above it";
+  if (DIRECTIVES.includes(firstWord)) return `put a colon after \`${firstWord}\``;
+  return chooseFrom(firstWord, DIRECTIVES);
+}

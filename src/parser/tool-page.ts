@@ -1,0 +1,93 @@
+import type { Code } from "mdast";
+import { remark } from "remark";
+import type { Processor } from "unified";
+import { type Problem, problem } from "./diagnostic.js";
+import { type Example, parseExample } from "./example.js";
+import { directiveLines, type Span } from "./span.js";
+import { formatNumber } from "./text.js";
+import { parseToolBlock, type ToolBlock } from "./tool-block.js";
+
+/** The body of a tool page in order, with the examples taken out. Prose may span lines. */
+export interface ToolPage {
+  readonly sections: readonly (Span | ToolBlock)[];
+  readonly examples: readonly Example[];
+}
+
+const MAX_LINES = 10_000;
+const MAX_NESTING = 16;
+const MAX_CONTAINERS = 2_000;
+
+/** Only fences matter here, and these constructs are the ones that can take quadratic time. */
+function withoutInlineSyntax(this: Processor): void {
+  const constructs = [
+    "attention",
+    "autolink",
+    "characterEscape",
+    "characterReference",
+    "codeText",
+    "definition",
+    "hardBreakEscape",
+    "htmlText",
+    "labelEnd",
+    "labelStartImage",
+    "labelStartLink",
+  ];
+  Object.assign(this.data(), { micromarkExtensions: [{ disable: { null: constructs } }] });
+}
+
+const markdown = remark().use(withoutInlineSyntax).freeze();
+
+export function parseToolPage(body: string, firstLine: number, problems: Problem[]): ToolPage {
+  const lines = body.split("\n");
+  const sections: (Span | ToolBlock)[] = [];
+  const examples: Example[] = [];
+  let next = 0;
+  const takeProse = (end: number): void => {
+    sections.push({ text: lines.slice(next, end).join("\n"), line: firstLine + next, column: 1 });
+  };
+  for (const { lang, value, position } of findFences(body, lines, firstLine, problems)) {
+    if (!position) continue;
+    takeProse(position.start.line - 1);
+    next = position.end.line;
+    const at = { line: firstLine + position.start.line - 1, column: position.start.column };
+    const directives = directiveLines(value, at.line + 1, at.column);
+    const example = lang === "tool-test" && parseExample(directives, at, problems);
+    if (example) examples.push(example);
+    if (lang === "tool") sections.push(parseToolBlock(directives, at, problems));
+  }
+  takeProse(lines.length);
+  return { sections, examples };
+}
+
+function findFences(body: string, lines: readonly string[], firstLine: number, problems: Problem[]): Code[] {
+  if (!/(```|~~~)[ \t]*tool/.test(body)) return [];
+  const overload = findOverload(lines);
+  if (overload) {
+    const at = { line: firstLine + overload.index, column: 1 };
+    problems.push(problem("too-large", at, `A tool page holds at most ${overload.limit}.`));
+    return [];
+  }
+  return markdown
+    .parse(body)
+    .children.filter((node) => node.type === "code")
+    .filter(({ lang }) => lang === "tool" || lang === "tool-test");
+}
+
+/** remark needs seconds, or overflows its stack, on deep or endless lists and quotes. */
+function findOverload(lines: readonly string[]): { index: number; limit: string } | undefined {
+  if (lines.length > MAX_LINES) return { index: MAX_LINES, limit: `${formatNumber(MAX_LINES)} lines` };
+  let containers = 0;
+  for (const [index, line] of lines.entries()) {
+    if (/^(- ){3,40}-$|^(\* ){3,40}\*$/.test(line)) continue;
+    const markers = line.match(/[ \t]*(?:>|(?:[-+*]|\d{1,9}[.)])(?=\s|$))/gy) ?? [];
+    const width = markers.join("").replaceAll("\t", "    ").length;
+    containers += markers.length;
+    if (markers.length > MAX_NESTING || width > MAX_NESTING * 4) {
+      return { index, limit: `${MAX_NESTING} levels of lists and quotes` };
+    }
+    if (containers > MAX_CONTAINERS) {
+      return { index, limit: `${formatNumber(MAX_CONTAINERS)} list items and quoted lines` };
+    }
+  }
+  return undefined;
+}

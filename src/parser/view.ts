@@ -1,0 +1,156 @@
+import {
+  type ConditionSyntax,
+  checkFieldName,
+  isMistake,
+  type Mistake,
+  parseCondition,
+  templatesOfCondition,
+} from "./condition.js";
+import { type Position, type Problem, problem } from "./diagnostic.js";
+import { type Entry, readEntries, readList, readMap } from "./directive.js";
+import { LIMITS } from "./limits.js";
+import { type Span, splitItems, unquote } from "./span.js";
+import { chooseFrom } from "./suggest.js";
+import { fixedText, parseTemplate, type Template } from "./template.js";
+import { quote, quoteAll } from "./text.js";
+
+const KINDS = ["pages", "backlinks", "folders", "count", "tasks"] as const;
+export type ViewKind = (typeof KINDS)[number];
+
+const SETTINGS = ["under", "of", "as", "describe", "group-by", "sort", "order", "label", "limit"] as const;
+export type ViewSetting = (typeof SETTINGS)[number];
+
+export const VIEW_KEYS: readonly string[] = ["kind", "filter", "columns", "where", ...SETTINGS];
+const CHOICES: Partial<Record<ViewSetting, readonly string[]>> = {
+  as: ["list", "table", "count"],
+  order: ["asc", "desc"],
+};
+
+export interface ViewSyntax extends Position {
+  kind: ViewKind;
+  readonly settings: Partial<Record<ViewSetting, Template>>;
+  readonly columns: Template[];
+  readonly filter: { readonly field: Span; readonly anyOf: readonly Template[] }[];
+  readonly where: ConditionSyntax[];
+}
+
+/** What is wrong with a setting's value, whether it was typed in the page or passed in a call. */
+export function checkSetting(key: ViewSetting, value: Span): Mistake | undefined {
+  const choices = CHOICES[key];
+  if (choices && !choices.includes(value.text.toLowerCase())) {
+    const message = `\`${key}\` takes ${quoteAll(choices)}, not ${quote(value.text)}.`;
+    return { at: value, message, hint: chooseFrom(value.text, choices) };
+  }
+  if (key === "limit" && !/^[1-9]\d*$/.test(value.text)) {
+    return { at: value, message: `\`limit\` takes a whole number above 0, not ${quote(value.text)}.` };
+  }
+  if (key === "sort" && /^-|\s(asc|desc)$|,/i.test(value.text)) {
+    const hint = "put the direction on a line of its own: `order: desc`";
+    return { at: value, message: `\`sort\` takes one field, not ${quote(value.text)}.`, hint };
+  }
+  return ["sort", "group-by", "describe"].includes(key) ? checkFieldName(value) : undefined;
+}
+
+export function parseView(lines: readonly Span[], at: Position, problems: Problem[]): ViewSyntax {
+  const { line, column } = at;
+  const view: ViewSyntax = { kind: "pages", settings: {}, columns: [], filter: [], where: [], line, column };
+  const mistakes: Mistake[] = [];
+  const seen = new Map<string, Span>();
+  for (const entry of readEntries(lines, mistakes)) {
+    const { key } = entry;
+    if (seen.has(key.text) && key.text !== "where") {
+      mistakes.push({ at: key, message: `${quote(key.text)} is given twice.` });
+    } else {
+      seen.set(key.text, key);
+      applyEntry(view, entry, mistakes);
+    }
+  }
+  if (!seen.has("kind") && seen.has("of")) view.kind = "backlinks";
+  for (const { at, message, hint } of mistakes) problems.push(problem("bad-view", at, message, hint));
+  if (lines.length === 0) {
+    problems.push(problem("bad-view", at, "The view is empty.", "start with `kind: pages`"));
+  }
+  const tests = view.where.length + view.filter.flatMap(({ anyOf }) => anyOf).length;
+  if (Math.max(tests, view.columns.length) > LIMITS.conditions) {
+    const message = `A view holds at most ${LIMITS.conditions} conditions, and as many columns.`;
+    problems.push(problem("too-large", at, message));
+  }
+  if (mistakes.length === 0) problems.push(...ignoredKeys(view, seen));
+  return view;
+}
+
+function applyEntry(view: ViewSyntax, entry: Entry, mistakes: Mistake[]): void {
+  const { key, nested } = entry;
+  const value = unquote(entry.value);
+  const report = (mistake: Mistake | undefined): unknown => mistake && mistakes.push(mistake);
+  const setting = SETTINGS.find((name) => name === key.text);
+  if (!VIEW_KEYS.includes(key.text)) {
+    const hint = ["input", "op", "arg"].includes(key.text)
+      ? "the rest of the block after `view:` is the view, so move this line above it"
+      : chooseFrom(key.text, VIEW_KEYS);
+    report({ at: key, message: `${quote(key.text)} is not a key of a view.`, hint });
+  } else if (value.text === "" && nested.length === 0) {
+    report({ at: key, message: `${quote(key.text)} has no value.` });
+  } else if (key.text === "filter") {
+    for (const test of readMap(entry, mistakes)) applyFilter(view, test, mistakes);
+  } else if (key.text === "where") {
+    for (const item of readList(entry, mistakes)) {
+      const condition = parseCondition(unquote(item));
+      if (isMistake(condition)) report(condition);
+      else view.where.push(condition);
+    }
+  } else if (key.text === "columns") {
+    for (const column of readList(entry, mistakes).flatMap(splitItems).map(unquote)) {
+      report(checkFieldName(column));
+      view.columns.push(parseTemplate(column));
+    }
+  } else if (nested.length > 0) {
+    report({ at: key, message: `${quote(key.text)} takes one value, on the same line.` });
+  } else if (setting) {
+    const template = parseTemplate(value);
+    if (fixedText(template) !== undefined) report(checkSetting(setting, value));
+    view.settings[setting] = template;
+  } else {
+    const kind = KINDS.find((name) => name === value.text.toLowerCase());
+    const message = `${quote(value.text)} is not a kind of view.`;
+    if (kind) view.kind = kind;
+    else report({ at: value, message, hint: chooseFrom(value.text, KINDS) });
+  }
+}
+
+function applyFilter(view: ViewSyntax, entry: Entry, mistakes: Mistake[]): void {
+  const field = entry.key;
+  const anyOf = readList(entry, mistakes).map(unquote).map(parseTemplate);
+  const badField = checkFieldName(field);
+  if (badField) mistakes.push(badField);
+  else if (field.text.includes("{{")) {
+    mistakes.push({ at: field, message: "A placeholder can fill a filter's value, but not its field." });
+  } else if (anyOf.length === 0) {
+    const hint = `for an empty field use \`where: ${field.text} missing\``;
+    mistakes.push({ at: field, message: `The filter on ${quote(field.text)} has no value.`, hint });
+  } else if (/^([<>]|!=)/.test(entry.value.text)) {
+    const hint = `write ${quote(`where: ${field.text} ${entry.value.text}`)}`;
+    mistakes.push({ at: entry.value, message: "A filter only tests for equal values.", hint });
+  } else view.filter.push({ field, anyOf });
+}
+
+function ignoredKeys({ kind, settings }: ViewSyntax, seen: ReadonlyMap<string, Span>): Problem[] {
+  const style = kind === "count" ? "count" : settings.as ? fixedText(settings.as)?.toLowerCase() : "list";
+  const needs = (wanted: string): string | false => !!style && style !== wanted && `\`as: ${wanted}\``;
+  const requirements = {
+    of: (kind === "pages" || kind === "folders") && "`kind: backlinks`, `count` or `tasks`",
+    columns: needs("table"),
+    describe: needs("list"),
+    label: needs("count"),
+  };
+  return Object.entries(requirements).flatMap(([key, requirement]) => {
+    const at = seen.get(key);
+    if (!at || !requirement) return [];
+    return problem("ignored-key", at, `\`${key}\` has no effect here.`, `it needs ${requirement}`);
+  });
+}
+
+export function templatesOfView({ settings, columns, filter, where }: ViewSyntax): Template[] {
+  const tests = [...filter.flatMap(({ anyOf }) => anyOf), ...where.flatMap(templatesOfCondition)];
+  return [...Object.values(settings), ...columns, ...tests];
+}

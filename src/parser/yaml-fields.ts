@@ -1,0 +1,144 @@
+import { isAlias, isMap, isScalar, isSeq, LineCounter, type ParsedNode, parseDocument } from "yaml";
+import { type Position, type Problem, problem } from "./diagnostic.js";
+import { LIMITS } from "./limits.js";
+import { type Link, WIKI_LINK, wikiLink } from "./links.js";
+import { quote } from "./text.js";
+
+/** Scalars stay the text that was typed, so `1.10` and `0123` survive. An empty value is "". */
+export type FieldValue = string | readonly FieldValue[] | Fields;
+export interface Fields {
+  readonly [key: string]: FieldValue;
+}
+
+export interface YamlFields {
+  readonly fields: Fields;
+  readonly links: readonly Link[];
+  readonly problems: readonly Problem[];
+}
+
+export type YamlResult =
+  | ({ readonly kind: "fields" } & YamlFields)
+  | { readonly kind: "invalid"; readonly at: Position; readonly reason: string }
+  | { readonly kind: "not-a-map" }
+  | { readonly kind: "too-large" };
+
+const MAX_DEPTH = 64;
+
+export function readYamlFields(source: string, firstLine: number): YamlResult {
+  const lineCounter = new LineCounter();
+  const positionAt = (offset: number): Position => {
+    const { line, col } = lineCounter.linePos(offset);
+    return { line: line + firstLine - 1, column: col };
+  };
+  // The library's own check for repeated keys is quadratic.
+  const options = { schema: "failsafe", uniqueKeys: false, prettyErrors: false, lineCounter } as const;
+  const { contents, errors } = parseDocument(source, options);
+  const [error] = errors;
+  if (error) return { kind: "invalid", at: positionAt(error.pos[0]), reason: error.message };
+  if (contents === null) return { kind: "fields", fields: {}, links: [], problems: [] };
+  if (!isMap(contents)) return { kind: "not-a-map" };
+
+  const converter = new Converter(source, positionAt);
+  const fields = converter.convert(contents, 0) as Fields;
+  const { links, problems, size } = converter;
+  return size > LIMITS.frontMatterBytes ? { kind: "too-large" } : { kind: "fields", fields, links, problems };
+}
+
+/** Turns YAML nodes into values while adding up their size with every alias expanded. */
+class Converter {
+  readonly links: Link[] = [];
+  readonly problems: Problem[] = [];
+  size = 0;
+  readonly #anchors = new Map<string, { value: FieldValue; size: number; depth: number }>();
+  #deepest = 0;
+  readonly #source: string;
+  readonly #positionAt: (offset: number) => Position;
+
+  constructor(source: string, positionAt: (offset: number) => Position) {
+    this.#source = source;
+    this.#positionAt = positionAt;
+  }
+
+  convert(node: ParsedNode | null, depth: number): FieldValue {
+    if (node === null) return "";
+    const anchored = isAlias(node) ? this.#anchors.get(node.source) : undefined;
+    const reach = depth + (anchored?.depth ?? 0);
+    this.#deepest = Math.max(this.#deepest, reach);
+    if (reach > MAX_DEPTH) this.size = Number.POSITIVE_INFINITY;
+    if (this.size > LIMITS.frontMatterBytes) return "";
+    if (anchored) {
+      this.size += anchored.size;
+      return anchored.value;
+    }
+    const sizeBefore = this.size++;
+    const value = this.#valueOf(node, depth);
+    if (node.anchor) {
+      this.#anchors.set(node.anchor, { value, size: this.size - sizeBefore, depth: this.#deepest - depth });
+    }
+    return value;
+  }
+
+  #valueOf(node: ParsedNode, depth: number): FieldValue {
+    const [start, end] = node.range;
+    // YAML reads a bare `[[Ada]]` or `{{date}}` as nested collections; the author meant text.
+    const isBareText = /^(\[\[[^[\]"\n]+\]\]|\{\{[^{}\n]+\}\})$/.test(this.#source.slice(start, end));
+    if (isSeq(node) && !isBareText) return node.items.map((item) => this.convert(item, depth + 1));
+    if (isMap(node) && !isBareText) return this.#fieldsOf(node.items, depth);
+
+    const typed = this.#source.slice(start, end);
+    const text = isScalar(node) ? node.source : typed;
+    this.size += Buffer.byteLength(text);
+    for (const match of typed.matchAll(WIKI_LINK)) {
+      const inner = typed.startsWith("'") ? match[1]?.replaceAll("''", "'") : match[1];
+      const link = wikiLink(inner ?? "", this.#positionAt(start + match.index));
+      if (link) this.links.push(link);
+    }
+    return /^(~|null|Null|NULL)$/.test(typed) ? "" : text;
+  }
+
+  #fieldsOf(pairs: readonly { key: ParsedNode; value: ParsedNode | null }[], depth: number): Fields {
+    const own = new Map<string, FieldValue>();
+    const merged: [string, FieldValue][][] = [];
+    for (const pair of pairs) {
+      const key = String(this.convert(pair.key, depth + 1));
+      const value = this.convert(pair.value, depth + 1);
+      if (own.has(key)) {
+        const message = `${quote(key)} is given twice, and the last one counts.`;
+        this.problems.push(problem("bad-frontmatter", this.#positionAt(pair.key.range[0]), message));
+      }
+      if (key === "<<" && typeof value === "object") merged.push(Object.entries(value));
+      else own.set(key, value);
+    }
+    return Object.fromEntries([...merged.flat(), ...own]);
+  }
+}
+
+export function isFields(value: FieldValue): value is Fields {
+  return typeof value === "object" && !Array.isArray(value);
+}
+
+/** The texts in a value, at any depth, without the empty ones. */
+export function textsOf(value: FieldValue | undefined): string[] {
+  if (typeof value === "object") return Object.values(value).flatMap(textsOf);
+  return value ? [value] : [];
+}
+
+/** The value at a key or a dotted path. Keys match exactly, or else in any letter case. */
+export function fieldAt(value: FieldValue, path: string): FieldValue | undefined {
+  if (typeof value === "string") return undefined;
+  if (!isFields(value)) return value.flatMap((item) => fieldAt(item, path) ?? []);
+  if (Object.hasOwn(value, path)) return value[path];
+  const wanted = path.toLowerCase();
+  for (const key in value) {
+    if (key.length !== path.length && path[key.length] !== ".") continue;
+    if (!wanted.startsWith(key.toLowerCase())) continue;
+    return key.length === path.length ? value[key] : fieldAt(value[key] ?? "", path.slice(key.length + 1));
+  }
+  return undefined;
+}
+
+/** A field that holds one piece of text. */
+export function textAt(fields: Fields, path: string): string | undefined {
+  const value = fieldAt(fields, path);
+  return (typeof value === "string" && value.trim()) || undefined;
+}
