@@ -1,0 +1,134 @@
+import { EventEmitter } from "node:events";
+import { realpathSync } from "node:fs";
+import { basename, resolve } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { type Access, accessOf, type Caller, FULL_ACCESS, OWNER, type Policy } from "./access.js";
+import { SetupError, unlessRefused, type Warn } from "./errors.js";
+import { FileTree } from "./folder/file-tree.js";
+import { calendarOf } from "./history/calendar.js";
+import { Indexes, type Progress } from "./indexes.js";
+import { Reader } from "./reader.js";
+import { statOf } from "./reloading.js";
+import { Scope } from "./scope.js";
+
+export interface BrainOptions {
+  /** Check the disk at each call rather than rely on file events. */
+  readonly poll?: boolean | undefined;
+  /** The rules in force now. Without any, whoever is signed in reads everything and writes nothing. */
+  readonly policy?: (() => Policy) | undefined;
+  readonly warn?: Warn | undefined;
+}
+
+/** One caller's look at the brain, which holds every edit that was finished before it began. */
+export interface Visit {
+  readonly caller: Caller;
+  readonly access: Access;
+  readonly reader: Reader;
+  /** Only for sharing out the tool places, which belong to the whole brain. */
+  readonly wholeBrain: Reader;
+}
+
+const SETTLE_MILLISECONDS = 40;
+const POLL_MILLISECONDS = 1_000;
+const MAX_SCOPES = 64;
+
+/** A folder of Markdown, kept current for as long as it is open. */
+export class Brain {
+  /** The real path of the brain's folder. */
+  readonly root: string;
+  readonly name: string;
+  readonly tree: FileTree;
+  readonly #indexes: Indexes;
+  readonly #policy: () => Policy;
+  readonly #scopes = new Map<string, Scope>();
+  readonly #events = new EventEmitter<{ change: []; progress: [Progress] }>().setMaxListeners(0);
+  #changeTimer: NodeJS.Timeout | undefined;
+  #announcedVersion = 0;
+  #warming: Promise<void> | undefined;
+
+  /** Lists the pages and reads none. Throws a `SetupError` if there is no brain to serve. */
+  constructor(
+    folder: string,
+    { poll = false, policy = () => ({}), warn = () => undefined }: BrainOptions = {},
+  ) {
+    const root = unlessRefused(() => realpathSync.native(folder));
+    if (root === undefined) throw new SetupError(`The folder ${resolve(folder)} does not exist.`);
+    if (!statOf(root)?.isDirectory())
+      throw new SetupError(`${resolve(folder)} is a file, and a brain is a folder.`);
+    this.root = root;
+    this.name = basename(resolve(folder));
+    this.#policy = policy;
+    this.tree = new FileTree(root, { poll, warn, onEvent: () => this.#announceIn(SETTLE_MILLISECONDS) });
+    if (this.tree.files.size === 0) {
+      this.tree.close();
+      const roots = this.tree.layout.contentRoots.filter(Boolean).join(", ");
+      throw new SetupError(
+        `The folder ${resolve(folder)} has no pages: no .md or .markdown file${roots && ` under ${roots}`} that is not ignored.`,
+      );
+    }
+    this.#indexes = new Indexes(this.tree, warn, (progress) => this.#events.emit("progress", progress));
+  }
+
+  async visit(caller: Caller = OWNER): Promise<Visit> {
+    // After two turns the event loop has surely polled, and delivered the events of finished edits.
+    await nextTurn();
+    await nextTurn();
+    this.#indexes.store.sync();
+    const access = accessOf(caller, this.#policy());
+    return { caller, access, reader: this.#readerFor(access), wholeBrain: this.#readerFor(FULL_ACCESS) };
+  }
+
+  /** Builds the indexes in the background. A failure here shows in the call that needs them. */
+  warmUp(): Promise<void> {
+    this.#warming ??= this.#indexes.warmUp().catch(() => undefined);
+    return this.#warming;
+  }
+
+  /** Calls `listener` soon after something in the folder may have changed. Returns a way to stop. */
+  onChange(listener: () => void): () => void {
+    this.#events.on("change", listener);
+    if (this.tree.isPolling) this.#announceIn(POLL_MILLISECONDS);
+    return () => this.#events.off("change", listener);
+  }
+
+  /** Calls `listener` while a long indexing goes on. Returns a way to stop. */
+  onProgress(listener: (progress: Progress) => void): () => void {
+    this.#events.on("progress", listener);
+    return () => this.#events.off("progress", listener);
+  }
+
+  async close(): Promise<void> {
+    this.#events.removeAllListeners();
+    clearTimeout(this.#changeTimer);
+    this.tree.close();
+    await this.#indexes.close();
+  }
+
+  #readerFor(access: Access): Reader {
+    if (this.#scopes.size > MAX_SCOPES) this.#scopes.clear();
+    const scope = this.#scopes.get(access.key) ?? new Scope(this.#indexes, access);
+    this.#scopes.set(access.key, scope);
+    const today = calendarOf(this.tree.layout.settings.timeZone)(Date.now());
+    return new Reader(this.#indexes, scope, access, today);
+  }
+
+  #announceIn(milliseconds: number): void {
+    if (this.#changeTimer || this.#events.listenerCount("change") === 0) return;
+    this.#changeTimer = setTimeout(() => {
+      this.#changeTimer = undefined;
+      if (this.tree.isPolling) this.#poll();
+      else this.#events.emit("change");
+    }, milliseconds).unref();
+  }
+
+  #poll(): void {
+    const { store } = this.#indexes;
+    const start = performance.now();
+    store.sync();
+    store.refreshLoaded();
+    // On a big brain or a slow drive, polling takes at most a twentieth of the time.
+    this.#announceIn(Math.max(POLL_MILLISECONDS, 20 * (performance.now() - start)));
+    if (store.version !== this.#announcedVersion) this.#events.emit("change");
+    this.#announcedVersion = store.version;
+  }
+}

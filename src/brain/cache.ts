@@ -1,0 +1,49 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { mkdir } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { writeFileAtomically } from "./atomic-file.js";
+import { SOURCE_HASH } from "./build-info.js";
+import { unlessRefused } from "./errors.js";
+import { userFolder } from "./user-folders.js";
+
+// A cache file is a checksum, then JSON. Entries are keyed by content, so an old one is never wrong.
+
+const CHECKSUM_LENGTH = 40;
+
+function checksum(data: string | Uint8Array): string {
+  return createHash("sha1").update(SOURCE_HASH).update(data).digest("hex");
+}
+
+/** A short name for a brain that is safe in a file name. */
+export function brainId(root: string): string {
+  return createHash("sha256").update(root).digest("hex").slice(0, 16);
+}
+
+export function cacheFile(root: string, name: "pages" | "search" | "history"): string {
+  return join(userFolder("cache"), brainId(root), name);
+}
+
+/** What this very code once wrote there, or nothing. */
+export function readCache<T>(file: string): T | undefined {
+  const bytes = unlessRefused(() => readFileSync(file));
+  const json = bytes?.subarray(CHECKSUM_LENGTH);
+  if (!json || bytes?.toString("latin1", 0, CHECKSUM_LENGTH) !== checksum(json)) return undefined;
+  return JSON.parse(json.toString()) as T;
+}
+
+export async function writeCache(file: string, value: unknown): Promise<void> {
+  try {
+    const json = JSON.stringify(value);
+    // A cache holds the pages' words, so it is for its owner alone.
+    await mkdir(dirname(file), { recursive: true, mode: 0o700 });
+    await writeFileAtomically(file, checksum(json) + json, { mode: 0o600 });
+  } catch {
+    // Without a cache the next start is slower, and nothing else.
+  }
+}
+
+/** A few changed pages are quicker to read again than the whole cache is to write. */
+export function isWorthSaving(changed: number, total: number): boolean {
+  return changed > total / 50;
+}

@@ -1,0 +1,91 @@
+import { unescape as percentDecode } from "node:querystring";
+import { splitWikiLink } from "../parser/links.js";
+import { compareCodePoints, quote, quoteAll } from "../parser/text.js";
+import { Refusal } from "./errors.js";
+import { originOf } from "./links/link-graph.js";
+import { matchName } from "./links/match.js";
+import { keysOfLink } from "./links/name-index.js";
+import { suggestPages } from "./links/suggest-pages.js";
+import type { Page } from "./page.js";
+import { isPageName, isWithin, joinPath, typedPath, withoutExtension } from "./paths.js";
+import type { Reader } from "./reader.js";
+
+/** How an argument names a page, and the folder that a tool's author fixed for it, if any. */
+export interface PageRef {
+  readonly name: string;
+  readonly within?: string;
+}
+
+const MAX_LISTED = 20;
+
+/** A path from the brain's folder, and the same path from each content root. */
+export function rootedForms({ layout }: Reader, path: string): string[] {
+  return [...new Set(["", ...layout.contentRoots])].map((root) => joinPath(root, path));
+}
+
+/** The one page that an argument names, by path, file name, title or alias. */
+export async function findPage(reader: Reader, { name, within = "" }: PageRef): Promise<Page> {
+  const folders = rootedForms(reader, within);
+  const isInFolder = ({ path }: Page): boolean => folders.some((folder) => isWithin(folder, path));
+  for (const spelling of spellingsOf(name)) {
+    let matches = pagesAtPath(reader, spelling).filter(isInFolder);
+    // Below a fixed folder, the rest may also be a page's name or title.
+    const rest =
+      within && spelling.startsWith(`${within}/`)
+        ? [withoutExtension(spelling.slice(within.length + 1))]
+        : [];
+    for (const target of [spelling, ...rest]) {
+      if (matches.length > 0) break;
+      const candidates = await reader.named(keysOfLink({ target }, ""));
+      matches = matchName(target, candidates.filter(isInFolder), originOf("", reader.layout));
+    }
+    const [page] = matches;
+    if (matches.length > 1)
+      throw new Refusal(`${quote(name)} matches several pages: ${listPaths(matches)}. Give the whole path.`);
+    if (page) return page;
+  }
+  const pages = await reader.pages();
+  const near = suggestPages(typedPath(name), within ? pages.filter(isInFolder) : pages);
+  const advice =
+    near.length > 0
+      ? `The nearest are ${quoteAll(near.map(({ path }) => path))}.`
+      : "Find it with search_pages or list_pages.";
+  throw new Refusal(`There is no page ${quote(name)}. ${advice}`);
+}
+
+/** The name as given, and then as it would be had it been copied out of a link. */
+function spellingsOf(name: string): Set<string> {
+  const inner = /^!?\[\[(.*)\]\]$/.exec(name.trim())?.[1];
+  const unlinked = inner ? splitWikiLink(inner).target : percentDecode(name.trim().replace(/^<(.*)>$/, "$1"));
+  return new Set([
+    name,
+    typedPath(name),
+    typedPath(unlinked),
+    typedPath(unlinked).replace(/(\.md)#.*/i, "$1"),
+  ]);
+}
+
+/** Needs no index. A path from the brain's folder outranks the same one from a content root. */
+export function pagesAtPath(reader: Reader, path: string): Page[] {
+  const [fromBrain = [], ...fromRoots] = rootedForms(reader, path).map((form) =>
+    (isPageName(form) ? [form] : [`${form}.md`, `${form}.markdown`]).flatMap(
+      (file) => reader.page(file) ?? [],
+    ),
+  );
+  return fromBrain.length > 0 ? fromBrain : fromRoots.flat();
+}
+
+function listPaths(pages: readonly Page[]): string {
+  const paths = pages.map(({ path }) => path).sort(compareCodePoints);
+  return (
+    quoteAll(paths.slice(0, MAX_LISTED)) +
+    (paths.length > MAX_LISTED ? ` and ${paths.length - MAX_LISTED} more` : "")
+  );
+}
+
+/** A test for the paths that start with `prefix`, with or without their content root. */
+export function prefixTest({ layout }: Reader, prefix: string | undefined): (path: string) => boolean {
+  const start = typedPath(prefix ?? "").replace(/^(\.?\/)+|^\.$/, "");
+  const starts = [start, ...layout.contentRoots.filter(Boolean).map((root) => `${root}/${start}`)];
+  return (path) => starts.some((form) => path.startsWith(form));
+}

@@ -1,0 +1,115 @@
+import { lstatSync } from "node:fs";
+import { basename, sep } from "node:path";
+import { unlessRefused, type Warn } from "../errors.js";
+import { Layout } from "../layout.js";
+import { childPath, folderOf, isSkippedFolder } from "../paths.js";
+import { Reloading, statOf } from "../reloading.js";
+import { loadSettings, type Settings, settingsSources } from "../settings.js";
+import { type Folder, type PageFile, pageFileIn, type Scan, scanBrain } from "./scan.js";
+import { FolderWatcher } from "./watcher.js";
+
+export interface FileTreeOptions {
+  readonly poll: boolean;
+  readonly warn: Warn;
+  readonly onEvent: () => void;
+}
+
+/** Which files are pages right now. */
+export class FileTree {
+  readonly root: string;
+  layout: Layout;
+  readonly #settings: Reloading<Settings>;
+  readonly #warn: Warn;
+  #watcher: FolderWatcher | undefined;
+  #rootIdentity = "";
+  #scan: Scan;
+
+  constructor(root: string, { poll, warn, onEvent }: FileTreeOptions) {
+    this.root = root;
+    this.#warn = warn;
+    this.#settings = new Reloading(settingsSources(root), () => loadSettings(root), warn);
+    this.layout = new Layout(this.#settings.current());
+    // Only Linux has an event queued by the time the write that caused it returns.
+    this.#watcher = poll || process.platform !== "linux" ? undefined : new FolderWatcher(onEvent);
+    this.#scan = this.#scanAll();
+  }
+
+  get files(): ReadonlyMap<string, PageFile> {
+    return this.#scan.files;
+  }
+
+  get isPolling(): boolean {
+    return this.#watcher === undefined;
+  }
+
+  /** Catches up with the disk, and returns the pages that were touched if it knows which. */
+  update(): string[] | "everything" {
+    const settings = this.#settings.current();
+    const changes = this.#watcher?.takeChanges() ?? "everything";
+    const isSameTree = settings === this.layout.settings && identityOf(this.root) === this.#rootIdentity;
+    const touched = changes !== "everything" && isSameTree ? this.#apply(changes) : undefined;
+    if (touched) return touched;
+    if (settings !== this.layout.settings) this.layout = new Layout(settings);
+    this.#scan = this.#scanAll();
+    return "everything";
+  }
+
+  /** The page that a new file at `path` would be, if any. */
+  placeFor(path: string): PageFile | undefined {
+    let parent = folderOf(path);
+    while (parent !== "" && !this.#scan.folders.has(parent)) parent = folderOf(parent);
+    const folder = this.#scan.folders.get(parent);
+    return folder && pageFileIn(folder, parent === "" ? path : path.slice(parent.length + 1), this.layout);
+  }
+
+  close(): void {
+    this.#watcher?.close();
+    this.#watcher = undefined;
+  }
+
+  #scanAll(): Scan {
+    this.#rootIdentity = identityOf(this.root);
+    if (!this.#watcher) return scanBrain(this.root, this.layout, () => undefined);
+    const scan = this.#watcher.during((watchFolder) => scanBrain(this.root, this.layout, watchFolder));
+    if (this.#watcher.failure) {
+      this.#warn(`The brain's folders cannot be watched (${this.#watcher.failure}), so they are polled.`);
+      this.close();
+    }
+    return scan;
+  }
+
+  /** Applies changes to plain files. Anything else gives nothing, and calls for a new scan. */
+  #apply(changes: ReadonlyMap<string, ReadonlySet<string>>): string[] | undefined {
+    const touched: string[] = [];
+    for (const [path, names] of changes) {
+      const folder = this.#scan.folders.get(path);
+      for (const name of names) {
+        if (!folder || !this.#applyToFile(folder, name, touched)) return undefined;
+      }
+    }
+    return touched;
+  }
+
+  #applyToFile(folder: Folder, name: string, touched: string[]): boolean {
+    const { files, folders, hasLinks } = this.#scan;
+    const stats = unlessRefused(() => lstatSync(folder.diskPath + sep + name, { throwIfNoEntry: false }));
+    const isFolder = stats?.isDirectory() || folders.has(childPath(folder.path, name.normalize("NFC")));
+    // An event about a watched folder itself comes under that folder's own name.
+    const isRoot = folder.path === "" && name === basename(this.root);
+    if ((isFolder && !isSkippedFolder(name)) || isRoot || name === ".gitignore") return false;
+
+    const file = pageFileIn(folder, name, this.layout);
+    if (!file) return true;
+    const isOtherSpelling = (files.get(file.path)?.diskPath ?? file.diskPath) !== file.diskPath;
+    if (hasLinks || isOtherSpelling || stats?.isSymbolicLink()) return false;
+    if (stats?.isFile()) files.set(file.path, file);
+    else files.delete(file.path);
+    touched.push(file.path);
+    return true;
+  }
+}
+
+function identityOf(folder: string): string {
+  const stats = statOf(folder);
+  return `${stats?.dev}:${stats?.ino}`;
+}

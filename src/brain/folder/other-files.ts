@@ -1,0 +1,70 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Link } from "../../parser/links.js";
+import type { Access } from "../access.js";
+import { unlessRefused } from "../errors.js";
+import { originOf } from "../links/link-graph.js";
+import { placesOf } from "../links/match.js";
+import { baseName, childPath, isPageName, isSkippedFolder } from "../paths.js";
+import { statOf } from "../reloading.js";
+import type { FileTree } from "./file-tree.js";
+
+/** What a link can point at without being broken, though it is no page: an image, a folder, a draft. */
+export class OtherFiles {
+  readonly #tree: FileTree;
+  readonly #access: Access;
+  #byName: Map<string, string[]> | undefined;
+
+  constructor(tree: FileTree, access: Access) {
+    this.#tree = tree;
+    this.#access = access;
+  }
+
+  hasTargetOf({ kind, target }: Link, from: string): boolean {
+    const { layout } = this.#tree;
+    const names = kind === "wiki" ? [target, `${target}.md`] : [target];
+    const places = names.flatMap((name) => placesOf(name, originOf(from, layout), kind));
+    if (places.some((path) => this.#mayKnowOf(path) && this.#exists(path, kind === "path"))) return true;
+    return (
+      (kind === "wiki" || layout.settings.isObsidianVault) &&
+      names.some((name) => this.#hasFileNamed(name.toLowerCase()))
+    );
+  }
+
+  #exists(path: string, mayBeFolder: boolean): boolean {
+    const stats = statOf(join(this.#tree.root, path)) ?? statOf(join(this.#tree.root, path.normalize("NFD")));
+    return stats !== undefined && (mayBeFolder || !stats.isDirectory());
+  }
+
+  #hasFileNamed(name: string): boolean {
+    this.#byName ??= listFilesByName(this.#tree.root);
+    const paths = this.#byName.get(baseName(name)) ?? [];
+    return paths.some((path) => `/${path.toLowerCase()}`.endsWith(`/${name}`) && this.#mayKnowOf(path));
+  }
+
+  /** Only the owner may learn, by linking to it, that a file exists outside what is served. */
+  #mayKnowOf(path: string): boolean {
+    if (this.#access.isOwner) return true;
+    return this.#access.canRead(path) && !isPageName(path) && !path.split("/").some(isSkippedFolder);
+  }
+}
+
+/** The paths of all files in the brain's folder, by lower-case file name. */
+function listFilesByName(root: string): Map<string, string[]> {
+  const byName = new Map<string, string[]>();
+  const queue = [""];
+  for (const folder of queue) {
+    for (const entry of unlessRefused(() => readdirSync(join(root, folder), { withFileTypes: true })) ?? []) {
+      const path = childPath(folder, entry.name);
+      if (entry.isDirectory()) {
+        if (!isSkippedFolder(entry.name)) queue.push(path);
+        continue;
+      }
+      const name = entry.name.normalize("NFC").toLowerCase();
+      const paths = byName.get(name) ?? [];
+      paths.push(path.normalize("NFC"));
+      byName.set(name, paths);
+    }
+  }
+  return byName;
+}

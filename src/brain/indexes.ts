@@ -1,0 +1,105 @@
+import { LIMITS } from "../parser/limits.js";
+import { formatNumber } from "../parser/text.js";
+import { cacheFile } from "./cache.js";
+import { Refusal, type Warn } from "./errors.js";
+import type { FileTree } from "./folder/file-tree.js";
+import { PageStore } from "./folder/page-store.js";
+import { calendarOf } from "./history/calendar.js";
+import { History } from "./history/history.js";
+import { Repository } from "./history/repository.js";
+import { NameIndex } from "./links/name-index.js";
+import type { Page } from "./page.js";
+import type { Query } from "./search/query.js";
+import { type Scores, SearchIndex } from "./search/search-index.js";
+
+export interface Progress {
+  /** From 0 to 100. It tells no count, since some of the pages may be hidden from the listener. */
+  readonly percent: number;
+  readonly message: string;
+}
+
+export const TOO_MANY_PAGES = `The brain has more than ${formatNumber(LIMITS.pages)} pages, which is the limit. Narrow it with \`content\` or \`ignore\` in pagetools.json.`;
+
+const READING_SHARE = 40;
+const IDLE_MILLISECONDS = 2_000;
+
+/** All that is derived from the pages, shared by every caller and built when first wanted. */
+export class Indexes {
+  readonly store: PageStore;
+  readonly names = new NameIndex();
+  readonly #search: SearchIndex;
+  readonly #repository: Repository;
+  readonly #onProgress: (progress: Progress) => void;
+  readonly #saveTimer: NodeJS.Timeout;
+  #history: History | undefined;
+  #saving: Promise<unknown> = Promise.resolve();
+  #isClosed = false;
+
+  constructor(tree: FileTree, warn: Warn, onProgress: (progress: Progress) => void) {
+    this.store = new PageStore(tree);
+    this.#search = new SearchIndex(cacheFile(tree.root, "search"));
+    this.#repository = new Repository(tree.root, warn);
+    this.#onProgress = onProgress;
+    this.#saveTimer = setTimeout(() => this.#save(), IDLE_MILLISECONDS).unref();
+    this.store.onReplace((before, after) => {
+      this.names.replace(before, after);
+      this.#search.replace(before, after);
+    });
+  }
+
+  async loadPages(): Promise<void> {
+    if (this.store.tree.files.size > LIMITS.pages) throw new Refusal(TOO_MANY_PAGES);
+    await this.store.loadAll((fraction) =>
+      this.#onProgress({ percent: Math.floor(fraction * READING_SHARE), message: "Reading pages" }),
+    );
+    this.#saveWhenIdle();
+  }
+
+  async history(): Promise<History> {
+    const committed = await this.#repository.committed();
+    const dayAt = calendarOf(this.store.tree.layout.settings.timeZone);
+    if (!this.#history || this.#history.committed !== committed || this.#history.dayAt !== dayAt) {
+      this.#history = new History(committed, dayAt);
+    }
+    return this.#history;
+  }
+
+  async score(query: Query, isVisible: ((page: Page) => boolean) | undefined): Promise<Scores> {
+    await Promise.all([this.#search.start(), this.loadPages()]);
+    const scores = await this.#search.score(query, isVisible, this.#reportIndexing);
+    this.#saveWhenIdle();
+    return scores;
+  }
+
+  /** Builds everything ahead of the first call that needs it. */
+  async warmUp(): Promise<void> {
+    await Promise.all([this.#search.start(), this.history(), this.loadPages()]);
+    if (!this.#isClosed) await this.#search.update(this.#reportIndexing);
+    this.#saveWhenIdle();
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    clearTimeout(this.#saveTimer);
+    await this.#saving;
+    // An index that is still being built is not worth keeping the user waiting.
+    if (this.#search.isBusy) await this.#search.stop();
+    await this.#save();
+    await this.#search.stop();
+  }
+
+  readonly #reportIndexing = (fraction: number): void => {
+    const percent = READING_SHARE + Math.floor(fraction * (100 - READING_SHARE));
+    this.#onProgress({ percent, message: "Building the search index" });
+  };
+
+  #saveWhenIdle(): void {
+    if (!this.#isClosed) this.#saveTimer.refresh();
+  }
+
+  #save(): Promise<unknown> {
+    const parts = [this.#search, this.store, this.#repository];
+    this.#saving = this.#saving.then(() => Promise.allSettled(parts.map((part) => part.saveCache())));
+    return this.#saving;
+  }
+}

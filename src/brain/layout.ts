@@ -1,0 +1,52 @@
+import picomatch from "picomatch";
+import { folderOf, isFolderNote, isWithin, typedPath } from "./paths.js";
+import type { Area, Settings } from "./settings.js";
+
+/** What the settings make of each path. */
+export class Layout {
+  readonly settings: Settings;
+  readonly contentRoots: readonly string[];
+  readonly #longestFirst: readonly Area[];
+  readonly #isIgnored: (path: string) => boolean;
+  readonly #isNotTool: (path: string) => boolean;
+
+  constructor(settings: Settings) {
+    this.settings = settings;
+    this.contentRoots = settings.areas.filter(({ role }) => role === "content").map(({ path }) => path);
+    this.#longestFirst = settings.areas.toSorted((a, b) => b.path.length - a.path.length);
+    this.#isIgnored = matcher(settings.ignore);
+    this.#isNotTool = matcher(settings.notTools);
+  }
+
+  /** The readable area that a file lies in. */
+  areaOf(path: string): Area | undefined {
+    const area = this.#longestFirst.find((candidate) => isWithin(candidate.path, path));
+    return area?.role === "hidden" || this.#isIgnored(path) ? undefined : area;
+  }
+
+  mayHoldPages(folder: string): boolean {
+    const leadsToArea = ({ path, role }: Area): boolean => role !== "hidden" && isWithin(folder, path);
+    return this.areaOf(folder) !== undefined || this.#longestFirst.some(leadsToArea);
+  }
+
+  /** Whether a page here is a tool, unless its own front matter says otherwise. */
+  isToolPath(path: string): boolean {
+    if (!path.includes("tools/") || isFolderNote(path) || this.#isNotTool(path)) return false;
+    return this.areaOf(path)?.role === "content" && this.isInToolsFolder(path);
+  }
+
+  isInToolsFolder(path: string): boolean {
+    const aboveRoot = folderOf(this.areaOf(path)?.path ?? "");
+    return `/${path.slice(aboveRoot.length)}`.includes("/tools/");
+  }
+}
+
+/** A pattern that names a folder also matches all that is in it. */
+function matcher(patterns: readonly string[]): (path: string) => boolean {
+  if (patterns.length === 0) return () => false;
+  const globs = patterns.map((pattern) => typedPath(pattern).replace(/^\.?\/|\/$/g, "") || "**");
+  return picomatch(
+    globs.flatMap((glob) => [glob, `${glob}/**`]),
+    { dot: true },
+  );
+}

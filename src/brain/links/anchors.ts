@@ -1,0 +1,37 @@
+import type { Heading } from "../../parser/body.js";
+import { foldAccents } from "../../parser/text.js";
+import type { Page } from "../page.js";
+
+/** Obsidian, GitHub and Foam each spell a heading's anchor their own way, but keep its letters. */
+function lettersOf(text: string): string {
+  return foldAccents(text).replace(/[^\p{L}\p{N}]/gu, "") || text;
+}
+
+const headingsByPage = new WeakMap<Page, Map<string, Heading[]>>();
+
+/** The heading that an anchor or a section name means. `notes-1` is the second `Notes`. */
+export function headingFor(page: Page, name: string): Heading | undefined {
+  let byLetters = headingsByPage.get(page);
+  if (!byLetters) {
+    byLetters = new Map();
+    for (const heading of page.headings) {
+      const same = byLetters.get(lettersOf(heading.text)) ?? [];
+      same.push(heading);
+      byLetters.set(lettersOf(heading.text), same);
+    }
+    headingsByPage.set(page, byLetters);
+  }
+  const alike = byLetters.get(lettersOf(name));
+  if (alike) return alike.find(({ text }) => text === name) ?? alike[0];
+  const repeat = /-(\d{1,4})$/.exec(name);
+  return repeat ? byLetters.get(lettersOf(name.slice(0, repeat.index)))?.[Number(repeat[1])] : undefined;
+}
+
+export function hasAnchor(page: Page, anchor: string): boolean {
+  // Browsers and code hosts give these a meaning on every page.
+  return (
+    /^(top|readme|L\d+(-L\d+)?)$/.test(anchor) ||
+    page.anchors.includes(anchor) ||
+    headingFor(page, anchor) !== undefined
+  );
+}

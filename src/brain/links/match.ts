@@ -1,0 +1,115 @@
+import type { Link } from "../../parser/links.js";
+import { compareCodePoints, nameKey } from "../../parser/text.js";
+import { nameOf, type Page } from "../page.js";
+import { folderOf, isFolderNote, isRelative, joinPath, stemOf, withoutExtension } from "../paths.js";
+
+type Spelling = (text: string) => string;
+const exactly: Spelling = (text) => text;
+const inAnyCase: Spelling = (text) => text.toLowerCase();
+const inAnyPunctuation: Spelling = (text) => text.split("/").map(nameKey).join("/");
+
+/** One way in which a target can name a page. Given a spelling, it picks out the pages so named. */
+type Rule = (spell: Spelling) => (page: Page) => boolean;
+
+export interface LinkOrigin {
+  readonly path: string;
+  readonly contentRoots: readonly string[];
+  readonly isObsidianVault: boolean;
+}
+
+function hasForm(wanted: string, formsOf: (page: Page) => readonly string[]): Rule {
+  return (spell) => {
+    const spelled = spell(wanted);
+    return (page) => formsOf(page).some((form) => spell(form) === spelled);
+  };
+}
+
+const fileForms = ({ path }: Page): string[] => [path, withoutExtension(path)];
+const folderForms = ({ path }: Page): string[] => (isFolderNote(path) ? [folderOf(path)] : []);
+
+/** Where a path can start from, the likeliest first. */
+export function placesOf(target: string, origin: LinkOrigin, kind: Link["kind"]): string[] {
+  const here = folderOf(origin.path);
+  const roots = ["", ...origin.contentRoots];
+  if (isRelative(target)) return [joinPath(here, target)];
+  const starts = target.startsWith("/") ? roots : kind === "path" ? [here, ...roots] : [...roots, here];
+  return [...new Set(starts)].map((start) => joinPath(start, target));
+}
+
+function pathRules(target: string, origin: LinkOrigin, kind: Link["kind"]): Rule[] {
+  return placesOf(target, origin, kind).flatMap((path) =>
+    target.endsWith("/")
+      ? [hasForm(path, folderForms)]
+      : [hasForm(path, fileForms), hasForm(path, folderForms)],
+  );
+}
+
+function endsWith(target: string): Rule {
+  const depth = target.split("/").length;
+  return hasForm(target, (page) => fileForms(page).map((form) => form.split("/").slice(-depth).join("/")));
+}
+
+function firstMatch(
+  candidates: readonly Page[],
+  rules: readonly Rule[],
+  spellings: readonly Spelling[],
+): Page[] {
+  for (const rule of rules) {
+    for (const spell of spellings) {
+      const matches = candidates.filter(rule(spell));
+      if (matches.length > 0) return matches;
+    }
+  }
+  return [];
+}
+
+/** The pages that a name means equally well: by path, then file name, then title, then alias. */
+export function matchName(target: string, candidates: readonly Page[], origin: LinkOrigin): Page[] {
+  const isPath = target.includes("/") || isRelative(target);
+  const byPath = isPath ? pathRules(target, origin, "wiki") : [];
+  const rules = [
+    ...byPath,
+    endsWith(target),
+    hasForm(target, ({ title }) => [title]),
+    hasForm(target, ({ aliases }) => aliases),
+    hasForm(target, ({ path }) => [nameOf(path)]),
+  ];
+  const matches = firstMatch(candidates, rules, [exactly, inAnyCase, inAnyPunctuation]);
+  return isPath ? preferIndex(matches) : matches;
+}
+
+/** The pages that a link means equally well, of those nearest to the page that holds it. */
+export function matchLink({ kind, target }: Link, candidates: readonly Page[], origin: LinkOrigin): Page[] {
+  if (kind === "wiki") {
+    // Nearly every link is the file name of just one page.
+    const [only] = candidates;
+    if (only && candidates.length === 1 && stemOf(only.path) === target) return [only];
+    return nearestTo(origin.path, matchName(target, candidates, origin));
+  }
+  const rules = pathRules(target, origin, kind);
+  if (origin.isObsidianVault) rules.push(endsWith(target));
+  return nearestTo(origin.path, preferIndex(firstMatch(candidates, rules, [exactly, inAnyCase])));
+}
+
+/** A folder with both folder notes is shown by its `index`. */
+export function preferIndex(pages: Page[]): Page[] {
+  const indexes = pages.filter(({ path }) => /^index$/i.test(stemOf(path)));
+  return indexes.length > 0 ? indexes : pages;
+}
+
+/** The fewest folders up from `from`, and then the fewest down. */
+function nearestTo(from: string, pages: Page[]): Page[] {
+  if (pages.length < 2) return pages;
+  const here = from.split("/").slice(0, -1);
+  const distanceTo = ({ path }: Page): number => {
+    const there = path.split("/").slice(0, -1);
+    let shared = 0;
+    while (shared < here.length && here[shared] === there[shared]) shared++;
+    return (here.length - shared) * 1000 + there.length - shared;
+  };
+  const distances = pages.map(distanceTo);
+  const least = distances.reduce((a, b) => Math.min(a, b));
+  return pages
+    .filter((_, index) => distances[index] === least)
+    .sort((a, b) => compareCodePoints(a.path, b.path));
+}

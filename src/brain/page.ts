@@ -1,0 +1,91 @@
+import { createHash } from "node:crypto";
+import { PAGE_START, type Problem, problem } from "../parser/diagnostic.js";
+import { LIMITS } from "../parser/limits.js";
+import { withoutWikiLinks } from "../parser/links.js";
+import { type PageFacts, parsePage } from "../parser/page.js";
+import { cleanText, decodeText, oneLine, shorten } from "../parser/text.js";
+import { fieldAt, textAt, textsOf } from "../parser/yaml-fields.js";
+import { baseName, folderOf, isFolderNote, stemOf } from "./paths.js";
+import type { Area } from "./settings.js";
+
+/** A page at one moment. An edit makes a new one, so anything derived from it can be kept with it. */
+export interface Page extends PageFacts, PageSource {
+  readonly title: string;
+  readonly aliases: readonly string[];
+  /** Clean text: LF line ends, NFC, no blanks at the ends of lines. */
+  readonly text: string;
+  /** The text exactly as it is in the file, less any byte-order mark. */
+  readonly stored: string;
+  /** The git blob id of the file's bytes. */
+  readonly hash: string;
+  readonly size: number;
+  /** Why the page has no text. */
+  readonly unreadable?: Problem;
+}
+
+export interface PageSource {
+  readonly path: string;
+  readonly area: Area;
+  /** For a symbolic link, the path of the page that it stands for. */
+  readonly linkTarget?: string | undefined;
+  readonly modifiedAt: number;
+}
+
+export const PAGE_TOO_LARGE = problem(
+  "too-large",
+  PAGE_START,
+  `The page is over the limit of ${LIMITS.pageBytes / 1024 / 1024} MB, so it is not read.`,
+  "split it, or list it under `ignore` in pagetools.json",
+);
+
+export function blobId(bytes: Uint8Array, algorithm: "sha1" | "sha256" = "sha1"): string {
+  return createHash(algorithm).update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
+}
+
+/** What a writer must show to replace a page. */
+export function versionOf(hash: string): string {
+  return hash.slice(0, 16);
+}
+
+export function makePage(
+  source: PageSource,
+  bytes: Uint8Array<ArrayBuffer>,
+  knownFacts: (hash: string) => PageFacts | undefined = () => undefined,
+): Page {
+  const hash = blobId(bytes);
+  const stored = decodeText(bytes);
+  const cleaned = cleanText(stored);
+  // Most files are clean already, and then the two fields share one string.
+  const text = cleaned === stored ? stored : cleaned;
+  const facts = knownFacts(hash) ?? parsePage(text);
+  const title =
+    textAt(facts.fields, "title") ?? facts.headings.find(({ depth, text }) => depth === 1 && text)?.text;
+  return {
+    ...factsOf(facts),
+    path: source.path,
+    area: source.area,
+    linkTarget: source.linkTarget,
+    modifiedAt: source.modifiedAt,
+    title: shorten(oneLine(withoutWikiLinks(title ?? nameOf(source.path))), 500),
+    aliases: textsOf(fieldAt(facts.fields, "aliases") ?? fieldAt(facts.fields, "alias")),
+    text,
+    stored,
+    hash,
+    size: bytes.length,
+  };
+}
+
+export function unreadablePage(source: PageSource, reason: Problem): Page {
+  return { ...makePage(source, new Uint8Array()), problems: [reason], unreadable: reason };
+}
+
+export function factsOf(page: PageFacts): PageFacts {
+  const { fields, bodyOffset, bodyLine, headings, anchors, links, tags, tasks, fences, snapshots, problems } =
+    page;
+  return { fields, bodyOffset, bodyLine, headings, anchors, links, tags, tasks, fences, snapshots, problems };
+}
+
+/** A page's file name, or for a folder note its folder's. */
+export function nameOf(path: string): string {
+  return (isFolderNote(path) && baseName(folderOf(path))) || stemOf(path);
+}

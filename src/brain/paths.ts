@@ -1,0 +1,69 @@
+import { isAbsolute, posix, relative, sep } from "node:path";
+
+// A brain path runs from the brain's folder, with `/`, in NFC. The folder itself is "".
+
+const PAGE_EXTENSION = /\.(md|markdown)$/i;
+
+export function isPageName(name: string): boolean {
+  return PAGE_EXTENSION.test(name);
+}
+
+export function isSkippedFolder(name: string): boolean {
+  return name.startsWith(".") || name === "node_modules";
+}
+
+export function withoutExtension(path: string): string {
+  return path.replace(PAGE_EXTENSION, "");
+}
+
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+export function stemOf(path: string): string {
+  return withoutExtension(baseName(path));
+}
+
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(path.lastIndexOf("/"), 0));
+}
+
+export function childPath(folder: string, name: string): string {
+  return folder === "" ? name : `${folder}/${name}`;
+}
+
+/** Joins and tidies. A path that leaves the brain starts with `..`. */
+export function joinPath(folder: string, path: string): string {
+  return posix.join(".", folder, path).replace(/^\.(\/|$)|\/$/g, "");
+}
+
+export function leavesBrain(path: string): boolean {
+  return path === ".." || path.startsWith("../");
+}
+
+export function isRelative(path: string): boolean {
+  return /^\.\.?(\/|$)/.test(path);
+}
+
+/** A path as someone typed it, in our spelling. */
+export function typedPath(text: string): string {
+  return text.trim().replaceAll("\\", "/").normalize("NFC");
+}
+
+/** Whether `path` is `folder` or lies below it. */
+export function isWithin(folder: string, path: string): boolean {
+  return (
+    folder === "" ||
+    (path.startsWith(folder) && (path.length === folder.length || path[folder.length] === "/"))
+  );
+}
+
+export function isFolderNote(path: string): boolean {
+  return /^(index|readme)$/i.test(stemOf(path));
+}
+
+/** The brain path of a place on disk, or nothing if it lies outside the brain. */
+export function brainPathOf(root: string, diskPath: string): string | undefined {
+  const path = relative(root, diskPath).split(sep).join("/").normalize("NFC");
+  return leavesBrain(path) || isAbsolute(path) ? undefined : path;
+}

@@ -1,0 +1,60 @@
+import { type Stats, statSync } from "node:fs";
+import { SetupError, unlessRefused, type Warn } from "./errors.js";
+
+/** Some file systems keep times no finer than this. */
+const TIMESTAMP_MILLISECONDS = 2_000;
+
+export function statOf(diskPath: string): Stats | undefined {
+  return unlessRefused(() => statSync(diskPath, { throwIfNoEntry: false }));
+}
+
+/**
+ * Changes whenever the file does. A file written just now has none, since it could be written
+ * again within the same tick of the clock.
+ */
+export function signatureOf(stats: Stats | undefined): string | undefined {
+  if (!stats) return "absent";
+  const isSettled = Math.abs(Date.now() - stats.ctimeMs) > TIMESTAMP_MILLISECONDS;
+  return isSettled ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : undefined;
+}
+
+/** A value read from files. An invalid one stops a start; later, the last valid one stays in force. */
+export class Reloading<T> {
+  readonly #files: readonly string[];
+  readonly #load: () => T;
+  readonly #warn: Warn;
+  #signature: string | undefined;
+  #value: T;
+  #fault: string | undefined;
+
+  constructor(files: readonly string[], load: () => T, warn: Warn) {
+    this.#files = files;
+    this.#load = load;
+    this.#warn = warn;
+    this.#signature = this.#currentSignature();
+    this.#value = load();
+  }
+
+  /** The same object for as long as its content is the same. */
+  current(): T {
+    const signature = this.#currentSignature();
+    if (signature !== undefined && signature === this.#signature) return this.#value;
+    this.#signature = signature;
+    try {
+      const value = this.#load();
+      if (JSON.stringify(value) !== JSON.stringify(this.#value)) this.#value = value;
+      this.#fault = undefined;
+    } catch (error) {
+      if (!(error instanceof SetupError)) throw error;
+      if (error.message !== this.#fault)
+        this.#warn(`${error.message}\nThe last valid version stays in force.`);
+      this.#fault = error.message;
+    }
+    return this.#value;
+  }
+
+  #currentSignature(): string | undefined {
+    const signatures = this.#files.map((file) => signatureOf(statOf(file)));
+    return signatures.includes(undefined) ? undefined : signatures.join();
+  }
+}

@@ -1,0 +1,59 @@
+import type { Access } from "./access.js";
+import type { Indexes } from "./indexes.js";
+import { LinkGraph } from "./links/link-graph.js";
+import type { Page } from "./page.js";
+
+interface Snapshot {
+  readonly version: number;
+  readonly pages: readonly Page[];
+  readonly links: LinkGraph;
+}
+
+/** The one place that decides what exists for a caller. Callers with the same access share one. */
+export class Scope {
+  readonly access: Access;
+  readonly #indexes: Indexes;
+  readonly #readable = new WeakMap<Page, boolean>();
+  #snapshot: Snapshot | undefined;
+
+  constructor(indexes: Indexes, access: Access) {
+    this.#indexes = indexes;
+    this.access = access;
+  }
+
+  get seesAll(): boolean {
+    return this.access.key === "";
+  }
+
+  has(path: string): boolean {
+    const file = this.#indexes.store.tree.files.get(path);
+    return file !== undefined && this.#mayRead(file);
+  }
+
+  readonly isVisible = (page: Page): boolean => {
+    if (this.seesAll) return true;
+    let isReadable = this.#readable.get(page);
+    if (isReadable === undefined) {
+      isReadable = this.#mayRead(page);
+      this.#readable.set(page, isReadable);
+    }
+    return isReadable;
+  };
+
+  async snapshot(): Promise<Snapshot> {
+    await this.#indexes.loadPages();
+    const { store, names } = this.#indexes;
+    if (this.#snapshot?.version !== store.version) {
+      const pages = store.listing.paths
+        .map((path) => store.page(path))
+        .filter((page): page is Page => !!page && this.isVisible(page));
+      const links = new LinkGraph(pages, names, store.tree.layout, this.isVisible);
+      this.#snapshot = { version: store.version, pages, links };
+    }
+    return this.#snapshot;
+  }
+
+  #mayRead({ path, linkTarget = path }: Pick<Page, "path" | "linkTarget">): boolean {
+    return this.access.canRead(path) && this.access.canRead(linkTarget);
+  }
+}

@@ -1,0 +1,102 @@
+import { realpathSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { z } from "zod";
+import { quote } from "../parser/text.js";
+import { SetupError, unlessRefused } from "./errors.js";
+import { readJsonFile } from "./json-file.js";
+import { brainPathOf, isSkippedFolder, joinPath, typedPath } from "./paths.js";
+import { statOf } from "./reloading.js";
+
+const patterns = z.array(z.string().min(1).max(1000).regex(/^[^!]/, "a pattern cannot start with `!`"));
+
+export const settingsSchema = z.strictObject({
+  $schema: z.string().optional(),
+  content: z.array(z.string().min(1)).min(1).optional().describe("The folders that hold the pages."),
+  ignore: patterns.optional().describe("Glob patterns of pages to leave out."),
+  notTools: patterns.optional().describe("Glob patterns of pages under a tools folder that are not tools."),
+  timeZone: z
+    .string()
+    .refine(isTimeZone, "not a time zone; write one such as Europe/Berlin")
+    .optional()
+    .describe("The IANA time zone that decides what day it is. By default, the machine's."),
+});
+
+const isomorphicSchema = z.object({ paths: z.record(z.string(), z.string()).optional() });
+
+/** `content` can hold tools and take writes; `reference` can only be read. */
+export type Role = "content" | "reference" | "hidden";
+
+export interface Area {
+  readonly path: string;
+  readonly role: Role;
+}
+
+export interface Settings {
+  readonly areas: readonly Area[];
+  readonly ignore: readonly string[];
+  readonly notTools: readonly string[];
+  readonly timeZone: string | undefined;
+  /** Obsidian lets a Markdown link give a bare file name from anywhere in the vault. */
+  readonly isObsidianVault: boolean;
+}
+
+const ROLES = new Map<string, Role>([
+  ["content", "content"],
+  ["source", "reference"],
+  ["log", "reference"],
+]);
+
+/** Every place whose change can change the settings. */
+export function settingsSources(root: string): string[] {
+  return ["pagetools.json", ".isomorphic.json", "wiki", ".obsidian"].map((name) => join(root, name));
+}
+
+export function loadSettings(root: string): Settings {
+  const own = readJsonFile(join(root, "pagetools.json"), settingsSchema) ?? {};
+  return {
+    areas: findAreas(root, own.content),
+    ignore: own.ignore ?? [],
+    notTools: own.notTools ?? [],
+    timeZone: own.timeZone,
+    isObsidianVault: statOf(join(root, ".obsidian")) !== undefined,
+  };
+}
+
+function findAreas(root: string, content: readonly string[] | undefined): Area[] {
+  if (content) {
+    const missing = content.find((path) => !statOf(resolve(root, typedPath(path)))?.isDirectory());
+    if (missing)
+      throw new SetupError(`The content root ${quote(missing)} in pagetools.json is not a folder.`);
+    return content.map((path) => area(root, path, "content"));
+  }
+  const paths = Object.entries(readJsonFile(join(root, ".isomorphic.json"), isomorphicSchema)?.paths ?? {});
+  if (paths.length > 0) {
+    return paths.map(([path, role]) =>
+      area(root, joinPath("", typedPath(path)), ROLES.get(role) ?? "hidden"),
+    );
+  }
+  const wiki = join(root, "wiki");
+  return [area(root, statOf(wiki)?.isDirectory() ? "wiki" : ".", "content")];
+}
+
+function area(root: string, typed: string, role: Role): Area {
+  const diskPath = resolve(root, typedPath(typed));
+  const path = brainPathOf(root, unlessRefused(() => realpathSync.native(diskPath)) ?? diskPath);
+  if (role === "hidden") return { path: path ?? typed, role };
+  if (path === undefined)
+    throw new SetupError(`The content root ${quote(typed)} lies outside the brain's folder.`);
+  if (role === "content" && path.split("/").some(isSkippedFolder)) {
+    throw new SetupError(
+      `The content root ${quote(typed)} lies in a dot folder or in node_modules, which are never read.`,
+    );
+  }
+  return { path, role };
+}
+
+function isTimeZone(timeZone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat("en", { timeZone }));
+  } catch {
+    return false;
+  }
+}
