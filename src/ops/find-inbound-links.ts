@@ -1,0 +1,26 @@
+import { z } from "zod";
+import { findPage } from "../brain/find-page.js";
+import { excerptAt } from "../brain/search/best-line.js";
+import { plural, quote } from "../parser/text.js";
+import { paginate, renderListing } from "./listing.js";
+import { defineOp } from "./op.js";
+import { cursor, limit, pageRef } from "./shared-arguments.js";
+
+export const findInboundLinks = defineOp({
+  name: "find_inbound_links",
+  title: "Find inbound links",
+  description: "List the pages that link to a page, with the line each link is on.",
+  args: z.strictObject({ path: pageRef, limit: limit(50), cursor }),
+  async run(reader, { path, ...paging }) {
+    const target = await findPage(reader, path);
+    const inbound = (await reader.links()).inbound(target);
+    const summary =
+      inbound.length > 0 ? `Found ${plural(inbound.length, "page")} linking to` : "No pages link to";
+    return paginate(inbound, paging, `${summary} ${quote(target.path)}.`, ({ page, link }) => ({
+      path: page.path,
+      title: page.title,
+      excerpt: excerptAt(page.text, link.line, link.column),
+    }));
+  },
+  render: renderListing,
+});

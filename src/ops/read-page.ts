@@ -1,0 +1,72 @@
+import { z } from "zod";
+import { Refusal } from "../brain/errors.js";
+import { findPage } from "../brain/find-page.js";
+import { headingFor } from "../brain/links/anchors.js";
+import { type Page, versionOf } from "../brain/page.js";
+import type { LineRange } from "../parser/body.js";
+import { nearest } from "../parser/suggest.js";
+import { quote, quoteAll } from "../parser/text.js";
+import { withViewsComputed } from "../views/embedded.js";
+import { defineOp } from "./op.js";
+import { type PageText, renderPageText } from "./page-text.js";
+import { cursor, pageRef, text } from "./shared-arguments.js";
+
+export const readPage = defineOp({
+  name: "read_page",
+  title: "Read a page",
+  description:
+    "Read a page, or one section of it, with its views computed. The first line gives its path, date and author.",
+  args: z.strictObject({
+    path: pageRef,
+    section: text.optional().describe("A heading, to read only what is under it"),
+    raw: z
+      .boolean()
+      .optional()
+      .describe("The text exactly as stored, with the version that replacing it needs"),
+    cursor,
+  }),
+  async run(reader, { path, section, raw, cursor: offset = 0 }): Promise<PageText> {
+    const page = await findPage(reader, path);
+    if (page.unreadable) throw new Refusal(`${quote(page.path)}: ${page.unreadable.message}`);
+    const range = section ? rangeOf(page, section) : undefined;
+    const content = raw ? storedLines(page, range) : await withViewsComputed(reader, page, range);
+    if (offset > content.length)
+      throw new Refusal("The cursor is past the end. The page may have changed, so read it from its start.");
+    return {
+      kind: "page",
+      path: page.path,
+      title: page.title,
+      change: (await reader.history()).lastChange(page),
+      text: content,
+      offset,
+      outline: range
+        ? page.headings.filter(({ line }) => line >= range.line && line <= range.lastLine)
+        : page.headings,
+      version: raw && !range && offset === 0 ? versionOf(page.hash) : undefined,
+    };
+  },
+  render: renderPageText,
+});
+
+/** From a heading to the next one that is not below it. */
+function rangeOf(page: Page, section: string): LineRange {
+  const heading = headingFor(page, section.trim().replace(/^#+\s*/, ""));
+  if (!heading) {
+    const all = page.headings.map(({ text }) => text);
+    const names = [...new Set([...nearest(section, all), ...all])].slice(0, 40);
+    throw new Refusal(
+      `${quote(page.path)} has no section ${quote(section)}. It has ${quoteAll(names) || "no headings"}.`,
+    );
+  }
+  const next = page.headings.find(({ line, depth }) => line > heading.line && depth <= heading.depth);
+  return { line: heading.line, lastLine: next ? next.line - 1 : Number.POSITIVE_INFINITY };
+}
+
+function storedLines({ stored }: Page, range: LineRange | undefined): string {
+  return range
+    ? stored
+        .split(/(?<=\n|\r(?!\n))/)
+        .slice(range.line - 1, range.lastLine)
+        .join("")
+    : stored;
+}

@@ -1,0 +1,50 @@
+import { z } from "zod";
+import { typedPath } from "../brain/paths.js";
+import { LIMITS } from "../parser/limits.js";
+import { plural, quoteAll } from "../parser/text.js";
+import { paginate, renderListing } from "./listing.js";
+import { defineOp } from "./op.js";
+import { selectPages } from "./select-pages.js";
+import { cursor, limit, pageFilters } from "./shared-arguments.js";
+
+/** More hits than this never fit in a result, so no excerpt is worked out for them. */
+const MAX_HITS = 1_000;
+
+export const searchPages = defineOp({
+  name: "search_pages",
+  title: "Search pages",
+  description:
+    "Search the team's pages by path, title, tags, front matter and text. Returns the best first, each with its date, author and best line. Plain questions work, and small typos are forgiven.",
+  args: z.strictObject({
+    query: z
+      .string()
+      .max(LIMITS.queryCharacters)
+      .normalize()
+      .refine((query) => query.trim() !== "", "give some words to search for, or use list_pages.")
+      .describe('Words to look for; a "quoted phrase" must match exactly'),
+    ...pageFilters,
+    limit: limit(10),
+    cursor,
+  }),
+  lookupDefaults: { limit: 50 },
+  async run(reader, args) {
+    const [matches, selection] = await Promise.all([reader.search(args.query), selectPages(reader, args)]);
+    const wantsTools = /(^|\/)tools(\/|$)/.test(typedPath(args.prefix ?? ""));
+    const hits = matches.pages.filter(
+      (page) => selection.accepts(page) && (wantsTools || !reader.isToolPage(page)),
+    );
+    const correction =
+      matches.corrected.length > 0 ? ` Near spellings stand in for ${quoteAll(matches.corrected)}.` : "";
+    const summary =
+      hits.length > 0
+        ? `Found ${plural(hits.length, "page")}, the best first.${correction}`
+        : "No pages match.";
+    return paginate(hits, { ...args, limit: Math.min(args.limit, MAX_HITS) }, summary, (page) => ({
+      path: page.path,
+      title: page.title,
+      change: selection.changeOf(page),
+      excerpt: matches.excerptOf(page),
+    }));
+  },
+  render: renderListing,
+});

@@ -1,0 +1,60 @@
+import type { Page } from "../brain/page.js";
+import type { Reader } from "../brain/reader.js";
+import { PAGE_START, type Problem, problem } from "../parser/diagnostic.js";
+import { LIMITS } from "../parser/limits.js";
+import { quote } from "../parser/text.js";
+import { type Compilation, compile } from "./compile.js";
+import { positionOfKey } from "./tool-name.js";
+
+export type Verdict =
+  | { readonly kind: "admitted"; readonly place: number }
+  | { readonly kind: "malformed" }
+  | { readonly kind: "duplicate"; readonly firstPath: string }
+  | { readonly kind: "no-place" };
+
+export interface Candidate extends Compilation {
+  readonly verdict: Verdict;
+}
+
+/** Gives out the places to pages that come in code-point order of path, compiling as it goes. */
+export function* admit(pages: Iterable<Page>): Generator<Candidate> {
+  const pathsByName = new Map<string, string>();
+  const judge = ({ tool }: Compilation): Verdict => {
+    if (!tool) return { kind: "malformed" };
+    const firstPath = pathsByName.get(tool.name);
+    if (firstPath !== undefined) return { kind: "duplicate", firstPath };
+    if (pathsByName.size >= LIMITS.tools) return { kind: "no-place" };
+    return { kind: "admitted", place: pathsByName.set(tool.name, tool.path).size };
+  };
+  for (const page of pages) {
+    const compilation = compile(page);
+    yield { ...compilation, verdict: judge(compilation) };
+  }
+}
+
+/** A candidate's own problems, and why it has no place. Only pages that `reader` has are named. */
+export function problemsOf({ page, name, problems, verdict }: Candidate, reader: Reader): readonly Problem[] {
+  switch (verdict.kind) {
+    case "admitted":
+    case "malformed":
+      return problems;
+    case "duplicate": {
+      const holder = reader.page(verdict.firstPath) ? quote(verdict.firstPath) : "another page";
+      const hint = "rename one of them, or set `tool-name:` in its front matter";
+      return [
+        problem(
+          "duplicate-tool",
+          positionOfKey(page, "tool-name"),
+          `The name \`${name}\` is taken by ${holder}.`,
+          hint,
+        ),
+        ...problems,
+      ];
+    }
+    case "no-place": {
+      const message = `\`${name}\` is not served: a brain holds at most ${LIMITS.tools} tools, taken in order of path.`;
+      const hint = "remove a tool, or put `tool: false` in the front matter of a page that is none";
+      return [problem("tool-limit", PAGE_START, message, hint), ...problems];
+    }
+  }
+}

@@ -1,0 +1,93 @@
+import { z } from "zod";
+import { coerce, faultIn, inputSchemaOf } from "../ops/arguments.js";
+import { text } from "../ops/shared-arguments.js";
+import { ANY_DAY, dayOf, numberOf, resolveDay } from "../parser/dates.js";
+import { type Problem, problem } from "../parser/diagnostic.js";
+import type { InputSyntax } from "../parser/input.js";
+import { quote } from "../parser/text.js";
+
+export interface Inputs {
+  readonly inputs: readonly InputSyntax[];
+  readonly args: z.ZodObject;
+}
+
+const MAX_INPUTS = 50;
+
+export function compileInputs(declared: readonly InputSyntax[], problems: Problem[]): Inputs {
+  const inputs = new Map<string, InputSyntax>();
+  for (const input of declared) {
+    const first = inputs.get(input.name);
+    if (first) {
+      problems.push(
+        problem("duplicate-input", input, `${quote(input.name)} is already an input, on line ${first.line}.`),
+      );
+    } else if (inputs.size === MAX_INPUTS) {
+      problems.push(problem("too-large", input, `A tool takes at most ${MAX_INPUTS} inputs.`));
+      break;
+    } else inputs.set(input.name, input);
+  }
+  const shape = [...inputs].map(([name, input]) => [name, schemaOf(input, problems)]);
+  return { inputs: [...inputs.values()], args: z.strictObject(Object.fromEntries(shape)) };
+}
+
+function schemaOf(input: InputSyntax, problems: Problem[]): z.ZodType {
+  const { name, description, default: preset } = input;
+  const bare = typeSchema(input, problems);
+  const described = description ? bare.describe(description) : bare;
+  if (!preset) return input.optional ? described.optional() : described;
+
+  const alone = z.object({ [name]: bare });
+  const fault = faultIn(alone, name, preset.text);
+  if (fault) problems.push(problem("bad-default", preset, `The default does not fit: ${fault}`));
+  return described.default(coerce(preset.text, inputSchemaOf(alone).properties[name] ?? {}));
+}
+
+function typeSchema(input: InputSyntax, problems: Problem[]): z.ZodType {
+  const [min, max] = boundsOf(input, problems);
+  switch (input.type) {
+    case "string":
+      return text.check(
+        ...(min ? [z.minLength(Number(min))] : []),
+        ...(max ? [z.maxLength(Number(max))] : []),
+      );
+    case "number":
+    case "integer": {
+      const checks = [...(min ? [z.gte(Number(min))] : []), ...(max ? [z.lte(Number(max))] : [])];
+      return (input.type === "integer" ? z.int() : z.number()).check(...checks);
+    }
+    case "boolean":
+      return z.boolean();
+    case "enum":
+      return z.enum(input.choices);
+    case "date":
+      return z
+        .string()
+        .refine(
+          (value) => resolveDay(value, ANY_DAY),
+          "give a date such as 2026-03-01, `today` or `today-7d`.",
+        )
+        .meta({ format: "date" });
+  }
+}
+
+/** Numbers bound a number, or the length of a string; days bound a date. */
+function boundsOf({ type, min, max }: InputSyntax, problems: Problem[]): (string | undefined)[] {
+  const read = (bound: string): string | number | undefined => {
+    if (type === "date") return dayOf(bound);
+    if (type === "string") return /^\d{1,6}$/.test(bound) ? Number(bound) : undefined;
+    return type === "number" || type === "integer" ? numberOf(bound) : undefined;
+  };
+  const [low, high] = [min, max].map((bound) => {
+    const value = bound && read(bound.text);
+    if (bound && value === undefined) {
+      problems.push(
+        problem("bad-input", bound, `${quote(bound.text)} cannot be a bound of an input of type ${type}.`),
+      );
+    }
+    return value;
+  });
+  if (min && low !== undefined && high !== undefined && low > high) {
+    problems.push(problem("bad-input", min, "`min` is above `max`, so no value fits."));
+  }
+  return [low?.toString(), high?.toString()];
+}

@@ -1,0 +1,74 @@
+import { OPS } from "../ops/all-ops.js";
+import { faultIn, inputSchemaOf } from "../ops/arguments.js";
+import type { Op } from "../ops/op.js";
+import { type ConditionSyntax, isMistake, type Mistake, parseCondition } from "../parser/condition.js";
+import { type Problem, problem } from "../parser/diagnostic.js";
+import { readInlineList } from "../parser/directive.js";
+import { type Span, unquote } from "../parser/span.js";
+import { chooseFrom, didYouMean } from "../parser/suggest.js";
+import { fill, parseTemplate, placeholdersOf, type Template, type Values } from "../parser/template.js";
+import { quote, quoteAll } from "../parser/text.js";
+import type { Assignment } from "../parser/tool-block.js";
+import type { Lookup } from "./tool.js";
+
+/** `samples` holds a value that each input is sure to accept, where one is known. */
+export function compileLookup(
+  name: Span,
+  assignments: readonly Assignment[],
+  samples: Values,
+  problems: Problem[],
+): Lookup | undefined {
+  const op = OPS.find((candidate) => candidate.name === name.text);
+  if (!op) {
+    problems.push(problem("unknown-op", name, `${quote(name.text)} is not an op.`, opHint(name.text)));
+    return undefined;
+  }
+  const { properties, required = [] } = inputSchemaOf(op.args);
+  const args = new Map<string, Template>();
+  const where: ConditionSyntax[] = [];
+  const meant = new Set<string>();
+  for (const { key, value } of assignments) {
+    if (!Object.hasOwn(properties, key.text)) {
+      const hint = chooseFrom(key.text, Object.keys(properties));
+      problems.push(problem("unknown-arg", key, `\`${op.name}\` has no argument ${quote(key.text)}.`, hint));
+      for (const needed of required) if (didYouMean(key.text, [needed])) meant.add(needed);
+    } else if (key.text === "where") {
+      where.push(...parseConditions(value, problems));
+    } else if (args.has(key.text)) {
+      problems.push(problem("bad-arg", key, `${quote(key.text)} is given twice.`));
+    } else {
+      // In a query, quotes make a phrase.
+      const template = parseTemplate(key.text === "query" ? value : unquote(value));
+      problems.push(...checkValue(op, key.text, template, samples));
+      args.set(key.text, template);
+    }
+  }
+  for (const key of required.filter((needed) => !args.has(needed) && !meant.has(needed))) {
+    problems.push(
+      problem("missing-arg", name, `\`${op.name}\` needs \`${key}\`.`, `add a line \`arg: ${key} = …\``),
+    );
+  }
+  return { kind: "lookup", op, args, where };
+}
+
+function opHint(typed: string): string {
+  const names = OPS.map(({ name }) => name);
+  const all = `a page can only read, with ${quoteAll(names)}`;
+  if (/^(write|edit|create|delete|move)/.test(typed)) return all;
+  const completed = typed && names.find((name) => name.includes(typed));
+  return didYouMean(completed || typed, names) ?? all;
+}
+
+function parseConditions(value: Span, problems: Problem[]): ConditionSyntax[] {
+  const mistakes: Mistake[] = [];
+  const parsed = readInlineList(value, mistakes).map((item) => parseCondition(unquote(item)));
+  for (const { at, message, hint } of [...mistakes, ...parsed.filter(isMistake)])
+    problems.push(problem("bad-arg", at, message, hint));
+  return parsed.filter((condition): condition is ConditionSyntax => !isMistake(condition));
+}
+
+function checkValue(op: Op, key: string, template: Template, samples: Values): Problem[] {
+  if (!placeholdersOf(template).every(({ name }) => samples.has(name))) return [];
+  const fault = faultIn(op.args, key, fill(template, samples));
+  return fault ? [problem("bad-arg", template, fault)] : [];
+}

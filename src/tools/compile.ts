@@ -1,0 +1,191 @@
+import type { Page } from "../brain/page.js";
+import { ANY_DAY } from "../parser/dates.js";
+import { byPosition, isError, PAGE_START, type Problem, problem } from "../parser/diagnostic.js";
+import type { InputSyntax } from "../parser/input.js";
+import { LIMITS } from "../parser/limits.js";
+import type { Span } from "../parser/span.js";
+import { didYouMean } from "../parser/suggest.js";
+import { parseTemplate, placeholdersOf, type Values } from "../parser/template.js";
+import { formatNumber, quote } from "../parser/text.js";
+import type { ToolBlock } from "../parser/tool-block.js";
+import { parseToolPage } from "../parser/tool-page.js";
+import { textAt } from "../parser/yaml-fields.js";
+import { compileInputs } from "./compile-inputs.js";
+import { compileLookup } from "./compile-lookup.js";
+import { resolvePlaceholders, templatesOf } from "./placeholders.js";
+import type { Step, Tool, ToolKind } from "./tool.js";
+import { checkToolName, positionOfKey, toolNameOf } from "./tool-name.js";
+
+export interface Compilation {
+  readonly page: Page;
+  readonly name: string;
+  /** Absent if an error keeps the tool out. */
+  readonly tool: Tool | undefined;
+  /** As much as could be compiled, so that a broken tool's other mistakes can be found too. */
+  readonly plan: readonly Step[];
+  /** All of the page's own mistakes, in order. */
+  readonly problems: readonly Problem[];
+}
+
+const compilations = new WeakMap<Page, Compilation>();
+
+export function compile(page: Page): Compilation {
+  let compilation = compilations.get(page);
+  if (!compilation) {
+    const name = toolNameOf(page);
+    const problems = [...page.problems, ...checkToolName(page, name), ...checkSize(page)];
+    const tool =
+      problems.some(({ code }) => code === "too-large") || page.unreadable
+        ? undefined
+        : compileBody(page, name, problems);
+    const isSound = !problems.some((found) => isError(found) && found.code !== "failed-example");
+    compilation = {
+      page,
+      name,
+      tool: isSound ? tool : undefined,
+      plan: tool?.plan ?? [],
+      problems: problems.sort(byPosition),
+    };
+    compilations.set(page, compilation);
+  }
+  return compilation;
+}
+
+function checkSize({ size }: Page): Problem[] {
+  const message = `A tool page holds at most ${LIMITS.toolPageBytes / 1024} KB.`;
+  return size > LIMITS.toolPageBytes ? [problem("too-large", PAGE_START, message, NOT_A_TOOL)] : [];
+}
+
+const NOT_A_TOOL = "if this page is no tool, put `tool: false` in its front matter";
+
+function compileBody(page: Page, name: string, problems: Problem[]): Tool {
+  const { sections, examples } = parseToolPage(page.text.slice(page.bodyOffset), page.bodyLine, problems);
+  const blocks = sections.filter((section): section is ToolBlock => !("text" in section));
+  const hasSteps = /^(true|yes|on)$/i.test(textAt(page.fields, "steps") ?? "");
+  problems.push(...checkBlockCount(blocks, hasSteps), ...checkInstructions(sections));
+
+  const { inputs, args } = compileInputs(
+    blocks.flatMap((block) => block.inputs),
+    problems,
+  );
+  const samples = samplesOf(inputs);
+  const steps = sections
+    .flatMap((section) => ("text" in section ? proseStep(section) : readSteps(section, samples, problems)))
+    .map((step) => resolvePlaceholders(step, inputs, problems));
+  const reads = steps.filter(({ kind }) => kind !== "prose");
+  const kind = kindOf(reads, hasSteps);
+
+  const unusedInputs = findUnused(inputs, steps, problems);
+  if (steps.length === 0 && !problems.some(isError)) {
+    problems.push(
+      problem("empty-tool", PAGE_START, "The tool has no instructions, no op and no view.", NOT_A_TOOL),
+    );
+  }
+  return {
+    name,
+    title: page.title,
+    description: descriptionOf(page, problems),
+    path: page.path,
+    kind,
+    widget: blocks.some(({ widget }) => widget),
+    inputs,
+    unusedInputs,
+    args,
+    plan: kind === "steps" ? steps : [...steps.filter((step) => step.kind === "prose"), ...reads],
+    examples,
+  };
+}
+
+function kindOf([first]: readonly Step[], hasSteps: boolean): ToolKind {
+  if (!first || first.kind === "prose") return "prompt";
+  return hasSteps ? "steps" : first.kind;
+}
+
+function checkBlockCount(blocks: readonly ToolBlock[], hasSteps: boolean): Problem[] {
+  const [allowed, hint] = hasSteps
+    ? [LIMITS.steps, "split the tool in two"]
+    : [1, `add \`steps: true\` to the front matter to run up to ${LIMITS.steps} in order`];
+  const message = hasSteps ? `A tool runs at most ${allowed} blocks.` : "A tool page holds one block.";
+  return blocks.slice(allowed).map((block) => problem("extra-block", block, message, hint));
+}
+
+function trimmed({ text, line }: Span): Span {
+  const blankLines = /^\n*/.exec(text)?.[0].length ?? 0;
+  return { text: text.slice(blankLines).trimEnd(), line: line + blankLines, column: 1 };
+}
+
+function checkInstructions(sections: readonly (Span | ToolBlock)[]): Problem[] {
+  const bytes = sections.reduce(
+    (sum, section) => sum + ("text" in section ? Buffer.byteLength(trimmed(section).text) : 0),
+    0,
+  );
+  if (bytes <= LIMITS.instructionBytes) return [];
+  const message = `The instructions take ${formatNumber(bytes)} bytes, and the limit is ${formatNumber(LIMITS.instructionBytes)}.`;
+  return [problem("too-large", PAGE_START, message, `move reference text to another page; ${NOT_A_TOOL}`)];
+}
+
+function proseStep(prose: Span): Step[] {
+  const span = trimmed(prose);
+  return span.text === "" ? [] : [{ kind: "prose", template: parseTemplate(span) }];
+}
+
+function readSteps({ op, args, view }: ToolBlock, samples: Values, problems: Problem[]): Step[] {
+  if (!op) {
+    const hint = view
+      ? "a view takes `key: value` lines below `view:`"
+      : "add a line such as `op: search_pages`";
+    for (const { key } of args)
+      problems.push(problem("bad-arg", key, "This block has no op to take the argument.", hint));
+  }
+  const lookup = op && compileLookup(op, args, samples, problems);
+  return [...(lookup ? [lookup] : []), ...(view ? [{ kind: "view" as const, view }] : [])];
+}
+
+function samplesOf(inputs: readonly InputSyntax[]): Values {
+  const samples = new Map([["today", ANY_DAY]]);
+  for (const { name, type, choices, default: preset } of inputs) {
+    const sample = {
+      string: undefined,
+      number: "1",
+      integer: "1",
+      boolean: "true",
+      date: ANY_DAY,
+      enum: choices[0],
+    }[type];
+    const value = (type === "date" ? undefined : preset?.text) || sample;
+    if (value === undefined) samples.delete(name);
+    else samples.set(name, value);
+  }
+  return samples;
+}
+
+function findUnused(inputs: readonly InputSyntax[], steps: readonly Step[], problems: Problem[]): string[] {
+  const used = new Set(
+    steps
+      .flatMap(templatesOf)
+      .flatMap(placeholdersOf)
+      .map(({ name }) => name),
+  );
+  const unused = inputs.filter(({ name }) => !used.has(name));
+  // A line with an error may be the one that uses it.
+  for (const input of problems.some(isError) ? [] : unused) {
+    const message = `No placeholder uses ${quote(input.name)}, so its value is only told to the model.`;
+    problems.push(
+      problem("unused-input", input, message, `write \`{{${input.name}}}\` where it should apply`),
+    );
+  }
+  return unused.map(({ name }) => name);
+}
+
+function descriptionOf(page: Page, problems: Problem[]): string {
+  const description = textAt(page.fields, "description");
+  if (description) return description;
+  const slip = Object.keys(page.fields).find((key) => didYouMean(key, ["description"]));
+  const hint =
+    slip && slip !== "description"
+      ? `did you mean \`description\` for ${quote(slip)}?`
+      : "add `description:` to the front matter";
+  const message = "The tool has no description, which is how Claude decides when to call it.";
+  problems.push(problem("missing-description", positionOfKey(page, slip ?? "description"), message, hint));
+  return page.title;
+}

@@ -1,0 +1,59 @@
+import { templatesOfCondition } from "../parser/condition.js";
+import { type Problem, problem } from "../parser/diagnostic.js";
+import type { InputSyntax } from "../parser/input.js";
+import { didYouMean } from "../parser/suggest.js";
+import { type Placeholder, placeholdersOf, type Template, vanishes } from "../parser/template.js";
+import { quote } from "../parser/text.js";
+import { templatesOfView } from "../parser/view.js";
+import type { Step } from "./tool.js";
+
+export function templatesOf(step: Step): Template[] {
+  switch (step.kind) {
+    case "prose":
+      return [step.template];
+    case "lookup":
+      return [...step.args.values(), ...step.where.flatMap(templatesOfCondition)];
+    case "view":
+      return templatesOfView(step.view);
+  }
+}
+
+/** Checks a step's placeholders against the inputs. In prose, an unknown one becomes text. */
+export function resolvePlaceholders(step: Step, inputs: readonly InputSyntax[], problems: Problem[]): Step {
+  const names = [...inputs.map(({ name }) => name), "today"];
+  const isUnknown = (part: string | Placeholder): part is Placeholder =>
+    typeof part !== "string" && !names.includes(part.name);
+  for (const placeholder of templatesOf(step).flatMap(placeholdersOf).filter(isUnknown)) {
+    const { name, source } = placeholder;
+    const hint =
+      didYouMean(name, names) ??
+      `declare it with ${quote(`input: ${name}`)}, or write \`\\{{\` for plain braces`;
+    const found = problem("unknown-placeholder", placeholder, `${quote(source)} is not an input.`, hint);
+    problems.push(step.kind === "prose" ? { ...found, severity: "warning" } : found);
+  }
+  if (step.kind !== "prose") {
+    problems.push(...checkNeededSlots(step, inputs));
+    return step;
+  }
+  const parts = step.template.parts.map((part) => (isUnknown(part) ? part.source : part));
+  return { kind: "prose", template: { ...step.template, parts } };
+}
+
+/** A read cannot do without its page or its query, so an optional input alone cannot give one. */
+function checkNeededSlots(step: Exclude<Step, { kind: "prose" }>, inputs: readonly InputSyntax[]): Problem[] {
+  const omissible = inputs.filter((input) => input.optional && !input.default).map(({ name }) => name);
+  const slots =
+    step.kind === "view"
+      ? { of: step.view.settings.of }
+      : { path: step.args.get("path"), query: step.args.get("query") };
+  return Object.entries(slots).flatMap(([key, template]) => {
+    if (!template || !vanishes(template, { has: (name) => !omissible.includes(name) })) return [];
+    const message = `\`${key}\` would have no value when its optional input is left out.`;
+    return problem(
+      step.kind === "view" ? "bad-view" : "bad-arg",
+      template,
+      message,
+      "make the input required, or give it a default",
+    );
+  });
+}

@@ -1,0 +1,42 @@
+import type { Reader } from "../brain/reader.js";
+import type { OpResult } from "../ops/op.js";
+import type { Day } from "../parser/dates.js";
+import type { Template, Values } from "../parser/template.js";
+import { runView, type ViewResult } from "../views/run-view.js";
+import { type BoundLookup, type BoundStep, bind } from "./bind.js";
+import type { Tool } from "./tool.js";
+
+export type StepResult =
+  | { readonly kind: "prose"; readonly template: Template }
+  | (BoundLookup & { readonly result: OpResult })
+  | { readonly kind: "view"; readonly result: ViewResult };
+
+/** What a call found, whole. `renderRun` makes the model's text of it. */
+export interface ToolRun {
+  readonly tool: Tool;
+  readonly values: Values;
+  readonly today: Day;
+  readonly steps: readonly StepResult[];
+}
+
+export async function runTool(
+  reader: Reader,
+  tool: Tool,
+  given: Readonly<Record<string, unknown>>,
+): Promise<ToolRun> {
+  const { values, steps } = bind(tool, given, reader.today);
+  const results: StepResult[] = [];
+  for (const step of steps) results.push(await runStep(reader, step));
+  return { tool, values, today: reader.today, steps: results };
+}
+
+async function runStep(reader: Reader, step: BoundStep): Promise<StepResult> {
+  switch (step.kind) {
+    case "prose":
+      return step;
+    case "lookup":
+      return { ...step, result: await step.op.run(reader, step.args) };
+    case "view":
+      return { kind: "view", result: await runView(reader, step.view) };
+  }
+}

@@ -1,0 +1,42 @@
+import type { Page } from "../brain/page.js";
+import { stemOf } from "../brain/paths.js";
+import { PAGE_START, type Position, type Problem, problem } from "../parser/diagnostic.js";
+import { LIMITS } from "../parser/limits.js";
+import { foldAccents, quote } from "../parser/text.js";
+import { textAt } from "../parser/yaml-fields.js";
+
+export const TOOL_PREFIX = "tool_";
+
+export function toolNameFor(words: string): string {
+  return (
+    TOOL_PREFIX +
+    foldAccents(words)
+      .replace(/[^a-z0-9]+/g, "_")
+      .replace(/^_|_$/g, "")
+  );
+}
+
+export function toolNameOf({ fields, path }: Page): string {
+  return toolNameFor(textAt(fields, "tool-name") ?? stemOf(path));
+}
+
+/** Where a front matter key stands, or else the start of the page. */
+export function positionOfKey({ text, bodyOffset }: Page, key: string): Position {
+  const index = text
+    .slice(0, bodyOffset)
+    .split("\n")
+    .findIndex((line) => line.startsWith(`${key}:`));
+  return index < 0 ? PAGE_START : { line: index + 1, column: 1 };
+}
+
+export function checkToolName(page: Page, name: string): Problem[] {
+  const hint = "rename the file, or set `tool-name:` in its front matter";
+  const report = (message: string): Problem[] => [
+    problem("bad-tool-name", positionOfKey(page, "tool-name"), message, hint),
+  ];
+  if (name === TOOL_PREFIX) return report("The tool's name needs a digit or a letter from a to z.");
+  if (name.length <= LIMITS.toolNameCharacters) return [];
+  return report(
+    `${quote(name)} has ${name.length} characters, and the limit is ${LIMITS.toolNameCharacters}.`,
+  );
+}

@@ -1,0 +1,17 @@
+import { oneLine } from "../parser/text.js";
+
+/** Someone's words as one line of Markdown that shows just those words, in a table too. */
+export function asText(text: string): string {
+  return oneLine(text).replace(/[\\`*[\]|]|<(?=\S)|~(?=~)|&(?=#?\w+;)|(?<![a-z\d])_|_(?![a-z\d])/gi, "\\$&");
+}
+
+/** The same, where the words open a line and could start a heading, a quote or a list. */
+export function asLeadingText(text: string): string {
+  return asText(text).replace(/^(\d*)([#>]|[-+.)](?= |$|--))/, "$1\\$2");
+}
+
+/** A link whose destination `read_page` accepts. */
+export function linkTo(title: string, path: string): string {
+  const destination = path.replace(/[<>|\\\p{Cc}]/gu, encodeURIComponent);
+  return `[${asText(title)}](${/[\s()]/.test(destination) ? `<${destination}>` : destination})`;
+}
