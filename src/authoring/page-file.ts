@@ -1,0 +1,90 @@
+import { accessSync, constants, readFileSync, type Stats } from "node:fs";
+import { mkdir } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { writeFileAtomically } from "../brain/atomic-file.js";
+import { errorCode, Refusal } from "../brain/errors.js";
+import type { PageFile } from "../brain/folder/scan.js";
+import { PAGE_TOO_LARGE } from "../brain/page.js";
+import { statOf } from "../brain/reloading.js";
+import { LIMITS } from "../parser/limits.js";
+import { quote } from "../parser/text.js";
+
+export interface StoredFile {
+  readonly bytes: Buffer<ArrayBuffer>;
+  readonly stats: Stats;
+}
+
+export const CHANGED_MEANWHILE =
+  "The page has changed since it was read. Read it again with `raw`, and make your change to that text.";
+
+const REASONS: Readonly<Record<string, string>> = {
+  ENOSPC: "the disk is full",
+  EDQUOT: "the disk quota is used up",
+  EFBIG: "the system allows no file that large",
+  EROFS: "the folder is read-only",
+  EACCES: "the file or its folder is read-only",
+  EPERM: "the file or its folder is read-only",
+  ENAMETOOLONG: "the name is too long",
+  ENOTDIR: "a file stands where its folder would be",
+  EEXIST: "a file stands in the way",
+  ELOCKED: "another write to its folder does not end",
+};
+
+export function readStored({ path, diskPath }: PageFile): StoredFile | undefined {
+  const stats = statOf(diskPath);
+  if (!stats) return undefined;
+  if (!stats.isFile()) throw new Refusal(`${quote(path)} is not a plain file.`);
+  if (stats.size > LIMITS.pageBytes) throw new Refusal(PAGE_TOO_LARGE.message);
+  return { bytes: readFileSync(diskPath), stats };
+}
+
+/** Puts `bytes` in the place of `before`, unless the file is no longer that. */
+export async function replaceStored(
+  file: PageFile,
+  before: StoredFile | undefined,
+  bytes: Uint8Array,
+): Promise<void> {
+  const folder = dirname(file.diskPath);
+  await mkdir(folder, { recursive: true });
+  for (const place of before ? [folder, file.diskPath] : [folder]) accessSync(place, constants.W_OK);
+  // The lock keeps out other servers; the last check catches an editor, which takes no lock.
+  const release = await lockFolder(folder);
+  try {
+    await writeFileAtomically(file.diskPath, bytes, {
+      ...(before ? { mode: before.stats.mode & 0o7777, owner: before.stats } : { exclusive: true }),
+      lastCheck: () => {
+        const now = readStored(file);
+        if (before ? !now?.bytes.equals(before.bytes) : now) throw new Refusal(CHANGED_MEANWHILE);
+      },
+    });
+  } finally {
+    await release().catch(() => undefined);
+  }
+}
+
+async function lockFolder(folder: string, triesLeft = 400): Promise<() => Promise<void>> {
+  const { default: lockfile } = await import("proper-lockfile");
+  const options = {
+    lockfilePath: join(folder, ".pagetools.lock"),
+    stale: 5_000,
+    onCompromised: (): void => undefined,
+  };
+  try {
+    return await lockfile.lock(folder, options);
+  } catch (error) {
+    // The library's own retries would also wait out a full disk.
+    if (errorCode(error) !== "ELOCKED" || triesLeft === 0) throw error;
+    await sleep(25);
+    return lockFolder(folder, triesLeft - 1);
+  }
+}
+
+/** A system error as a refusal that shows no path of the machine. */
+export function explainFailure(error: unknown, path: string): unknown {
+  const code = errorCode(error);
+  if (code === undefined) return error;
+  return new Refusal(
+    `${quote(path)} was not written, and nothing is lost: ${REASONS[code] ?? "the system refused"} (${code}).`,
+  );
+}

@@ -1,0 +1,46 @@
+import type { Page } from "../../brain/page.js";
+import { isFolderNote } from "../../brain/paths.js";
+import type { Reader } from "../../brain/reader.js";
+import type { Fence } from "../../parser/body.js";
+import { inPage, problem } from "../../parser/diagnostic.js";
+import { didYouMean } from "../../parser/suggest.js";
+import { quote } from "../../parser/text.js";
+import { textAt } from "../../parser/yaml-fields.js";
+import type { Rule } from "../rule.js";
+
+const LANGUAGES = ["tool", "tool-test", "okf-view"];
+
+/** A block that looks like ours is one. Misspelt, nested or on the wrong page, it is silently prose. */
+export const blocksTakeEffect: Rule = ({ reader, pages, candidates }) => {
+  const toolPages = new Set(candidates.map(({ page }) => page));
+  return pages.flatMap((page) =>
+    page.fences.flatMap((fence) => {
+      const hint = toolPages.has(page) ? faultInTool(fence) : faultElsewhere(fence, page, reader);
+      return hint
+        ? inPage(
+            page.path,
+            problem("ignored-block", fence, `This ${quote(fence.language)} block is read as prose.`, hint),
+          )
+        : [];
+    }),
+  );
+};
+
+function faultInTool({ language, isTopLevel }: Fence): string | undefined {
+  if (!LANGUAGES.includes(language)) return didYouMean(language, LANGUAGES);
+  if (language === "okf-view") return "a tool's view goes in its `tool` block, below `view:`";
+  return isTopLevel ? undefined : "move it out of the list or quote";
+}
+
+function faultElsewhere(
+  { language, isTopLevel }: Fence,
+  { path, fields }: Page,
+  { layout }: Reader,
+): string | undefined {
+  if (/^okf/i.test(language)) return language === "okf-view" ? undefined : "did you mean `okf-view`?";
+  // A page that opts out, a folder note that explains its tools, and a quoted block are prose on purpose.
+  const isOptedOut =
+    textAt(fields, "tool") !== undefined || layout.isInToolsFolder(path) || isFolderNote(path);
+  if (language !== "tool" || !isTopLevel || isOptedOut) return undefined;
+  return "move the page into a folder named `tools`, or put `tool: false` in its front matter";
+}

@@ -1,0 +1,65 @@
+import { memoize } from "es-toolkit";
+import { hasAnchor } from "../../brain/links/anchors.js";
+import { pagesSpelledLike } from "../../brain/links/suggest-pages.js";
+import type { Page } from "../../brain/page.js";
+import { inPage, type Problem, problem } from "../../parser/diagnostic.js";
+import type { Link } from "../../parser/links.js";
+import { didYouMean } from "../../parser/suggest.js";
+import { quote, quoteAll } from "../../parser/text.js";
+import type { Rule } from "../rule.js";
+
+/** Each suggestion reads every name in the brain, and nobody mends more than this in one go. */
+const MAX_SUGGESTIONS = 200;
+
+/** Every link leads to one page or to a file, and its anchor to a place in that page. */
+export const linksResolve: Rule = async ({ reader, pages }) => {
+  const [links, allPages] = await Promise.all([reader.links(), reader.pages()]);
+  const otherFiles = reader.otherFiles();
+  let suggestionsLeft = MAX_SUGGESTIONS;
+  const suggest = memoize((target: string): string | undefined => {
+    const [near] = suggestionsLeft-- > 0 ? pagesSpelledLike(target, allPages) : [];
+    return near && `did you mean ${quote(near.path)}?`;
+  });
+  const checkAnchor = (link: Link, target: Page): Problem[] => {
+    const isKnown = !target.unreadable && !target.problems.some(({ code }) => code === "too-complex");
+    if (link.anchor === "" || !isKnown || hasAnchor(target, link.anchor)) return [];
+    const hint =
+      suggestionsLeft-- > 0
+        ? didYouMean(
+            link.anchor,
+            target.headings.map(({ text }) => text),
+          )
+        : undefined;
+    return [
+      problem(
+        "broken-anchor",
+        link,
+        `${quote(target.path)} has no heading or block ${quote(link.anchor)}.`,
+        hint,
+      ),
+    ];
+  };
+  const check = (link: Link, from: Page): Problem[] => {
+    const targets = links.targetsOf(link, from);
+    const [target] = targets;
+    if (targets.length > 1) {
+      const paths = quoteAll(targets.slice(0, 5).map(({ path }) => path));
+      return [
+        problem(
+          "ambiguous-link",
+          link,
+          `${quote(link.target)} could be any of ${paths}.`,
+          "add its folder; until then it means the first",
+        ),
+      ];
+    }
+    if (target) return checkAnchor(link, target);
+    if (otherFiles.hasTargetOf(link, from.path)) return [];
+    return [
+      problem("broken-link", link, `There is no page or file ${quote(link.target)}.`, suggest(link.target)),
+    ];
+  };
+  return pages.flatMap((page) =>
+    page.links.flatMap((link) => check(link, page)).map((found) => inPage(page.path, found)),
+  );
+};

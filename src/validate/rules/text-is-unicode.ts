@@ -1,0 +1,15 @@
+import { inPage, problem } from "../../parser/diagnostic.js";
+import type { Rule } from "../rule.js";
+
+/** Every page decodes. One saved in a legacy code page loses its accents, and no search finds them. */
+export const textIsUnicode: Rule = ({ pages }) =>
+  pages.flatMap(({ path, text }) => {
+    const index = text.includes("\0") ? text.indexOf("\0") : text.indexOf("\uFFFD");
+    if (index < 0) return [];
+    const before = text.slice(0, index).split("\n");
+    const at = { line: before.length, column: (before.at(-1) ?? "").length + 1 };
+    return inPage(
+      path,
+      problem("bad-encoding", at, "This character is not UTF-8 text, and is lost.", "save the file as UTF-8"),
+    );
+  });

@@ -1,0 +1,79 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Visit } from "../brain/brain.js";
+import { prefixTest } from "../brain/find-page.js";
+import { TOO_MANY_PAGES } from "../brain/indexes.js";
+import type { Page } from "../brain/page.js";
+import type { Reader } from "../brain/reader.js";
+import { type Diagnostic, inPage, PAGE_START, problem } from "../parser/diagnostic.js";
+import { LIMITS } from "../parser/limits.js";
+import type { Candidate } from "../tools/admit.js";
+import { candidatesOf } from "../tools/toolbox.js";
+import { embeddedViews } from "../views/embedded.js";
+import { inReportOrder, type Report } from "./report.js";
+import type { Rule, Subject } from "./rule.js";
+import { blocksTakeEffect } from "./rules/blocks-take-effect.js";
+import { examplesPass } from "./rules/examples-pass.js";
+import { fieldsExist } from "./rules/fields-exist.js";
+import { linksResolve } from "./rules/links-resolve.js";
+import { pagesParse } from "./rules/pages-parse.js";
+import { scopesMatchPages } from "./rules/scopes-match-pages.js";
+import { textIsUnicode } from "./rules/text-is-unicode.js";
+import { toolsAreServed } from "./rules/tools-are-served.js";
+
+const RULES: readonly Rule[] = [
+  toolsAreServed,
+  examplesPass,
+  pagesParse,
+  textIsUnicode,
+  blocksTakeEffect,
+  scopesMatchPages,
+  fieldsExist,
+  linksResolve,
+];
+
+export async function validate(visit: Visit, prefix?: string): Promise<Report> {
+  const { reader } = visit;
+  const hasPrefix = prefixTest(reader, prefix);
+  const candidates = candidatesOf(visit).filter(({ page }) => hasPrefix(page.path));
+  const tools = candidates.flatMap(({ tool, verdict }) =>
+    tool && verdict.kind === "admitted" ? { name: tool.name, path: tool.path, kind: tool.kind } : [],
+  );
+  const paths = reader.paths();
+  const firstTooMany = paths[LIMITS.pages];
+  if (firstTooMany !== undefined) {
+    return {
+      pages: paths.length,
+      tools,
+      diagnostics: [inPage(firstTooMany, problem("too-large", PAGE_START, TOO_MANY_PAGES))],
+    };
+  }
+  const pages = (await reader.pages()).filter(({ path }) => hasPrefix(path));
+  return { pages: pages.length, tools, diagnostics: await checkPages(reader, pages, candidates) };
+}
+
+/** Runs every rule on these pages, which need not be saved yet. */
+export async function checkPages(
+  reader: Reader,
+  pages: readonly Page[],
+  candidates: readonly Candidate[],
+): Promise<Diagnostic[]> {
+  const subject = { reader, pages, candidates, reads: readsOf(pages, candidates) };
+  const found: Diagnostic[][] = [];
+  for (const rule of RULES) {
+    found.push(await rule(subject));
+    await nextTurn();
+  }
+  return inReportOrder(found.flat(), new Set(candidates.map(({ page }) => page.path)));
+}
+
+function readsOf(pages: readonly Page[], candidates: readonly Candidate[]): Subject["reads"] {
+  const inTools = candidates.flatMap(({ page: { path }, plan }) =>
+    plan.flatMap((step) => (step.kind === "prose" ? [] : { path, step })),
+  );
+  const inFences = pages.flatMap((page) =>
+    embeddedViews(page).flatMap(({ syntax }) =>
+      syntax ? { path: page.path, step: { kind: "view" as const, view: syntax } } : [],
+    ),
+  );
+  return [...inTools, ...inFences];
+}
