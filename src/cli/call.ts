@@ -1,0 +1,34 @@
+import { Command } from "commander";
+import { OWNER } from "../brain/access.js";
+import { SetupError } from "../brain/errors.js";
+import { quote } from "../parser/text.js";
+import { print } from "./terminal.js";
+import { withBrain } from "./with-brain.js";
+import { addGrantFlags, type GrantFlags, withCatalogue } from "./with-catalogue.js";
+
+export const callCommand = addGrantFlags(new Command("call"))
+  .description("print what the model would get from a tool")
+  .argument("<tool>", "a page tool such as tool_digest, or a built-in one such as search_pages")
+  .argument("[arguments...]", "NAME=VALUE; repeat a name for a list, and write an object as JSON")
+  .option("--brain <folder>", "the brain's folder", ".")
+  .action((name: string, pairs: string[], flags: GrantFlags & { brain: string }) => {
+    const args = parsePairs(pairs);
+    return withBrain(flags.brain, { poll: true }, (brain) =>
+      withCatalogue(brain, flags, async (catalogue) => {
+        const { text, isError } = await catalogue.callTool({ caller: OWNER }, name, args);
+        print(text);
+        process.exitCode = isError ? 1 : 0;
+      }),
+    );
+  });
+
+function parsePairs(pairs: readonly string[]): Record<string, unknown> {
+  const values = new Map<string, string[]>();
+  for (const pair of pairs) {
+    const [, name, value = ""] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
+    if (name === undefined)
+      throw new SetupError(`${quote(pair)} is not NAME=VALUE. A brain's folder goes after --brain.`);
+    values.set(name, [...(values.get(name) ?? []), value]);
+  }
+  return Object.fromEntries([...values].map(([name, list]) => [name, list.length > 1 ? list : list[0]]));
+}

@@ -1,0 +1,43 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { VERSION } from "../brain/build-info.js";
+import { errorCode, Refusal, SetupError } from "../brain/errors.js";
+import { callCommand } from "./call.js";
+import { listCommand } from "./list.js";
+import { serveCommand } from "./serve.js";
+import { warn } from "./terminal.js";
+import { validateCommand } from "./validate.js";
+
+// A command's file is loaded on every start, so it imports what is heavy only when it runs.
+const COMMANDS = [serveCommand, validateCommand, listCommand, callCommand];
+
+function throwInsteadOfExiting(command: Command): void {
+  command.exitOverride().showHelpAfterError("(add --help for usage)").commands.forEach(throwInsteadOfExiting);
+}
+
+function exitCodeOf(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  const isExpected =
+    error instanceof SetupError || error instanceof Refusal || errorCode(error) !== undefined;
+  warn(error instanceof Error ? (isExpected ? error.message : String(error.stack)) : String(error));
+  return error instanceof Refusal ? 1 : 2;
+}
+
+const program = new Command("pagetools")
+  .description("Serve a folder of Markdown to Claude. Any page under tools/ becomes a read-only MCP tool.")
+  .version(VERSION);
+for (const command of COMMANDS) program.addCommand(command);
+throwInsteadOfExiting(program);
+
+// A reader that stops early, such as `head`, is no failure.
+process.stdout.on("error", () => undefined);
+try {
+  await program.parseAsync();
+} catch (error) {
+  process.exitCode = exitCodeOf(error);
+}
+// A server's signal handlers and input would keep the process alive, so end it once all is written.
+const flush = (stream: NodeJS.WriteStream): Promise<unknown> =>
+  new Promise((resolve) => stream.write("", resolve));
+await Promise.all([flush(process.stdout), flush(process.stderr)]);
+process.exit();

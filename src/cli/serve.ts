@@ -1,0 +1,25 @@
+import { Command } from "commander";
+import { serveStdio } from "../mcp/stdio.js";
+import { untilStopped, warn } from "./terminal.js";
+import { withBrain } from "./with-brain.js";
+import { addGrantFlags, type GrantFlags, withCatalogue } from "./with-catalogue.js";
+
+interface ServeFlags extends GrantFlags {
+  readonly poll?: boolean;
+}
+
+export const serveCommand = addGrantFlags(new Command("serve"))
+  .description("serve a brain over MCP, on standard input and output unless --http is given")
+  .argument("[brain]", "the brain's folder", ".")
+  .option("--poll", "look for edits at each call, where file events don't arrive")
+  .action((folder: string, flags: ServeFlags) =>
+    withBrain(folder, { poll: flags.poll }, (brain) =>
+      withCatalogue(brain, flags, (catalogue) => {
+        if (process.stdin.isTTY)
+          warn(
+            "Waiting for an MCP client on standard input. `pagetools connect --help` shows how to set one up.",
+          );
+        return Promise.race([serveStdio(catalogue), untilStopped()]);
+      }),
+    ),
+  );

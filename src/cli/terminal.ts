@@ -1,0 +1,47 @@
+import type { Brain } from "../brain/brain.js";
+
+// Results go to standard output; everything else goes to standard error.
+
+export function print(text: string): void {
+  clearProgress();
+  process.stdout.write(text.endsWith("\n") ? text : `${text}\n`);
+}
+
+export function warn(message: string): void {
+  clearProgress();
+  process.stderr.write(`pagetools: ${message}\n`);
+}
+
+export function usesColour(): boolean {
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  return !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : process.stdout.isTTY === true && TERM !== "dumb");
+}
+
+function clearProgress(): void {
+  if (process.stderr.isTTY) process.stderr.clearLine(1);
+}
+
+/** Shows a long indexing on one line of a terminal. The cursor stays at its start, so it is written over. */
+export function showProgress(brain: Brain): () => void {
+  if (!process.stderr.isTTY) return () => undefined;
+  const whenQuiet = setTimeout(clearProgress, 1_000).unref();
+  const stop = brain.onProgress(({ message, percent }) => {
+    clearProgress();
+    process.stderr.write(`${message}: ${percent}%\r`);
+    whenQuiet.refresh();
+  });
+  return () => {
+    stop();
+    clearTimeout(whenQuiet);
+    clearProgress();
+  };
+}
+
+/** Resolves when the user or the system asks the process to end. */
+export function untilStopped(): Promise<void> {
+  return new Promise((resolve) => {
+    // File watches do not keep a process alive.
+    const keepAlive = setInterval(() => undefined, 2 ** 30);
+    for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => resolve(clearInterval(keepAlive)));
+  });
+}

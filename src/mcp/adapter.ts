@@ -1,0 +1,129 @@
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import {
+  CallToolRequestSchema,
+  CompleteRequestSchema,
+  ErrorCode,
+  GetPromptRequestSchema,
+  ListPromptsRequestSchema,
+  ListResourcesRequestSchema,
+  ListResourceTemplatesRequestSchema,
+  ListToolsRequestSchema,
+  McpError,
+  ReadResourceRequestSchema,
+} from "@modelcontextprotocol/sdk/types.js";
+import type { Caller } from "../brain/access.js";
+import type { Visit } from "../brain/brain.js";
+import { VERSION } from "../brain/build-info.js";
+import { Refusal } from "../brain/errors.js";
+import { quote } from "../parser/text.js";
+import { type Catalogue, INSTRUCTIONS } from "./catalogue.js";
+import type { Connection } from "./catalogue-tool.js";
+import { watchLists } from "./notices.js";
+import { completePrompt, listPrompts, promptText } from "./prompts.js";
+import { completePath, listResources, PAGE_TEMPLATE, readResource } from "./resources.js";
+
+export interface AdapterOptions {
+  readonly caller: Caller;
+  /** Whether the transport can carry list-changed notices. */
+  readonly sendsNotices: boolean;
+}
+
+const RESOURCE_NOT_FOUND = -32002;
+const MAX_COMPLETIONS = 100;
+
+/** An SDK server that gives one client the catalogue. */
+export function createServer(catalogue: Catalogue, { caller, sendsNotices }: AdapterOptions): Server {
+  const lists = { listChanged: sendsNotices };
+  const server = new Server(
+    { name: "pagetools", title: `pagetools: ${catalogue.brain.name}`, version: VERSION },
+    {
+      capabilities: { tools: lists, prompts: lists, resources: lists, completions: {} },
+      instructions: INSTRUCTIONS,
+    },
+  );
+  const connection: Connection = { caller };
+  handleTools(server, catalogue, connection);
+  handlePromptsAndResources(server, catalogue, connection);
+  if (sendsNotices) {
+    let stopWatching: (() => void) | undefined;
+    server.oninitialized = (): void => {
+      stopWatching ??= watchLists(catalogue, connection, (list) =>
+        server.notification({ method: `notifications/${list}/list_changed` }),
+      );
+    };
+    server.onclose = (): void => stopWatching?.();
+  }
+  return server;
+}
+
+function handleTools(server: Server, catalogue: Catalogue, connection: Connection): void {
+  server.setRequestHandler(ListToolsRequestSchema, async () => ({
+    tools: await catalogue.listTools(connection),
+  }));
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
+    const progressToken = params._meta?.progressToken;
+    let notices = 0;
+    const progress = (message: string): void => {
+      if (progressToken === undefined) return;
+      const notice = { progressToken, progress: ++notices, message };
+      sendNotification({ method: "notifications/progress", params: notice }).catch(() => undefined);
+    };
+    const { text, isError } = await catalogue.callTool(connection, params.name, params.arguments ?? {}, {
+      signal,
+      progress,
+    });
+    return { content: [{ type: "text", text }], ...(isError && { isError }) };
+  });
+}
+
+function handlePromptsAndResources(server: Server, catalogue: Catalogue, connection: Connection): void {
+  const answer = async <T>(respond: (visit: Visit) => T | Promise<T>): Promise<T> => {
+    try {
+      return await respond(await catalogue.brain.visit(connection.caller));
+    } catch (error) {
+      throw error instanceof Refusal ? new McpError(ErrorCode.InvalidParams, error.message) : error;
+    }
+  };
+  server.setRequestHandler(ListPromptsRequestSchema, () =>
+    answer((visit) => ({ prompts: listPrompts(visit) })),
+  );
+  server.setRequestHandler(GetPromptRequestSchema, ({ params }) =>
+    answer(async (visit) => {
+      const text = await promptText(
+        visit,
+        params.name,
+        params.arguments ?? {},
+        catalogue.allowsWrites && visit.access.isWriter,
+      );
+      return { messages: [{ role: "user", content: { type: "text", text } }] };
+    }),
+  );
+  server.setRequestHandler(CompleteRequestSchema, ({ params: { ref, argument } }) =>
+    answer((visit) => {
+      const values =
+        ref.type === "ref/prompt"
+          ? completePrompt(visit, ref.name, argument.name, argument.value)
+          : completePath(visit, argument.value);
+      return {
+        completion: {
+          values: values.slice(0, MAX_COMPLETIONS),
+          total: values.length,
+          hasMore: values.length > MAX_COMPLETIONS,
+        },
+      };
+    }),
+  );
+  server.setRequestHandler(ListResourcesRequestSchema, ({ params }) =>
+    answer((visit) => listResources(visit, params?.cursor)),
+  );
+  server.setRequestHandler(ListResourceTemplatesRequestSchema, () => ({
+    resourceTemplates: [PAGE_TEMPLATE],
+  }));
+  server.setRequestHandler(ReadResourceRequestSchema, ({ params: { uri } }) =>
+    answer(async (visit) => {
+      const content = await readResource(visit, uri);
+      if (!content) throw new McpError(RESOURCE_NOT_FOUND, `There is no resource ${quote(uri)}.`);
+      return { contents: [content] };
+    }),
+  );
+}

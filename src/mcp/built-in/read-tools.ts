@@ -1,0 +1,70 @@
+import { z } from "zod";
+import { guideTo } from "../../authoring/guide.js";
+import { OPS } from "../../ops/all-ops.js";
+import { pageFilters, text } from "../../ops/shared-arguments.js";
+import { LIMITS } from "../../parser/limits.js";
+import { describeToolbox } from "../../tools/describe-tools.js";
+import { renderRun } from "../../tools/render-run.js";
+import { runTool } from "../../tools/run-tool.js";
+import { findTool, toolboxOf } from "../../tools/toolbox.js";
+import { checkDraft } from "../../validate/check-draft.js";
+import { formatBrief } from "../../validate/formats/brief.js";
+import { summarize } from "../../validate/report.js";
+import { validate } from "../../validate/validate.js";
+import { type CatalogueTool, defineTool } from "../catalogue-tool.js";
+
+const toolArguments = z.looseObject({}).optional();
+
+const reads = OPS.map((op) =>
+  defineTool(op, async (args, { visit }) => op.render(await op.run(visit.reader, args), LIMITS.resultBytes)),
+);
+
+const validateTool = defineTool(
+  {
+    name: "validate",
+    title: "Validate the brain",
+    description:
+      "Check the tool pages, views, links and front matter. Returns each problem with its place and a hint, errors first.",
+    args: z.strictObject({ prefix: pageFilters.prefix }),
+  },
+  async ({ prefix }, { visit }) => {
+    const report = await validate(visit, prefix);
+    if (report.pages === 0) return "No pages match, so nothing was checked.";
+    return `${summarize(report)}\n\n${formatBrief(report.diagnostics, LIMITS.resultBytes - 200)}`.trimEnd();
+  },
+);
+
+const runToolTool = defineTool(
+  {
+    name: "run_tool",
+    title: "Run a page tool",
+    description:
+      "Run one of the team's page tools by name, even one added since you connected. With no name, list them with their inputs.",
+    args: z.strictObject({
+      name: text.optional().describe("Such as tool_weekly_digest"),
+      arguments: toolArguments,
+    }),
+  },
+  async ({ name, arguments: given = {} }, { visit }) =>
+    name
+      ? renderRun(await runTool(visit.reader, findTool(visit, name), given))
+      : describeToolbox(toolboxOf(visit)),
+);
+
+const checkTool = defineTool(
+  {
+    name: "check_tool",
+    title: "Check a draft tool",
+    description:
+      "Use this to make or change a page tool. With no source, returns a short guide to the language. With a draft, compiles it and runs it without saving.",
+    args: z.strictObject({
+      source: z.string().max(LIMITS.pageBytes).optional().describe("The whole page, with its front matter"),
+      path: text.optional().describe("Where it would be saved, which gives its name"),
+      arguments: toolArguments.describe("Values for the trial run"),
+    }),
+  },
+  ({ source, ...draft }, { visit }) => (source ? checkDraft(visit, { source, ...draft }) : guideTo(visit)),
+);
+
+/** The tools that every caller has. None of them changes anything. */
+export const READ_TOOLS: readonly CatalogueTool[] = [...reads, validateTool, runToolTool, checkTool];

@@ -1,0 +1,76 @@
+import { z } from "zod";
+import type { Edit, PageWriter, Written } from "../../authoring/page-writer.js";
+import type { Brain } from "../../brain/brain.js";
+import { Refusal } from "../../brain/errors.js";
+import { versionOf } from "../../brain/page.js";
+import { text } from "../../ops/shared-arguments.js";
+import { describeDiagnostic, inPage } from "../../parser/diagnostic.js";
+import { quote } from "../../parser/text.js";
+import { toolSignature } from "../../tools/describe-tools.js";
+import { runExamples } from "../../tools/examples.js";
+import type { Tool } from "../../tools/tool.js";
+import { defineTool, type ToolSource } from "../catalogue-tool.js";
+
+const args = z.strictObject({
+  path: text.describe("From the brain's folder, ending in .md"),
+  content: z.string().optional().describe("The whole page"),
+  version: text.optional().describe("From read_page with raw; needed to replace a page with content"),
+  old: z.string().min(1).optional().describe("Text that is in the page exactly once"),
+  new: z.string().optional().describe("What takes the place of old"),
+});
+
+const OUTCOMES = { created: "Created", updated: "Updated", unchanged: "Nothing to change in" };
+
+export function writeTools(brain: Brain, writer: PageWriter): ToolSource {
+  const writePage = defineTool(
+    {
+      name: "write_page",
+      title: "Write a page",
+      description:
+        "Create a page (content), replace one (content and version), or change a part of one (old and new). It never overwrites someone else's edit, and refuses a tool page that has errors.",
+      args,
+    },
+    async (given, { connection: { caller } }) => {
+      const edit = editOf(given);
+      const written = await writer.write(caller, { path: given.path, edit, mayBeTool: true });
+      const { reader } = await brain.visit(caller);
+      const problems = [
+        ...written.page.problems,
+        ...(written.tool ? await runExamples(reader, written.tool) : []),
+      ];
+      const notes = problems
+        .slice(0, 20)
+        .map((found) => describeDiagnostic(inPage(written.page.path, found)));
+      return [describeWrite(written, edit), written.tool && howToCall(written.tool), ...notes]
+        .filter(Boolean)
+        .join("\n");
+    },
+    {
+      annotations: {
+        readOnlyHint: false,
+        destructiveHint: true,
+        idempotentHint: false,
+        openWorldHint: false,
+      },
+    },
+  );
+  return { list: ({ visit }) => (visit.access.isWriter ? [writePage] : []) };
+}
+
+function editOf({ content, version, old, new: replacement }: z.output<typeof args>): Edit {
+  if (content !== undefined && old === undefined && replacement === undefined)
+    return { kind: "whole", content, version: version || undefined };
+  if (content === undefined && old !== undefined && replacement !== undefined)
+    return { kind: "replace", old, replacement };
+  throw new Refusal("Give either `content`, with `version` if the page exists, or both `old` and `new`.");
+}
+
+function describeWrite({ page, outcome, commitFailure }: Written, edit: Edit): string {
+  // Only someone who has the whole text may learn the version that lets them replace it.
+  const version = edit.kind === "whole" ? ` · version: ${versionOf(page.hash)}` : ".";
+  return `${OUTCOMES[outcome]} ${quote(page.path)}${version}${commitFailure ? `\nIt is saved but not committed: ${commitFailure}` : ""}`;
+}
+
+function howToCall(tool: Tool): string {
+  return `${toolSignature(tool)} works now: call run_tool with {"name":"${tool.name}","arguments":{…}}. It is also listed under its own name once the client refreshes its tools (in claude.ai: Settings → Connectors → update tools).`;
+}

@@ -1,0 +1,74 @@
+import type { z } from "zod";
+import type { Caller } from "../brain/access.js";
+import type { Visit } from "../brain/brain.js";
+import { checkArguments, type InputSchema, inputSchemaOf } from "../ops/arguments.js";
+
+// The catalogue is plain data and functions. Only the adapter and the transports know the SDK.
+
+export interface ToolDefinition {
+  readonly name: string;
+  readonly title: string;
+  readonly description: string;
+  readonly inputSchema: InputSchema;
+  readonly annotations: {
+    readonly readOnlyHint: boolean;
+    readonly destructiveHint?: boolean;
+    readonly idempotentHint?: boolean;
+    readonly openWorldHint: boolean;
+  };
+  readonly _meta?: Record<string, unknown>;
+}
+
+/** One client for as long as it is connected. State for a session can be keyed on this object. */
+export interface Connection {
+  readonly caller: Caller;
+}
+
+export interface CallOptions {
+  readonly signal?: AbortSignal;
+  /** Tells a waiting client what is going on. */
+  readonly progress?: ((message: string) => void) | undefined;
+}
+
+export interface CallContext extends CallOptions {
+  readonly connection: Connection;
+  readonly visit: Visit;
+}
+
+export interface CatalogueTool {
+  readonly definition: ToolDefinition;
+  /** Returns the result's text, or throws a `Refusal`, which the client gets as `isError`. */
+  call(args: Readonly<Record<string, unknown>>, context: CallContext): Promise<string>;
+}
+
+/** A family of tools. What it offers may differ from caller to caller and from call to call. */
+export interface ToolSource {
+  list(context: CallContext): readonly CatalogueTool[] | Promise<readonly CatalogueTool[]>;
+  /** For tools that can be called though not listed, or whose refusal says more than "no such tool". */
+  find?(name: string, context: CallContext): CatalogueTool | undefined | Promise<CatalogueTool | undefined>;
+}
+
+export const READ_ONLY: ToolDefinition["annotations"] = { readOnlyHint: true, openWorldHint: false };
+
+export function defineTool<Args extends z.ZodObject>(
+  {
+    name,
+    title,
+    description,
+    args,
+  }: Pick<ToolDefinition, "name" | "title" | "description"> & { readonly args: Args },
+  run: (args: z.output<Args>, context: CallContext) => Promise<string>,
+  extras: Partial<Pick<ToolDefinition, "annotations" | "_meta">> = {},
+): CatalogueTool {
+  return {
+    definition: {
+      name,
+      title,
+      description,
+      inputSchema: inputSchemaOf(args),
+      annotations: READ_ONLY,
+      ...extras,
+    },
+    call: async (given, context) => run(checkArguments(args, given), context),
+  };
+}

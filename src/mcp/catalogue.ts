@@ -1,0 +1,97 @@
+import type { PageWriter } from "../authoring/page-writer.js";
+import type { Brain } from "../brain/brain.js";
+import { Refusal } from "../brain/errors.js";
+import { didYouMean } from "../parser/suggest.js";
+import { quote } from "../parser/text.js";
+import { READ_TOOLS } from "./built-in/read-tools.js";
+import { writeTools } from "./built-in/write-page.js";
+import type {
+  CallContext,
+  CallOptions,
+  CatalogueTool,
+  Connection,
+  ToolDefinition,
+  ToolSource,
+} from "./catalogue-tool.js";
+import { pageTools } from "./page-tools.js";
+
+export interface CatalogueOptions {
+  /** Given only when the operator allows writes. */
+  readonly writer?: PageWriter | undefined;
+  readonly moreTools?: readonly ToolSource[];
+}
+
+export interface ToolResult {
+  readonly text: string;
+  readonly isError: boolean;
+}
+
+export const INSTRUCTIONS = `This server is a team's knowledge base: a folder of Markdown pages, called its brain.
+Tools named tool_* are the team's own procedures. Prefer one when it fits the request, and follow the instructions that it returns.
+Otherwise, find pages with search_pages (words) or list_pages (a folder, recent changes, front matter), read them with read_page, and see what refers to them with find_inbound_links. Every link in a list is a path that read_page accepts. Name the pages that you rely on.
+run_tool lists the page tools and runs any of them, even one added since you connected.
+To make or change a tool, call check_tool with no source for the guide, then with your draft.`;
+
+/** The tools on offer, the same behind MCP, the command line, the studio and the library. */
+export class Catalogue {
+  readonly brain: Brain;
+  readonly allowsWrites: boolean;
+  readonly #sources: readonly ToolSource[];
+
+  constructor(brain: Brain, { writer, moreTools = [] }: CatalogueOptions = {}) {
+    this.brain = brain;
+    this.allowsWrites = writer !== undefined;
+    this.#sources = [
+      { list: () => READ_TOOLS },
+      ...(writer ? [writeTools(brain, writer)] : []),
+      pageTools,
+      ...moreTools,
+    ];
+  }
+
+  async listTools(connection: Connection): Promise<ToolDefinition[]> {
+    const tools = await this.#list({ connection, visit: await this.brain.visit(connection.caller) });
+    return tools.map(({ definition }) => definition);
+  }
+
+  async callTool(
+    connection: Connection,
+    name: string,
+    args: Readonly<Record<string, unknown>>,
+    options: CallOptions = {},
+  ): Promise<ToolResult> {
+    const stopReporting = this.brain.onProgress(({ message, percent }) =>
+      options.progress?.(`${message}: ${percent}%`),
+    );
+    try {
+      const context = { ...options, connection, visit: await this.brain.visit(connection.caller) };
+      const tool = await this.#find(name, context);
+      return { text: await tool.call(args, context), isError: false };
+    } catch (error) {
+      if (error instanceof Refusal) return { text: error.message, isError: true };
+      throw error;
+    } finally {
+      stopReporting();
+    }
+  }
+
+  async #list(context: CallContext): Promise<CatalogueTool[]> {
+    return (await Promise.all(this.#sources.map((source) => source.list(context)))).flat();
+  }
+
+  async #find(name: string, context: CallContext): Promise<CatalogueTool> {
+    for (const source of this.#sources) {
+      const tool = source.find
+        ? await source.find(name, context)
+        : (await source.list(context)).find(({ definition }) => definition.name === name);
+      if (tool) return tool;
+    }
+    if (name === "write_page")
+      throw new Refusal(
+        "There is no tool `write_page` here: it needs `--allow-write`, and a caller who may write.",
+      );
+    const names = (await this.#list(context)).map(({ definition }) => definition.name);
+    const hint = didYouMean(name, names) ?? didYouMean(`tool_${name}`, names);
+    throw new Refusal(`There is no tool ${quote(name)}${hint ? `; ${hint}` : "."}`);
+  }
+}

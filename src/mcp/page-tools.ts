@@ -1,0 +1,20 @@
+import { inputSchemaOf } from "../ops/arguments.js";
+import { renderRun } from "../tools/render-run.js";
+import { runTool } from "../tools/run-tool.js";
+import type { Tool } from "../tools/tool.js";
+import { TOOL_PREFIX } from "../tools/tool-name.js";
+import { findTool, toolboxOf } from "../tools/toolbox.js";
+import { type CatalogueTool, READ_ONLY, type ToolSource } from "./catalogue-tool.js";
+
+function offer(tool: Tool): CatalogueTool {
+  const { name, title, description, args } = tool;
+  return {
+    definition: { name, title, description, inputSchema: inputSchemaOf(args), annotations: READ_ONLY },
+    call: async (given, { visit }) => renderRun(await runTool(visit.reader, tool, given)),
+  };
+}
+
+export const pageTools: ToolSource = {
+  list: ({ visit }) => toolboxOf(visit).tools.map(offer),
+  find: (name, { visit }) => (name.startsWith(TOOL_PREFIX) ? offer(findTool(visit, name)) : undefined),
+};

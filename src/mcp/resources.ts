@@ -1,0 +1,62 @@
+import { unescape as percentDecode } from "node:querystring";
+import type { Visit } from "../brain/brain.js";
+import { Refusal } from "../brain/errors.js";
+import { prefixTest } from "../brain/find-page.js";
+import { compareCodePoints } from "../parser/text.js";
+import { withViewsComputed } from "../views/embedded.js";
+
+export interface ResourceDefinition {
+  readonly uri: string;
+  readonly name: string;
+  readonly title: string;
+  readonly mimeType: string;
+}
+
+export interface ResourceContent {
+  readonly uri: string;
+  readonly mimeType: string;
+  readonly text: string;
+}
+
+const SCHEME = "page:///";
+const MIME_TYPE = "text/markdown";
+const PAGE_SIZE = 200;
+
+export const PAGE_TEMPLATE = {
+  uriTemplate: `${SCHEME}{+path}`,
+  name: "page",
+  title: "A page of the brain",
+  mimeType: MIME_TYPE,
+};
+
+/** The cursor is the last path given, so a page that comes or goes meanwhile shifts nothing. */
+export function listResources(
+  { reader }: Visit,
+  cursor: string | undefined,
+): { resources: ResourceDefinition[]; nextCursor?: string } {
+  if (cursor && !cursor.startsWith(SCHEME)) throw new Refusal("That is not a cursor from this server.");
+  const after = cursor ? pathIn(cursor) : "";
+  const paths = reader.paths().filter((path) => compareCodePoints(path, after) > 0);
+  const resources = paths.slice(0, PAGE_SIZE).map((path) => ({
+    uri: SCHEME + path.split("/").map(encodeURIComponent).join("/"),
+    name: path,
+    title: reader.page(path)?.title ?? path,
+    mimeType: MIME_TYPE,
+  }));
+  const last = paths.length > PAGE_SIZE ? resources.at(-1) : undefined;
+  return { resources, ...(last && { nextCursor: last.uri }) };
+}
+
+export async function readResource({ reader }: Visit, uri: string): Promise<ResourceContent | undefined> {
+  const page = uri.startsWith(SCHEME) ? reader.page(pathIn(uri)) : undefined;
+  if (page?.unreadable) throw new Refusal(page.unreadable.message);
+  return page && { uri, mimeType: MIME_TYPE, text: await withViewsComputed(reader, page) };
+}
+
+export function completePath({ reader }: Visit, typed: string): string[] {
+  return reader.paths().filter(prefixTest(reader, typed));
+}
+
+function pathIn(uri: string): string {
+  return percentDecode(uri.slice(SCHEME.length)).normalize("NFC");
+}
