@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { link, open, rename, rm } from "node:fs/promises";
+import { link, open, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { errorCode } from "./errors.js";
 
@@ -19,7 +19,7 @@ export interface AtomicWrite {
  */
 export async function writeFileAtomically(
   file: string,
-  data: string | Uint8Array,
+  data: string | Uint8Array | Iterable<Uint8Array>,
   options: AtomicWrite = {},
 ): Promise<void> {
   const { mode, owner, exclusive, lastCheck } = options;
@@ -27,7 +27,7 @@ export async function writeFileAtomically(
   const handle = await open(temporary, "wx", mode);
   try {
     try {
-      await handle.writeFile(data);
+      await writeFile(handle, data);
       if (owner) await handle.chown(owner.uid, owner.gid).catch(() => undefined);
       if (mode !== undefined) await handle.chmod(mode);
       await handle.sync();

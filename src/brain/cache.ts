@@ -11,7 +11,7 @@ import { userFolder } from "./user-folders.js";
 
 const CHECKSUM_LENGTH = 40;
 
-function checksum(data: string | Uint8Array): string {
+function checksum(data: Uint8Array): string {
   return createHash("sha1").update(SOURCE_HASH).update(data).digest("hex");
 }
 
@@ -34,10 +34,10 @@ export function readCache<T>(file: string): T | undefined {
 
 export async function writeCache(file: string, value: unknown): Promise<void> {
   try {
-    const json = JSON.stringify(value);
+    const json = Buffer.from(JSON.stringify(value));
     // A cache holds the pages' words, so it is for its owner alone.
     await mkdir(dirname(file), { recursive: true, mode: 0o700 });
-    await writeFileAtomically(file, checksum(json) + json, { mode: 0o600 });
+    await writeFileAtomically(file, [Buffer.from(checksum(json)), json], { mode: 0o600 });
   } catch {
     // Without a cache the next start is slower, and nothing else.
   }

@@ -86,6 +86,7 @@ function listPaths(pages: readonly Page[]): string {
 /** A test for the paths that start with `prefix`, with or without their content root. */
 export function prefixTest({ layout }: Reader, prefix: string | undefined): (path: string) => boolean {
   const start = typedPath(prefix ?? "").replace(/^(\.?\/)+|^\.$/, "");
+  if (start === "") return () => true;
   const starts = [start, ...layout.contentRoots.filter(Boolean).map((root) => `${root}/${start}`)];
   return (path) => starts.some((form) => path.startsWith(form));
 }

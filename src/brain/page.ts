@@ -58,21 +58,21 @@ export function makePage(
   // Most files are clean already, and then the two fields share one string.
   const text = cleaned === stored ? stored : cleaned;
   const facts = knownFacts(hash) ?? parsePage(text);
-  const title =
-    textAt(facts.fields, "title") ?? facts.headings.find(({ depth, text }) => depth === 1 && text)?.text;
-  return {
-    ...factsOf(facts),
+  const { fields, headings } = facts;
+  const title = textAt(fields, "title") ?? headings.find(({ depth, text }) => depth === 1 && text)?.text;
+  // Spreading `facts` would give each page a shape of its own in V8, and slow every pass over them.
+  return Object.assign(factsOf(facts), {
     path: source.path,
     area: source.area,
     linkTarget: source.linkTarget,
     modifiedAt: source.modifiedAt,
     title: shorten(oneLine(withoutWikiLinks(title ?? nameOf(source.path))), 500),
-    aliases: textsOf(fieldAt(facts.fields, "aliases") ?? fieldAt(facts.fields, "alias")),
+    aliases: textsOf(fieldAt(fields, "aliases") ?? fieldAt(fields, "alias")),
     text,
     stored,
     hash,
     size: bytes.length,
-  };
+  });
 }
 
 export function unreadablePage(source: PageSource, reason: Problem): Page {

@@ -9,7 +9,7 @@ import type { Layout } from "./layout.js";
 import type { LinkGraph } from "./links/link-graph.js";
 import type { Page } from "./page.js";
 import type { Scope } from "./scope.js";
-import { type Matches, orderMatches } from "./search/matches.js";
+import { type Matches, matchesOf } from "./search/matches.js";
 import { parseQuery } from "./search/query.js";
 
 /**
@@ -87,6 +87,6 @@ export class Reader {
   async search(text: string): Promise<Matches> {
     const query = parseQuery(text);
     const scores = await this.#indexes.score(query, this.#scope.seesAll ? undefined : this.#scope.isVisible);
-    return orderMatches(text.trim(), query, scores, await this.named([nameKey(text)]));
+    return matchesOf(text.trim(), query, scores, await this.named([nameKey(text)]));
   }
 }

@@ -30,21 +30,22 @@ export const searchPages = defineOp({
   async run(reader, args) {
     const [matches, selection] = await Promise.all([reader.search(args.query), selectPages(reader, args)]);
     const wantsTools = /(^|\/)tools(\/|$)/.test(typedPath(args.prefix ?? ""));
-    const hits = matches.pages.filter(
+    const limit = Math.min(args.limit, MAX_HITS);
+    const { pages, total } = matches.best(
+      (args.cursor ?? 0) + limit,
       (page) => selection.accepts(page) && (wantsTools || !reader.isToolPage(page)),
     );
     const correction =
       matches.corrected.length > 0 ? ` Near spellings stand in for ${quoteAll(matches.corrected)}.` : "";
     const summary =
-      hits.length > 0
-        ? `Found ${plural(hits.length, "page")}, the best first.${correction}`
-        : "No pages match.";
-    return paginate(hits, { ...args, limit: Math.min(args.limit, MAX_HITS) }, summary, (page) => ({
+      total > 0 ? `Found ${plural(total, "page")}, the best first.${correction}` : "No pages match.";
+    const listing = paginate(pages, { ...args, limit }, summary, (page) => ({
       path: page.path,
       title: page.title,
       change: selection.changeOf(page),
       excerpt: matches.excerptOf(page),
     }));
+    return { ...listing, total };
   },
   render: renderListing,
 });

@@ -35,8 +35,7 @@ export class MarkFinder {
       else if (child.type === "comment_mark") this.marks.push({ kind: "comment", line });
       else if (["wiki_link", "link_open", "image"].includes(child.type) && child.markup !== "autolink") {
         const at = this.#locate(content.slice(offset, lineEnd), line);
-        const href = String(child.attrGet("href") ?? child.attrGet("src"));
-        const link = child.type === "wiki_link" ? wikiLink(child.content, at) : pathLink(href, at);
+        const link = linkOf(child, at);
         if (link) this.marks.push({ kind: "link", link, line });
       }
     }
@@ -54,6 +53,13 @@ export class MarkFinder {
     this.#last = { line, column: Math.max(index, from) + 1 };
     return this.#last;
   }
+}
+
+function linkOf(token: Token, at: Position): Link | undefined {
+  const byPath = pathLink(String(token.attrGet("href") ?? token.attrGet("src") ?? ""), at);
+  if (token.type !== "wiki_link") return byPath;
+  const byName = wikiLink(token.content, at);
+  return byName && byPath?.target ? { ...byName, definedAs: byPath.target } : byName;
 }
 
 function endOfLine(text: string, from: number): number {

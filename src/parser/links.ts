@@ -7,6 +7,8 @@ export interface Link extends Position {
   /** Empty for a link within its own page. */
   readonly target: string;
   readonly anchor: string;
+  /** The path in a wiki link's `[name]: path` definition, as Foam writes them. */
+  readonly definedAs?: string;
 }
 
 export const WIKI_LINK = /\[\[([^[\]\n]{1,1000})\]\]/g;

@@ -50,7 +50,10 @@ function addInlineRule(type: string, first: string, pattern: string): void {
     sticky.lastIndex = state.pos;
     const match = sticky.exec(state.src);
     if (!match || sticky.lastIndex > state.posMax) return false;
-    state.push(type, "", 0).content = match[1] ?? "";
+    const token = state.push(type, "", 0);
+    token.content = match[1] ?? "";
+    const definition = state.env.references?.[markdown.utils.normalizeReference(token.content)];
+    if (definition) token.attrSet("href", definition.href);
     state.pos += match[0].length;
     return true;
   });

@@ -4,11 +4,14 @@ import { quote, quoteAll } from "./text.js";
 /** The candidates that `typed` may be a slip for, the likeliest first. */
 export function nearest(typed: string, candidates: Iterable<string>): string[] {
   const word = typed.toLowerCase();
-  const allowed = Math.max(word.length > 3 ? 2 : 1, Math.floor(word.length / 3));
+  const allowed = Math.max(word.length > 5 ? 2 : 1, Math.floor(word.length / 3));
   const near: { candidate: string; edits: number }[] = [];
   for (const candidate of candidates) {
     if (Math.abs(candidate.length - word.length) > allowed) continue;
-    const edits = distance(word, candidate.toLowerCase());
+    const other = candidate.toLowerCase();
+    const raw = distance(word, other);
+    // Two letters in the wrong order are one slip.
+    const edits = raw === 2 && [...word].sort().join() === [...other].sort().join() ? 1 : raw;
     if (edits <= allowed && edits < word.length) near.push({ candidate, edits });
   }
   return near.sort((a, b) => a.edits - b.edits).map(({ candidate }) => candidate);

@@ -51,7 +51,7 @@ export async function rowTest(
       return (row: Row): boolean => holds(read(row));
     }),
   );
-  return (row) => tests.every((test) => test(row));
+  return tests.length === 0 ? () => true : (row) => tests.every((test) => test(row));
 }
 
 function valueTest(condition: Condition, today: Day): (value: Value) => boolean {

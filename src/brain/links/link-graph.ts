@@ -35,6 +35,11 @@ export class LinkGraph {
   /** None if the link names no page, several if it is ambiguous. It leads to the first. */
   targetsOf(link: Link, from: Page): readonly Page[] {
     if (link.target === "") return [from];
+    if (link.definedAs) {
+      const { definedAs, ...byName } = link;
+      const defined = this.targetsOf({ ...byName, kind: "path", target: definedAs }, from);
+      return defined.length > 0 ? defined : this.targetsOf(byName, from);
+    }
     const key = `${link.kind}\0${folderOf(from.path)}\0${link.target}`;
     let targets = this.#resolved.get(key);
     if (!targets) {

@@ -65,7 +65,11 @@ export function namesOf({ path, title, aliases }: Page): string[] {
 }
 
 /** Any page that the link can mean has one of these among its names. */
-export function keysOfLink({ target }: Pick<Link, "target">, from: string): string[] {
+export function keysOfLink(
+  { target, definedAs }: Pick<Link, "target" | "definedAs">,
+  from: string,
+): string[] {
+  if (definedAs) return [definedAs, target].flatMap((name) => keysOfLink({ target: name }, from));
   if (target === "") return [];
   if (/(^|\/)\.{0,2}$/.test(target)) {
     // A link to a folder means its folder note.

@@ -9,8 +9,13 @@ export class IndexThread {
   readonly #ended = new AbortController();
 
   constructor(cacheFile: string) {
-    // The parent's flags, such as `--input-type`, may not suit a worker.
-    this.#worker = new Worker(builtFile("search-worker.js"), { workerData: cacheFile, execArgv: [] });
+    this.#worker = new Worker(builtFile("search-worker.js"), {
+      workerData: cacheFile,
+      // The parent's flags, such as `--input-type`, may not suit a worker.
+      execArgv: [],
+      // The default would hold 48 MB for garbage that indexing makes and drops at once.
+      resourceLimits: { maxYoungGenerationSizeMb: 12 },
+    });
     this.#worker.on("error", (error) => this.#ended.abort(error)).on("exit", () => this.#ended.abort());
   }
 

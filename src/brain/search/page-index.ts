@@ -1,4 +1,5 @@
-import MiniSearch, { type AsPlainObject, type Options } from "minisearch";
+import { sum } from "es-toolkit";
+import MiniSearch, { type Options } from "minisearch";
 import type { Query } from "./query.js";
 import { indexTerms, stemOf, type Word } from "./terms.js";
 
@@ -17,11 +18,17 @@ export interface MatchedWord {
 }
 
 export interface Ranking {
-  readonly slots: Int32Array;
+  readonly slots: readonly number[];
   readonly scores: Float64Array;
   readonly matched: readonly MatchedWord[];
   /** Words that no page has, for which near spellings were used. */
   readonly corrected: readonly string[];
+}
+
+export interface SavedIndex {
+  readonly documents: [slot: number, id: string, fieldLengths: number[]][];
+  /** Slots alternate with their counts. */
+  readonly terms: [term: string, field: number, postings: number[]][];
 }
 
 const FIELD_WEIGHTS = { title: 1, about: 1, body: 1 };
@@ -42,10 +49,10 @@ const OPTIONS: Options<SearchDocument> = {
 
 /** The pages that one search may see, with their statistics. */
 interface Collection {
-  /** By slot, the length of each field. */
-  readonly lengths: readonly (readonly number[] | undefined)[];
+  readonly isMember: Uint8Array;
+  /** For each field and slot, what one occurrence counts for: less in a long field, nothing outside. */
+  readonly worths: readonly Float64Array[];
   readonly size: number;
-  readonly averageLengths: readonly number[];
 }
 
 /**
@@ -56,9 +63,42 @@ interface Collection {
 export class PageIndex extends MiniSearch<SearchDocument> {
   #everything: Collection | undefined;
 
-  constructor(saved?: AsPlainObject) {
+  constructor(saved?: SavedIndex) {
     super(OPTIONS);
-    if (saved) Object.assign(this, MiniSearch.loadJS(saved, OPTIONS));
+    if (!saved) return;
+    for (const [slot, id, lengths] of saved.documents) {
+      this._documentIds.set(slot, id);
+      this._idToShortId.set(id, slot);
+      this._fieldLength.set(slot, lengths);
+      this._nextId = Math.max(this._nextId, slot + 1);
+    }
+    this._documentCount = saved.documents.length;
+    this._avgFieldLength = WEIGHTS.map(() => 0);
+    for (const [term, field, postings] of saved.terms) {
+      const counts = new Map<number, number>();
+      for (let at = 0; at < postings.length; at += 2) counts.set(postings[at] ?? 0, postings[at + 1] ?? 0);
+      this._index.fetch(term, () => new Map()).set(field, counts);
+    }
+  }
+
+  /** MiniSearch's own JSON is objects with sparse numeric keys, which take V8 four times the memory. */
+  toSaved(): SavedIndex {
+    const terms: SavedIndex["terms"] = [];
+    for (const [term, fields] of this._index) {
+      for (const [field, counts] of fields) {
+        const postings: number[] = [];
+        counts.forEach((count, slot) => {
+          if (this._documentIds.has(slot)) postings.push(slot, count);
+        });
+        if (postings.length > 0) terms.push([term, field, postings]);
+      }
+    }
+    const documents = [...this._idToShortId].map(([id, slot]): SavedIndex["documents"][number] => [
+      slot,
+      id,
+      this._fieldLength.get(slot) ?? [],
+    ]);
+    return { documents, terms };
   }
 
   slots(): Map<string, number> {
@@ -78,10 +118,12 @@ export class PageIndex extends MiniSearch<SearchDocument> {
     if (this.dirtFactor > 0.1) await this.vacuum({ batchSize: Number.MAX_SAFE_INTEGER });
   }
 
-  rank({ words, required }: Query, visibleSlots: Int32Array | undefined): Ranking {
-    this.#everything ??= this.#collect(this._documentIds.keys());
+  rank({ words, required }: Query, visibleSlots: readonly number[] | undefined): Ranking {
+    this.#everything ??= this.#collect([...this._documentIds.keys()]);
     const collection = visibleSlots ? this.#collect(visibleSlots) : this.#everything;
     const scores = new Float64Array(this._nextId);
+    const frequencies = new Float64Array(this._nextId);
+    const hits: number[] = [];
     const requiredFound = new Uint16Array(this._nextId);
     const matched: MatchedWord[] = [];
     const corrected: string[] = [];
@@ -92,65 +134,59 @@ export class PageIndex extends MiniSearch<SearchDocument> {
       const mayCorrect = !isExact && !isRequired && word.kind === "word" && correctionsLeft-- > 0;
       const terms = mayCorrect ? this.#nearTerms(word, collection) : [word.term];
       if (mayCorrect && terms.length > 0) corrected.push(word.text);
-      const frequencies = this.#frequencies(terms, collection);
-      const rarity = Math.log(1 + (collection.size - frequencies.size + 0.5) / (frequencies.size + 0.5));
+      const found = this.#addFrequencies(terms, collection, frequencies);
+      const rarity = Math.log(1 + (collection.size - found.length + 0.5) / (found.length + 0.5));
       const weight = rarity * (word.kind === "joined" ? JOINED_WEIGHT : isExact ? 1 : NEAR_WEIGHT);
-      for (const [slot, frequency] of frequencies) {
+      for (const slot of found) {
+        const frequency = frequencies[slot] ?? 0;
+        frequencies[slot] = 0;
+        if (scores[slot] === 0) hits.push(slot);
         scores[slot] = (scores[slot] ?? 0) + (weight * frequency) / (frequency + SATURATION);
         if (isRequired) requiredFound[slot] = (requiredFound[slot] ?? 0) + 1;
       }
-      if (frequencies.size === 0) continue;
+      if (found.length === 0) continue;
       for (const text of word.kind === "word" ? terms : [word.text]) matched.push({ text, weight });
     }
-    const hits: number[] = [];
-    scores.forEach((score, slot) => {
-      if (score > 0 && requiredFound[slot] === required.length) hits.push(slot);
+    const slots = hits.filter((slot) => requiredFound[slot] === required.length);
+    return { slots, scores: new Float64Array(slots.map((slot) => scores[slot] ?? 0)), matched, corrected };
+  }
+
+  #collect(slots: readonly number[]): Collection {
+    const isMember = new Uint8Array(this._nextId);
+    for (const slot of slots) isMember[slot] = 1;
+    const worths = WEIGHTS.map((weight, field) => {
+      const lengths = slots.map((slot) => this._fieldLength.get(slot)?.[field] ?? 0);
+      const average = sum(lengths) / slots.length || 1;
+      const worth = new Float64Array(this._nextId);
+      slots.forEach((slot, index) => {
+        worth[slot] = weight / (1 + LENGTH_NORMALISATION * ((lengths[index] ?? 0) / average - 1));
+      });
+      return worth;
     });
-    return {
-      slots: new Int32Array(hits),
-      scores: new Float64Array(hits.map((slot) => scores[slot] ?? 0)),
-      matched,
-      corrected,
-    };
+    return { isMember, worths, size: slots.length };
   }
 
-  #collect(slots: Iterable<number>): Collection {
-    const lengths: (number[] | undefined)[] = new Array(this._nextId).fill(undefined);
-    const totals = WEIGHTS.map(() => 0);
-    let size = 0;
-    for (const slot of slots) {
-      const fieldLengths = this._fieldLength.get(slot) ?? [];
-      lengths[slot] = fieldLengths;
-      for (let field = 0; field < totals.length; field++)
-        totals[field] = (totals[field] ?? 0) + (fieldLengths[field] ?? 0);
-      size++;
-    }
-    return { lengths, size, averageLengths: totals.map((total) => total / size || 1) };
-  }
-
-  #occurs(term: string, { lengths }: Collection): boolean {
+  #occurs(term: string, { isMember }: Collection): boolean {
     for (const counts of this._index.get(term)?.values() ?? []) {
-      for (const slot of counts.keys()) if (lengths[slot]) return true;
+      for (const slot of counts.keys()) if (isMember[slot]) return true;
     }
     return false;
   }
 
-  /** By slot, how often the terms occur, weighted by field and by its length. */
-  #frequencies(terms: readonly string[], { lengths, averageLengths }: Collection): Map<number, number> {
-    const frequencies = new Map<number, number>();
+  /** Adds up by slot what the terms' occurrences are worth, and returns the slots that have any. */
+  #addFrequencies(terms: readonly string[], { worths }: Collection, frequencies: Float64Array): number[] {
+    const found: number[] = [];
     for (const term of terms) {
       const fields = this._index.get(term);
-      for (const [field, weight] of WEIGHTS.entries()) {
-        const perWord = LENGTH_NORMALISATION / (averageLengths[field] ?? 1);
+      for (const [field, worth] of worths.entries()) {
         fields?.get(field)?.forEach((count, slot) => {
-          const length = lengths[slot]?.[field];
-          if (length === undefined) return;
-          const frequency = (weight * count) / (1 - LENGTH_NORMALISATION + perWord * length);
-          frequencies.set(slot, (frequencies.get(slot) ?? 0) + frequency);
+          const frequency = count * (worth[slot] ?? 0);
+          if (frequency > 0 && frequencies[slot] === 0) found.push(slot);
+          frequencies[slot] = (frequencies[slot] ?? 0) + frequency;
         });
       }
     }
-    return frequencies;
+    return found;
   }
 
   /** Stand-ins for a word that no page has: its completions and slips. A number has none. */

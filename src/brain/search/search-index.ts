@@ -8,14 +8,9 @@ import { IndexThread } from "./index-thread.js";
 import type { Ranking, SearchDocument } from "./page-index.js";
 import type { Query } from "./query.js";
 
-export interface ScoredPage {
-  readonly page: Page;
-  readonly score: number;
-}
-
-export interface Scores extends Pick<Ranking, "matched" | "corrected"> {
-  /** In no order. */
-  readonly pages: ScoredPage[];
+export interface Scores extends Omit<Ranking, "slots"> {
+  /** In no order, each with its score at the same index. */
+  readonly pages: readonly Page[];
 }
 
 const BATCH = 250;
@@ -60,13 +55,8 @@ export class SearchIndex {
     return this.#inTurn(async (thread) => {
       await this.#update(thread, onProgress);
       const visible = isVisible && this.#visibleSlots(isVisible);
-      const { slots, scores, matched, corrected } = await thread.call("rank", query, visible);
-      const pages: ScoredPage[] = [];
-      slots.forEach((slot, index) => {
-        const page = this.#pageInSlot[slot];
-        if (page) pages.push({ page, score: scores[index] ?? 0 });
-      });
-      return { pages, matched, corrected };
+      const { slots, ...ranking } = await thread.call("rank", query, visible);
+      return { ...ranking, pages: slots.map((slot) => this.#pageInSlot[slot] as Page) };
     });
   }
 
@@ -137,12 +127,12 @@ export class SearchIndex {
     }
   }
 
-  #visibleSlots(isVisible: (page: Page) => boolean): Int32Array {
+  #visibleSlots(isVisible: (page: Page) => boolean): number[] {
     const slots: number[] = [];
     this.#pageInSlot.forEach((page, slot) => {
       if (page && isVisible(page)) slots.push(slot);
     });
-    return new Int32Array(slots);
+    return slots;
   }
 }
 

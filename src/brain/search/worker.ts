@@ -1,20 +1,20 @@
 import { parentPort, workerData } from "node:worker_threads";
-import type { AsPlainObject } from "minisearch";
 import { readCache, writeCache } from "../cache.js";
-import { PageIndex, type Ranking, type SearchDocument } from "./page-index.js";
+import { PageIndex, type Ranking, type SavedIndex, type SearchDocument } from "./page-index.js";
 import type { Query } from "./query.js";
 
 const cacheFile = String(workerData);
-const index = new PageIndex(readCache<AsPlainObject>(cacheFile));
+const index = new PageIndex(readCache<SavedIndex>(cacheFile));
 
 const methods = {
   slots: (): Map<string, number> => index.slots(),
   update: (removed: readonly string[], added: readonly SearchDocument[]): number[] =>
     index.update(removed, added),
-  rank: (query: Query, visibleSlots: Int32Array | undefined): Ranking => index.rank(query, visibleSlots),
+  rank: (query: Query, visibleSlots: readonly number[] | undefined): Ranking =>
+    index.rank(query, visibleSlots),
   async save(): Promise<void> {
     await index.compact();
-    await writeCache(cacheFile, index);
+    await writeCache(cacheFile, index.toSaved());
   },
 };
 

@@ -17,7 +17,8 @@ export const linksResolve: Rule = async ({ reader, pages }) => {
   const otherFiles = reader.otherFiles();
   let suggestionsLeft = MAX_SUGGESTIONS;
   const suggest = memoize((target: string): string | undefined => {
-    const [near] = suggestionsLeft-- > 0 ? pagesSpelledLike(target, allPages) : [];
+    const isAttachment = /\.(?!md$)[a-z]{2,6}$/i.test(target);
+    const [near] = !isAttachment && suggestionsLeft-- > 0 ? pagesSpelledLike(target, allPages) : [];
     return near && `did you mean ${quote(near.path)}?`;
   });
   const checkAnchor = (link: Link, target: Page): Problem[] => {
