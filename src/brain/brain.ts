@@ -17,6 +17,8 @@ export interface BrainOptions {
   /** The rules in force now. Without any, whoever is signed in reads everything and writes nothing. */
   readonly policy?: (() => Policy) | undefined;
   readonly warn?: Warn | undefined;
+  /** For a command that is about to write the first page. */
+  readonly mayBeEmpty?: boolean;
 }
 
 /** One caller's look at the brain, which holds every edit that was finished before it began. */
@@ -49,7 +51,7 @@ export class Brain {
   /** Lists the pages and reads none. Throws a `SetupError` if there is no brain to serve. */
   constructor(
     folder: string,
-    { poll = false, policy = () => ({}), warn = () => undefined }: BrainOptions = {},
+    { poll = false, policy = () => ({}), warn = () => undefined, mayBeEmpty }: BrainOptions = {},
   ) {
     const root = unlessRefused(() => realpathSync.native(folder));
     if (root === undefined) throw new SetupError(`The folder ${resolve(folder)} does not exist.`);
@@ -59,7 +61,7 @@ export class Brain {
     this.name = basename(resolve(folder));
     this.#policy = policy;
     this.tree = new FileTree(root, { poll, warn, onEvent: () => this.#announceIn(SETTLE_MILLISECONDS) });
-    if (this.tree.files.size === 0) {
+    if (this.tree.files.size === 0 && !mayBeEmpty) {
       this.tree.close();
       const roots = this.tree.layout.contentRoots.filter(Boolean).join(", ");
       throw new SetupError(

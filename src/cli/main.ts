@@ -3,13 +3,24 @@ import { Command, CommanderError } from "commander";
 import { VERSION } from "../brain/build-info.js";
 import { errorCode, Refusal, SetupError } from "../brain/errors.js";
 import { callCommand } from "./call.js";
+import { connectCommand } from "./connect.js";
+import { initCommand } from "./init.js";
 import { listCommand } from "./list.js";
+import { newCommand } from "./new.js";
 import { serveCommand } from "./serve.js";
 import { warn } from "./terminal.js";
 import { validateCommand } from "./validate.js";
 
 // A command's file is loaded on every start, so it imports what is heavy only when it runs.
-const COMMANDS = [serveCommand, validateCommand, listCommand, callCommand];
+const COMMANDS = [
+  serveCommand,
+  validateCommand,
+  listCommand,
+  callCommand,
+  initCommand,
+  newCommand,
+  connectCommand,
+];
 
 function throwInsteadOfExiting(command: Command): void {
   command.exitOverride().showHelpAfterError("(add --help for usage)").commands.forEach(throwInsteadOfExiting);

@@ -1,0 +1,63 @@
+import { resolve } from "node:path";
+import { Argument, Command } from "commander";
+import { builtFile } from "../brain/build-info.js";
+import { foldAccents } from "../parser/text.js";
+import { commandLine } from "./command-line.js";
+import { print, warn } from "./terminal.js";
+import { withBrain } from "./with-brain.js";
+
+interface Launch {
+  readonly command: string;
+  readonly args: readonly string[];
+}
+
+interface Client {
+  readonly instruction: string;
+  setUp(name: string, launch: Launch): string;
+}
+
+const asJson = (value: object): string => JSON.stringify(value, undefined, 2);
+
+const CLIENTS = {
+  "claude-code": {
+    instruction: "Run this command, then start Claude Code:",
+    setUp: (name, { command, args }) =>
+      commandLine(["claude", "mcp", "add", "--scope", "user", name, "--", command, ...args]),
+  },
+  "claude-desktop": {
+    instruction:
+      "Merge this into claude_desktop_config.json (Settings → Developer → Edit Config), then restart Claude Desktop:",
+    setUp: (name, launch) => asJson({ mcpServers: { [name]: launch } }),
+  },
+  cursor: {
+    instruction: "Merge this into ~/.cursor/mcp.json, or into a project's .cursor/mcp.json:",
+    setUp: (name, launch) => asJson({ mcpServers: { [name]: launch } }),
+  },
+  vscode: {
+    instruction:
+      'Merge this into the file that "MCP: Open User Configuration" opens, or into a workspace\'s .vscode/mcp.json:',
+    setUp: (name, launch) => asJson({ servers: { [name]: { type: "stdio", ...launch } } }),
+  },
+} satisfies Record<string, Client>;
+
+export const connectCommand = new Command("connect")
+  .description("print the set-up that connects a client to a brain")
+  .addArgument(new Argument("<client>", "the program to connect").choices(Object.keys(CLIENTS)))
+  .argument("[brain]", "the brain's folder", ".")
+  .option("--allow-write", "let the client write pages")
+  .action((client: keyof typeof CLIENTS, folder: string, { allowWrite }: { allowWrite?: boolean }) =>
+    // Opening the brain shows now the error that a client would bury in its log.
+    withBrain(folder, { poll: true }, async (brain) => {
+      const { instruction, setUp } = CLIENTS[client];
+      // Every path is absolute, since a desktop program has neither the shell's PATH nor its folder.
+      const args = [builtFile("cli.js"), "serve", resolve(folder), ...(allowWrite ? ["--allow-write"] : [])];
+      warn(instruction);
+      print(setUp(serverNameFor(brain.name), { command: process.execPath, args }));
+    }),
+  );
+
+/** Each brain gets its own entry. The name is short because clients put it before every tool's name. */
+function serverNameFor(brainName: string): string {
+  const words = foldAccents(brainName).match(/[a-z0-9]+/g) ?? [];
+  return ["pagetools", ...words].join("-").slice(0, 24).replace(/-$/, "");
+}
