@@ -93,6 +93,11 @@ export class Brain {
     return () => this.#events.off("change", listener);
   }
 
+  /** Tells the listeners of a change that is not in the folder, such as who may read what. */
+  announceChange(): void {
+    this.#events.emit("change");
+  }
+
   /** Calls `listener` while a long indexing goes on. Returns a way to stop. */
   onProgress(listener: (progress: Progress) => void): () => void {
     this.#events.on("progress", listener);

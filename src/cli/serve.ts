@@ -1,19 +1,21 @@
 import { Command } from "commander";
 import { serveStdio } from "../mcp/stdio.js";
+import { addHttpFlags, type HttpFlags } from "./http-flags.js";
 import { untilStopped, warn } from "./terminal.js";
 import { withBrain } from "./with-brain.js";
 import { addGrantFlags, type GrantFlags, withCatalogue } from "./with-catalogue.js";
 
-interface ServeFlags extends GrantFlags {
+export interface ServeFlags extends GrantFlags, HttpFlags {
   readonly poll?: boolean;
 }
 
-export const serveCommand = addGrantFlags(new Command("serve"))
+export const serveCommand = addHttpFlags(addGrantFlags(new Command("serve")))
   .description("serve a brain over MCP, on standard input and output unless --http is given")
   .argument("[brain]", "the brain's folder", ".")
   .option("--poll", "look for edits at each call, where file events don't arrive")
-  .action((folder: string, flags: ServeFlags) =>
-    withBrain(folder, { poll: flags.poll }, (brain) =>
+  .action(async (folder: string, flags: ServeFlags) => {
+    if (flags.http) return (await import("./serve-http.js")).serveOverHttp(folder, flags);
+    return withBrain(folder, { poll: flags.poll }, (brain) =>
       withCatalogue(brain, flags, (catalogue) => {
         if (process.stdin.isTTY)
           warn(
@@ -21,5 +23,5 @@ export const serveCommand = addGrantFlags(new Command("serve"))
           );
         return Promise.race([serveStdio(catalogue), untilStopped()]);
       }),
-    ),
-  );
+    );
+  });

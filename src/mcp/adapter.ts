@@ -11,6 +11,8 @@ import {
   McpError,
   ReadResourceRequestSchema,
 } from "@modelcontextprotocol/sdk/types.js";
+import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
+import { once } from "es-toolkit";
 import type { Caller } from "../brain/access.js";
 import type { Visit } from "../brain/brain.js";
 import { VERSION } from "../brain/build-info.js";
@@ -23,25 +25,41 @@ import { completePrompt, listPrompts, promptText } from "./prompts.js";
 import { completePath, listResources, PAGE_TEMPLATE, readResource } from "./resources.js";
 
 export interface AdapterOptions {
-  readonly caller: Caller;
+  /** Asked at each request and notice, since a user's groups can change while they are connected. */
+  readonly caller: () => Caller;
   /** Whether the transport can carry list-changed notices. */
   readonly sendsNotices: boolean;
+  /** Takes each unexpected exception in place of the client, as its message may name places on this machine. */
+  readonly hideFault?: (error: unknown) => void;
 }
 
+export const FAULT_MESSAGE = "The server failed to answer. Its log has the cause.";
 const RESOURCE_NOT_FOUND = -32002;
 const MAX_COMPLETIONS = 100;
 
+/** Each SDK server would build its own, and without sessions there is a server for every request. */
+const sharedValidator = once(() => new AjvJsonSchemaValidator());
+
 /** An SDK server that gives one client the catalogue. */
-export function createServer(catalogue: Catalogue, { caller, sendsNotices }: AdapterOptions): Server {
+export function createServer(
+  catalogue: Catalogue,
+  { caller, sendsNotices, hideFault }: AdapterOptions,
+): Server {
   const lists = { listChanged: sendsNotices };
   const server = new Server(
     { name: "pagetools", title: `pagetools: ${catalogue.brain.name}`, version: VERSION },
     {
       capabilities: { tools: lists, prompts: lists, resources: lists, completions: {} },
       instructions: INSTRUCTIONS,
+      jsonSchemaValidator: sharedValidator(),
     },
   );
-  const connection: Connection = { caller };
+  if (hideFault) hideFaults(server, hideFault);
+  const connection: Connection = {
+    get caller(): Caller {
+      return caller();
+    },
+  };
   handleTools(server, catalogue, connection);
   handlePromptsAndResources(server, catalogue, connection);
   if (sendsNotices) {
@@ -54,6 +72,21 @@ export function createServer(catalogue: Catalogue, { caller, sendsNotices }: Ada
     server.onclose = (): void => stopWatching?.();
   }
   return server;
+}
+
+/** Covers every handler that is set from now on. */
+function hideFaults(server: Server, report: (error: unknown) => void): void {
+  const setHandler = server.setRequestHandler.bind(server);
+  server.setRequestHandler = (schema, handler): void =>
+    setHandler(schema, async (request, extra) => {
+      try {
+        return await handler(request, extra);
+      } catch (error) {
+        if (error instanceof McpError || error instanceof Refusal || extra.signal.aborted) throw error;
+        report(error);
+        throw new McpError(ErrorCode.InternalError, FAULT_MESSAGE);
+      }
+    });
 }
 
 function handleTools(server: Server, catalogue: Catalogue, connection: Connection): void {

@@ -38,7 +38,7 @@ export async function serveStdio(catalogue: Catalogue): Promise<void> {
     onAnswer();
   };
 
-  const server = createServer(catalogue, { caller: OWNER, sendsNotices: true });
+  const server = createServer(catalogue, { caller: () => OWNER, sendsNotices: true });
   const finished = new Promise<void>((resolve) => {
     process.stdout.on("error", () => resolve());
     transport.onclose = resolve;

@@ -1,0 +1,34 @@
+import type { IncomingMessage } from "node:http";
+import { type Identity, InvalidToken, type SignIn, SignInUnavailable } from "../../auth/identity.js";
+import { HttpRefusal } from "./replies.js";
+
+export const METADATA_PATH = "/.well-known/oauth-protected-resource";
+
+/** What RFC 9728 has a client read to learn where to sign in. */
+export function resourceMetadata(signIn: SignIn, resource: URL, name: string): Record<string, unknown> {
+  return {
+    resource: resource.href,
+    resource_name: name,
+    authorization_servers: [signIn.issuer],
+    bearer_methods_supported: ["header"],
+  };
+}
+
+/** Who sent the request. Its refusal is the challenge that starts a client's sign-in. */
+export async function identify(request: IncomingMessage, signIn: SignIn, resource: URL): Promise<Identity> {
+  const challenge = (message: string, detail = ""): HttpRefusal => {
+    const header = `Bearer resource_metadata="${resource.origin}${METADATA_PATH}${resource.pathname}"${detail}`;
+    return new HttpRefusal(401, message, { headers: { "www-authenticate": header } });
+  };
+  const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? "")?.[1];
+  if (token === undefined) throw challenge("Sign in, and send the token as `Authorization: Bearer TOKEN`.");
+  try {
+    return await signIn.identify(token);
+  } catch (error) {
+    if (error instanceof InvalidToken) throw challenge(error.message, ', error="invalid_token"');
+    // A 401 would make the client throw away a token that may be good.
+    if (error instanceof SignInUnavailable)
+      throw new HttpRefusal(503, error.message, { headers: { "retry-after": "5" } });
+    throw error;
+  }
+}

@@ -1,0 +1,59 @@
+import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
+
+const SERVER_ERROR = -32000;
+
+/** A request that is turned away before it reaches the catalogue. */
+export class HttpRefusal extends Error {
+  override readonly name: string = "HttpRefusal";
+  readonly status: number;
+  readonly code: number;
+  readonly headers: OutgoingHttpHeaders;
+
+  constructor(
+    status: number,
+    message: string,
+    { code = SERVER_ERROR, headers = {} }: { code?: number; headers?: OutgoingHttpHeaders } = {},
+  ) {
+    super(message);
+    this.status = status;
+    this.code = code;
+    this.headers = headers;
+  }
+}
+
+export function sendJson(
+  response: ServerResponse,
+  status: number,
+  value: unknown,
+  headers: OutgoingHttpHeaders = {},
+): void {
+  const body = Buffer.from(JSON.stringify(value));
+  response.writeHead(status, {
+    "content-type": "application/json",
+    "content-length": body.length,
+    "cache-control": "no-store",
+    ...headers,
+  });
+  response.end(body);
+}
+
+export function sendRefusal(response: ServerResponse, { status, code, message, headers }: HttpRefusal): void {
+  if (response.headersSent) response.destroy();
+  else sendJson(response, status, { jsonrpc: "2.0", id: null, error: { code, message } }, headers);
+}
+
+/** Turns the response into a stream of server-sent events, unless it is one already. */
+export function startEvents(response: ServerResponse): void {
+  if (response.headersSent) return;
+  response.writeHead(200, {
+    "content-type": "text/event-stream",
+    "cache-control": "no-store, no-transform",
+    "x-accel-buffering": "no",
+  });
+  response.flushHeaders();
+}
+
+export function sendEvent(response: ServerResponse, value: unknown): void {
+  startEvents(response);
+  response.write(`event: message\ndata: ${JSON.stringify(value)}\n\n`);
+}

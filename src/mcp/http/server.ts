@@ -1,0 +1,101 @@
+import { once } from "node:events";
+import { createServer, type Server, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { setTimeout as delay } from "node:timers/promises";
+import type { SignIn } from "../../auth/identity.js";
+import { errorCode, SetupError } from "../../brain/errors.js";
+import { messageOf } from "../../parser/text.js";
+import type { Catalogue } from "../catalogue.js";
+import { Endpoint, type EndpointOptions } from "./endpoint.js";
+import { urlHost } from "./origin-check.js";
+import { MCP_PATH, route, type Site } from "./router.js";
+
+export interface HttpOptions extends EndpointOptions {
+  readonly host: string;
+  readonly port: number;
+  readonly publicUrl: URL | undefined;
+  /** Given the address of `/mcp` as clients know it. Without this, every caller is the brain's owner. */
+  readonly startSignIn: ((resource: URL) => Promise<SignIn>) | undefined;
+}
+
+export interface HttpServer {
+  /** The address of `/mcp` on this machine. */
+  readonly url: string;
+  /** The address of `/mcp` as clients know it. */
+  readonly resource: URL;
+  /** Takes no more connections, and gives the calls in progress time to end. */
+  close(): Promise<void>;
+}
+
+const GRACE_MILLISECONDS = 10_000;
+/** Longer than a proxy keeps an idle connection, so that it never reuses one as this end closes it. */
+const IDLE_CONNECTION_MILLISECONDS = 125_000;
+
+export async function serveHttp(catalogue: Catalogue, options: HttpOptions): Promise<HttpServer> {
+  const server = createServer({ keepAliveTimeout: IDLE_CONNECTION_MILLISECONDS });
+  const url = await listen(server, options);
+  const resource = new URL(MCP_PATH, options.publicUrl ?? url);
+  const endpoint = new Endpoint(catalogue, options);
+  const open = new Set<ServerResponse>();
+  const close = (): Promise<void> => shutDown(server, endpoint, open);
+
+  let isIndexed = false;
+  const starting = Promise.resolve(options.startSignIn?.(resource)).then(
+    (signIn): Site => ({
+      name: catalogue.brain.name,
+      resource,
+      endpoint,
+      signIn,
+      log: options.log,
+      async status() {
+        if (signIn && !(await signIn.isReady())) return "no-signing-keys";
+        return isIndexed ? "ready" : "indexing";
+      },
+    }),
+  );
+  server.on("request", (request, response) => {
+    open.add(response.once("close", () => open.delete(response)));
+    // The port is needed to set up sign-in, so a request can arrive before that is done.
+    void starting.then(
+      (site) => route(site, request, response),
+      () => response.destroy(),
+    );
+  });
+  await starting.catch(async (error: unknown) => {
+    await close();
+    throw error;
+  });
+  void catalogue.brain.warmUp().then(() => {
+    isIndexed = true;
+  });
+  return { url, resource, close };
+}
+
+async function listen(server: Server, { host, port }: HttpOptions): Promise<string> {
+  try {
+    await once(server.listen(port, host), "listening");
+  } catch (error) {
+    throw new SetupError(
+      errorCode(error) === "EADDRINUSE"
+        ? `Port ${port} is in use. Choose another with --port, or let --port 0 pick one.`
+        : `Cannot listen on ${host}, port ${port}: ${messageOf(error)}`,
+    );
+  }
+  return `http://${urlHost(host)}:${(server.address() as AddressInfo).port}${MCP_PATH}`;
+}
+
+async function shutDown(
+  server: Server,
+  endpoint: Endpoint,
+  open: ReadonlySet<ServerResponse>,
+): Promise<void> {
+  server.close();
+  const deadline = performance.now() + GRACE_MILLISECONDS;
+  while (open.size > 0 && performance.now() < deadline) {
+    endpoint.stopListening();
+    server.closeIdleConnections();
+    await delay(20);
+  }
+  await endpoint.close();
+  server.closeAllConnections();
+}

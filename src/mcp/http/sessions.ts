@@ -1,0 +1,80 @@
+import { randomUUID } from "node:crypto";
+import type { Session } from "./session.js";
+
+export interface SessionLimits {
+  readonly total: number;
+  readonly perUser: number;
+  readonly idleMilliseconds: number;
+}
+
+const LIMITS: SessionLimits = { total: 1_000, perUser: 100, idleMilliseconds: 60 * 60_000 };
+
+interface Entry {
+  readonly session: Session;
+  lastUsed: number;
+  /** The caller at the last review, as JSON. */
+  caller: string;
+}
+
+/** The open sessions. Many clients never end theirs, so a new one pushes out the least used. */
+export class Sessions {
+  readonly #limits: SessionLimits;
+  readonly #entries = new Map<string, Entry>();
+
+  constructor(limits: SessionLimits = LIMITS) {
+    this.#limits = limits;
+  }
+
+  all(): Session[] {
+    return [...this.#entries.values()].map(({ session }) => session);
+  }
+
+  /** Returns the session's id. */
+  add(session: Session): string {
+    const { user, identity } = session;
+    const all = [...this.#entries];
+    const own = all.filter(([, entry]) => entry.session.user === user);
+    if (user !== undefined && own.length >= this.#limits.perUser) this.#endLeastUsed(own);
+    else if (all.length >= this.#limits.total) this.#endLeastUsed(all);
+    const id = randomUUID();
+    this.#entries.set(id, { session, lastUsed: Date.now(), caller: JSON.stringify(identity.current()) });
+    return id;
+  }
+
+  /** Another user's session is the same as none. */
+  find(id: string, user: string | undefined): Session | undefined {
+    const entry = this.#entries.get(id);
+    if (!entry || entry.session.user !== user) return undefined;
+    entry.lastUsed = Date.now();
+    return entry.session;
+  }
+
+  end(id: string): void {
+    void this.#entries.get(id)?.session.transport.close();
+    this.#entries.delete(id);
+  }
+
+  /** Ends what has lost its right to stay open. Returns whether some caller's groups have changed. */
+  review(): boolean {
+    const now = Date.now();
+    let hasChanged = false;
+    for (const [id, entry] of this.#entries) {
+      const { identity, transport } = entry.session;
+      if (identity.expiresAt <= now) transport.stopListening();
+      if (transport.isInUse) entry.lastUsed = now;
+      const caller = identity.current();
+      if (!caller || now - entry.lastUsed > this.#limits.idleMilliseconds) this.end(id);
+      else if (entry.caller !== JSON.stringify(caller)) {
+        entry.caller = JSON.stringify(caller);
+        hasChanged = true;
+      }
+    }
+    return hasChanged;
+  }
+
+  #endLeastUsed(entries: [string, Entry][]): void {
+    const inUse = ({ session }: Entry): number => Number(session.transport.isInUse);
+    const [least] = entries.sort(([, a], [, b]) => inUse(a) - inUse(b) || a.lastUsed - b.lastUsed);
+    if (least) this.end(least[0]);
+  }
+}

@@ -1,0 +1,81 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { serve } from "../../support/command.js";
+import { EXAMPLE_BRAIN, makeFolder, toolPage, writeFiles } from "../../support/folders.js";
+import { INITIALIZE, send, serveHttp, startHttp } from "../../support/http.js";
+
+const PAGES = { "ada.md": "# Ada\n\nRuns billing.\n" };
+const ping = (id) => ({ jsonrpc: "2.0", id, method: "ping" });
+
+describe("serve --http --no-auth", () => {
+  test("gives the official client what stdio gives", async () => {
+    const [http, stdio] = await Promise.all([serveHttp(EXAMPLE_BRAIN), serve(EXAMPLE_BRAIN)]);
+    expect(http.url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/mcp$/);
+    expect(http.stderr()).toContain("Never put a proxy");
+    for (const list of ["listTools", "listPrompts", "listResources"])
+      expect(await http.client[list]()).toEqual(await stdio.client[list]());
+    for (const name of await stdio.toolNames()) expect(await http.call(name)).toEqual(await stdio.call(name));
+  });
+
+  test("tells every client of a new or deleted tool, which works at once", async () => {
+    const folder = makeFolder(PAGES);
+    const first = await serveHttp(folder);
+    const second = await first.connect();
+    await second.toolNames();
+    writeFiles(folder, { "tools/all.md": toolPage("op: list_pages") });
+    expect((await first.call("run_tool", { name: "tool_all" })).text).toContain("ada.md");
+    for (const { notices } of [first, second])
+      await expect.poll(() => notices).toContain("notifications/tools/list_changed");
+    first.notices.length = 0;
+    rmSync(join(folder, "tools/all.md"));
+    await expect.poll(() => first.notices).toContain("notifications/tools/list_changed");
+    expect(await first.toolNames()).not.toContain("tool_all");
+  });
+
+  test("refuses a foreign Host or Origin on every route", async () => {
+    const { url } = await startHttp(makeFolder(PAGES));
+    const { port, origin } = new URL(url);
+    const status = async (headers, path = "/mcp") => (await send(origin + path, { headers })).status;
+    for (const host of ["other.example", `localhost.other.example:${port}`, "127.0.0.1.other.example"])
+      expect([await status({ host }), await status({ host }, "/healthz")]).toEqual([403, 403]);
+    for (const foreign of ["https://other.example", "null", "http://localhost:1"])
+      expect(await status({ origin: foreign })).toBe(403);
+    for (const host of [`localhost:${port}`, `[::1]:${port}`, `127.0.0.1:${port}`])
+      expect(await status({ host, origin: `http://${host}` })).toBe(200);
+  });
+
+  test("keeps a session until it is deleted", async () => {
+    const { url } = await startHttp(makeFolder(PAGES));
+    const headers = { "mcp-session-id": (await send(url)).headers["mcp-session-id"] };
+    expect((await send(url, { body: ping(1) })).status).toBe(400);
+    const batch = await send(url, { headers, body: [ping(1), ping("b")] });
+    expect(JSON.parse(batch.text).map(({ id }) => id)).toEqual([1, "b"]);
+    expect((await send(url, { headers, method: "DELETE" })).status).toBe(200);
+    expect((await send(url, { headers, body: ping(1) })).status).toBe(404);
+  });
+
+  test("names what is wrong with a bad request, and goes on", async () => {
+    const { url, call, transport } = await serveHttp(makeFolder(PAGES));
+    const session = { "mcp-session-id": transport.sessionId };
+    for (const [options, status, words] of [
+      [{ body: "{" }, 400, "not valid JSON"],
+      [{ body: { hello: 1 } }, 400, "not a JSON-RPC message"],
+      [{ body: [] }, 400, "from 1 to 100"],
+      [{ body: [ping(1), ping(1)], headers: session }, 400, "same id"],
+      [{ body: ping(1), headers: { ...session, "mcp-protocol-version": "1999" } }, 400, "2025-11-25"],
+      [{ body: { ...INITIALIZE, padding: "x".repeat(9e6) } }, 413, "at most 8 MB"],
+      [{ headers: { "content-type": "text/plain" } }, 415, "application/json"],
+      [{ headers: { accept: "text/html" } }, 406, "text/event-stream"],
+      [{ method: "PUT" }, 405, "GET, POST, DELETE"],
+    ])
+      expect(await send(url, options)).toMatchObject({ status, text: expect.stringContaining(words) });
+    expect((await call("read_page", { path: "ada" })).text).toContain("Runs billing.");
+  });
+
+  test("says so when its port is taken", async () => {
+    const folder = makeFolder(PAGES);
+    const { port } = new URL((await startHttp(folder)).url);
+    await expect(startHttp(folder, ["--no-auth", "--port", port])).rejects.toThrow(/with 2: .* is in use/);
+  });
+});

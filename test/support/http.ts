@@ -1,0 +1,65 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { request } from "node:http";
+import { createInterface } from "node:readline";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { onTestFinished } from "vitest";
+import { CLI, connectClient } from "./command.js";
+
+/** The built command's `serve --http` on a free port. It is stopped when the test ends. */
+export async function startHttp(folder: string, flags: string[] = ["--no-auth"], { env = {} } = {}) {
+  const args = [CLI, "serve", folder, "--http", "--port", "0", ...flags];
+  const child = spawn(process.execPath, args, { env: { ...process.env, ...env } });
+  let stderr = "";
+  child.stderr.setEncoding("utf8").on("data", (text) => {
+    stderr += text;
+  });
+  const exited = once(child, "close").then(([code]) => code as number | null);
+  const stop = (signal: NodeJS.Signals = "SIGTERM") => {
+    child.kill(signal);
+    return exited;
+  };
+  onTestFinished(async () => void (await stop()));
+  const [url]: string[] = await Promise.race([
+    once(createInterface(child.stdout), "line"),
+    exited.then((code) => Promise.reject(new Error(`serve ended with ${code}: ${stderr}`))),
+  ]);
+  return {
+    url,
+    /** Resolves to the exit code. */
+    stop,
+    stderr: () => stderr,
+    logs: () => (stderr.match(/^\{.*\}$/gm) ?? []).map((line) => JSON.parse(line)),
+    connect: (options = {}) => connectHttp(url, options),
+  };
+}
+
+/** The official client, with a bearer token or an OAuth provider if the server needs one. */
+export async function connectHttp(url: string, { token = "", authProvider = undefined, client = {} } = {}) {
+  const requestInit = { headers: token ? { authorization: `Bearer ${token}` } : {} };
+  const transport = new StreamableHTTPClientTransport(new URL(url), { requestInit, authProvider });
+  return { ...(await connectClient(transport, client)), transport };
+}
+
+/** Like `serve`, over HTTP with no sign-in. */
+export async function serveHttp(folder: string, flags: string[] = [], { env = {}, client = {} } = {}) {
+  const server = await startHttp(folder, ["--no-auth", ...flags], { env });
+  return { ...server, ...(await server.connect({ client })) };
+}
+
+export const INITIALIZE = {
+  jsonrpc: "2.0",
+  id: 0,
+  method: "initialize",
+  params: { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "test", version: "1" } },
+};
+
+/** One request by hand. Unlike `fetch`, it can set any header. */
+export async function send(url: string | URL, { method = "POST", headers = {}, body = INITIALIZE } = {}) {
+  const usual = { "content-type": "application/json", accept: "application/json, text/event-stream" };
+  const outgoing = request(url, { method, headers: { ...usual, ...headers } });
+  outgoing.end(method !== "POST" ? undefined : typeof body === "string" ? body : JSON.stringify(body));
+  const [response] = await once(outgoing, "response");
+  const text = (await response.setEncoding("utf8").toArray()).join("");
+  return { status: response.statusCode, headers: response.headers, text };
+}
