@@ -16,7 +16,7 @@ const MAX_SALVAGED_CHARACTERS = 32_000;
 const TOO_LARGE = problem(
   "too-large",
   PAGE_START,
-  `The front matter is not read: with its aliases expanded it is over ${LIMITS.frontMatterBytes / 1024} KB, or nested too deeply.`,
+  `The front matter is not read: with its aliases expanded it is over ${LIMITS.frontMatterBytes / 1024} KB, or it has absurd nesting or spacing.`,
 );
 
 function only(reason: Problem): YamlFields {
@@ -41,7 +41,9 @@ export function parseFrontMatter(text: string): FrontMatter {
     return { ...only(problem("bad-frontmatter", PAGE_START, message, hint)), bodyOffset };
   }
   const source = text.slice(opening[0].length, closing.index);
-  if (Buffer.byteLength(source) > LIMITS.frontMatterBytes) return { ...only(TOO_LARGE), bodyOffset };
+  // gray-matter takes quadratic time over a run of blank lines.
+  const isTooLarge = Buffer.byteLength(source) > LIMITS.frontMatterBytes || /(?<!\s)\s{400}/.test(source);
+  if (isTooLarge) return { ...only(TOO_LARGE), bodyOffset };
 
   // gray-matter runs code for some languages, so it never sees the page's own opening line.
   const engines = { yaml: (): object => readFields(source) };

@@ -12,7 +12,7 @@ markdown.normalizeLink = (url: string): string => url;
 markdown.validateLink = (): boolean => true;
 
 /** Enough for 5 MB of prose full of links, and spent in well under a second on any shape. */
-const STEPS_FOR_A_PAGE = 1_200_000;
+const STEPS_FOR_A_PAGE = 700_000;
 
 class BudgetSpent extends Error {}
 
@@ -35,6 +35,7 @@ markdown.block.State = class extends markdown.block.State {
 markdown.inline.ruler.before("text", "budget", (state) => spend(state.env, 1));
 markdown.inline.State = class extends markdown.inline.State {
   override push(type: string, tag: string, nesting: -1 | 0 | 1): Token {
+    spend(this.env, 4);
     const token = super.push(type, tag, nesting);
     // A link's token is pushed once its `[` is passed.
     token.meta = { offset: type === "link_open" ? this.pos - 1 : this.pos };

@@ -15,7 +15,8 @@ export interface ToolPage {
 
 const MAX_LINES = 10_000;
 const MAX_NESTING = 16;
-const MAX_CONTAINERS = 2_000;
+/** Lines of text, list and quote markers, and indentation all add to it. Ordinary prose stays far below. */
+const MAX_MARKUP = 3_000;
 
 /** Only fences matter here, and these constructs are the ones that can take quadratic time. */
 function withoutInlineSyntax(this: Processor): void {
@@ -31,6 +32,7 @@ function withoutInlineSyntax(this: Processor): void {
     "labelEnd",
     "labelStartImage",
     "labelStartLink",
+    "setextUnderline",
   ];
   Object.assign(this.data(), { micromarkExtensions: [{ disable: { null: constructs } }] });
 }
@@ -76,18 +78,20 @@ function findFences(body: string, lines: readonly string[], firstLine: number, p
 /** remark needs seconds, or overflows its stack, on deep or endless lists and quotes. */
 function findOverload(lines: readonly string[]): { index: number; limit: string } | undefined {
   if (lines.length > MAX_LINES) return { index: MAX_LINES, limit: `${formatNumber(MAX_LINES)} lines` };
-  let containers = 0;
+  let markup = 0;
   for (const [index, line] of lines.entries()) {
-    if (/^(- ){3,40}-$|^(\* ){3,40}\*$/.test(line)) continue;
+    if (/^#|^$|^(- ){3,40}-$|^(\* ){3,40}\*$/.test(line)) continue;
     const markers = line.match(/[ \t]*(?:>|(?:[-+*]|\d{1,9}[.)])(?=\s|$))/gy) ?? [];
-    const width = markers.join("").replaceAll("\t", "    ").length;
-    containers += markers.length;
-    if (markers.length > MAX_NESTING || width > MAX_NESTING * 4) {
+    if (markers.length > MAX_NESTING || widthOf(markers.join("")) > MAX_NESTING * 4) {
       return { index, limit: `${MAX_NESTING} levels of lists and quotes` };
     }
-    if (containers > MAX_CONTAINERS) {
-      return { index, limit: `${formatNumber(MAX_CONTAINERS)} list items and quoted lines` };
-    }
+    markup += 1 + markers.length + widthOf(line.slice(0, line.search(/\S|$/))) / 16;
+    if (markup > MAX_MARKUP)
+      return { index, limit: `about ${formatNumber(MAX_MARKUP)} lines of text and list markers` };
   }
   return undefined;
+}
+
+function widthOf(margin: string): number {
+  return margin.replaceAll("\t", "    ").length;
 }

@@ -1,4 +1,4 @@
-import { isAlias, isMap, isScalar, isSeq, LineCounter, type ParsedNode, parseDocument } from "yaml";
+import { isAlias, isMap, isScalar, isSeq, Lexer, LineCounter, type ParsedNode, parseDocument } from "yaml";
 import { type Position, type Problem, problem } from "./diagnostic.js";
 import { LIMITS } from "./limits.js";
 import { type Link, WIKI_LINK, wikiLink } from "./links.js";
@@ -25,6 +25,7 @@ export type YamlResult =
 const MAX_DEPTH = 64;
 
 export function readYamlFields(source: string, firstLine: number): YamlResult {
+  if (nestsTooDeeply(source)) return { kind: "too-large" };
   const lineCounter = new LineCounter();
   const positionAt = (offset: number): Position => {
     const { line, col } = lineCounter.linePos(offset);
@@ -32,7 +33,7 @@ export function readYamlFields(source: string, firstLine: number): YamlResult {
   };
   // The library's own check for repeated keys is quadratic.
   const options = { schema: "failsafe", uniqueKeys: false, prettyErrors: false, lineCounter } as const;
-  const { contents, errors } = parseDocument(source, options);
+  const { contents, errors } = withoutStackTraces(() => parseDocument(source, options));
   const [error] = errors;
   if (error) return { kind: "invalid", at: positionAt(error.pos[0]), reason: error.message };
   if (contents === null) return { kind: "fields", fields: {}, links: [], problems: [] };
@@ -42,6 +43,31 @@ export function readYamlFields(source: string, firstLine: number): YamlResult {
   const fields = converter.convert(contents, 0) as Fields;
   const { links, problems, size } = converter;
   return size > LIMITS.frontMatterBytes ? { kind: "too-large" } : { kind: "fields", fields, links, problems };
+}
+
+/** The parser makes an `Error` for each of up to 100,000 faults, and their traces take seconds. */
+function withoutStackTraces<T>(work: () => T): T {
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    return work();
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
+}
+
+/** The parser recurses, and V8 can abort outright on a stack that is nearly full. The lexer does not. */
+function nestsTooDeeply(source: string): boolean {
+  if (source.length < 500) return false;
+  let [inBrackets, inLine] = [0, 0];
+  for (const token of new Lexer().lex(source)) {
+    if (token === "[" || token === "{") inBrackets++;
+    else if (token === "]" || token === "}") inBrackets = Math.max(inBrackets - 1, 0);
+    else if (token === "\n") inLine = 0;
+    else if (inBrackets === 0 && (token === "-" || token === "?" || token === ":")) inLine++;
+    if (inBrackets + inLine > MAX_DEPTH) return true;
+  }
+  return false;
 }
 
 /** Turns YAML nodes into values while adding up their size with every alias expanded. */
