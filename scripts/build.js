@@ -5,11 +5,12 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { build } from "esbuild";
 import { buildDefinitions, ROOT } from "./build-definitions.js";
+import { writeLicences } from "./licences.js";
 
 process.chdir(ROOT);
 rmSync("dist", { recursive: true, force: true });
 
-await build({
+const { metafile } = await build({
   entryPoints: {
     cli: "src/cli/main.ts",
     index: "src/index.ts",
@@ -30,9 +31,11 @@ await build({
   banner: {
     js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
   },
+  metafile: true,
   logLevel: "warning",
 });
 chmodSync("dist/cli.js", 0o755);
+writeLicences("dist/THIRD-PARTY-LICENSES.txt", [metafile]);
 
 const tsc = join(dirname(createRequire(import.meta.url).resolve("typescript/package.json")), "bin/tsc");
 execFileSync(process.execPath, [tsc, "--project", "tsconfig.types.json"], { stdio: "inherit" });

@@ -43,7 +43,8 @@ throwInsteadOfExiting(program);
 // A reader that stops early, such as `head`, is no failure.
 process.stdout.on("error", () => undefined);
 try {
-  await program.parseAsync();
+  // Left to itself, commander reads the arguments differently in Electron, which is Claude Desktop's Node.
+  await program.parseAsync(process.argv);
 } catch (error) {
   process.exitCode = exitCodeOf(error);
 }
