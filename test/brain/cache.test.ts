@@ -1,0 +1,61 @@
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { pagetools, serve } from "../support/command.js";
+import { commit, makeFolder, writeFiles } from "../support/folders.js";
+
+function cachedBrain() {
+  const [folder, cache] = [makeFolder(), makeFolder()];
+  commit(folder, "Ada", "2026-01-01", {
+    "a.md": "---\ntitle: Apple\n---\nfruit [[b]]",
+    "b.md": "fruit fruit",
+  });
+  const search = (env = { XDG_CACHE_HOME: cache }) =>
+    pagetools(["call", "search_pages", "query=fruit", "--brain", folder], { env });
+  const first = search();
+  const files = readdirSync(cache, { recursive: true })
+    .map((name) => join(cache, name))
+    .filter((file) => statSync(file).isFile());
+  return { folder, search, first, files };
+}
+
+test("a warm cache gives the same answer, is for its owner alone, and sees edits made meanwhile", () => {
+  const { folder, search, first, files } = cachedBrain();
+  expect(first.stdout).toContain("[Apple](a.md) · 2026-01-01 · Ada");
+  expect(files.map((file) => statSync(file).mode & 0o777)).toEqual([0o600, 0o600, 0o600]);
+  expect(search()).toEqual(first);
+  commit(folder, "Bo", "2026-01-02", { "a.md": "stone", "c.md": "fruit" });
+  expect(search()).toEqual(search({ XDG_CACHE_HOME: makeFolder() }));
+});
+
+test.each([
+  ["truncated", (text) => text.slice(0, text.length / 2)],
+  ["empty", () => ""],
+  ["garbage", () => "\0\xff{]".repeat(50)],
+  ["subtly altered", (text) => text.replace(/Apple|Ada|fruit/g, "Wrong")],
+])("a cache that is %s gives the right answer", (_, damage) => {
+  const { search, first, files } = cachedBrain();
+  for (const file of files) writeFileSync(file, damage(readFileSync(file, "utf8")));
+  expect(search()).toEqual(first);
+});
+
+test("a cache folder that cannot be written gives the right answer", () => {
+  const { search, first } = cachedBrain();
+  // Unlike a folder's mode, a file in the way stops root too.
+  expect(search({ XDG_CACHE_HOME: join(makeFolder({ file: "" }), "file") })).toEqual(first);
+});
+
+test("two servers on one brain both stay right, and so does the next", async () => {
+  const folder = makeFolder({ "a.md": "first" });
+  const servers = [await serve(folder), await serve(folder)];
+  for (const word of ["second", "third"]) {
+    writeFiles(folder, { "a.md": word });
+    for (const { call } of servers)
+      expect((await call("search_pages", { query: word })).text).toContain(`line 1: ${word}`);
+  }
+  await Promise.all(servers.map(({ client }) => client.close()));
+  const { call } = await serve(folder);
+  expect((await call("search_pages", { query: "first second third" })).text).toMatch(
+    /^Found 1 page.*line 1: third$/s,
+  );
+});

@@ -1,0 +1,151 @@
+import { existsSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test, vi } from "vitest";
+import { commit, daysAgo, git, makeFolder, writeFiles } from "../support/folders.js";
+import { open } from "../support/in-process.js";
+
+const header = async (brain, path) => (await brain.text("read_page", { path })).split("\n")[0];
+const touch = (folder, path, time) => utimesSync(join(folder, path), new Date(time), new Date(time));
+
+test("in git a page has its last commit's date and author, or its own time while uncommitted", async () => {
+  const folder = makeFolder();
+  commit(folder, "Ada", "2026-01-05", {
+    "docs/a é.md": "---\nauthor: Nobody\n---",
+    "docs/b.md": "1",
+    "other.md": "",
+  });
+  commit(folder, "Zoë", "2026-01-07", { "docs/b.md": "2" });
+  const brain = open(join(folder, "docs"));
+  expect(await header(brain, "a é")).toBe("a é.md · 2026-01-05 · Ada");
+  expect(await header(brain, "b")).toBe("b.md · 2026-01-07 · Zoë");
+  writeFiles(folder, { "docs/b.md": "3" });
+  touch(folder, "docs/b.md", "2026-02-01T12:00Z");
+  expect(await header(brain, "b")).toBe("b.md · 2026-02-01 · uncommitted");
+  commit(folder, "Cy", "2026-02-02");
+  expect(await header(brain, "b")).toBe("b.md · 2026-02-02 · Cy");
+});
+
+test("history follows HEAD through a checkout, a merge, a reset and packed refs", async () => {
+  const folder = makeFolder({ "a.md": "0", "b.md": "0" });
+  const brain = open(folder);
+  await header(brain, "a");
+  commit(folder, "Ada", "2026-01-01");
+  git(folder, ["checkout", "-qb", "side"]);
+  commit(folder, "Bo", "2026-01-02", { "a.md": "1" });
+  expect(await header(brain, "a")).toBe("a.md · 2026-01-02 · Bo");
+  git(folder, ["checkout", "-q", "main"]);
+  expect(await header(brain, "a")).toBe("a.md · 2026-01-01 · Ada");
+  commit(folder, "Cy", "2026-01-03", { "b.md": "1" });
+  git(folder, ["merge", "-q", "--no-edit", "side"]);
+  git(folder, ["pack-refs", "--all"]);
+  expect(await header(brain, "a")).toBe("a.md · 2026-01-02 · Bo");
+  git(folder, ["reset", "-q", "--hard", "side"]);
+  git(folder, ["pack-refs", "--all"]);
+  expect(await header(brain, "b")).toBe("b.md · 2026-01-01 · Ada");
+});
+
+test("a checkout that turns line ends into CRLF is not an edit", async () => {
+  const folder = makeFolder();
+  commit(folder, "Ada", "2026-01-01", { "a.md": "one\ntwo\n" });
+  const clone = makeFolder();
+  git(clone, ["clone", "-q", "-c", "core.autocrlf=true", folder, "."]);
+  expect(readFileSync(join(clone, "a.md"), "utf8")).toContain("\r\n");
+  expect(await header(open(clone), "a")).toBe("a.md · 2026-01-01 · Ada");
+});
+
+test("since names everyone in the window, and author matches whole words", async () => {
+  const folder = makeFolder();
+  commit(folder, "Old Timer", daysAgo(30), { "a.md": "x 0", "old.md": "x" });
+  commit(folder, "Ada Lovelace", daysAgo(5), { "a.md": "x 1" });
+  commit(folder, "Adam", daysAgo(2), { "a.md": "x 2", "b.md": "x" });
+  const brain = open(folder);
+  for (const since of [7, "7", "7d", "1w", daysAgo(5)]) {
+    expect(await brain.text("search_pages", { query: "x", since })).toContain(
+      `(a.md) · ${daysAgo(2)} · Adam, Ada Lovelace\n`,
+    );
+    expect(await brain.paths("list_pages", { since })).toEqual(["a.md", "b.md"]);
+  }
+  expect(await brain.paths("list_pages", { since: "7d", author: "ada" })).toEqual(["a.md"]);
+  expect(await brain.paths("list_pages", { author: "ada" })).toEqual([]);
+  expect((await brain.paths("list_pages", { sort: "modified" })).at(-1)).toBe("old.md");
+  expect(await brain.refusal("list_pages", { since: "last week" })).toContain("`since`");
+});
+
+test("without git, dates come from front matter and then from the file, in the brain's time zone", async () => {
+  const brain = open({
+    "pagetools.json": '{"timeZone":"Pacific/Auckland"}',
+    "a.md": "---\nupdated: 2026-03-01\nauthor: '[[Ada]]'\n---",
+    "b.md": "---\ngenerated: { by: agent, at: 2026-06-30T14:00:00Z }\n---",
+    "c.md": "",
+  });
+  touch(brain.folder, "c.md", "2026-02-01T20:00Z");
+  expect(await Promise.all(["a", "b", "c"].map((path) => header(brain, path)))).toEqual([
+    "a.md · 2026-03-01 · Ada",
+    "b.md · 2026-06-30 · agent",
+    "c.md · 2026-02-02",
+  ]);
+});
+
+test("if git is missing, that is said once", async () => {
+  const folder = makeFolder();
+  commit(folder, "Ada", "2026-01-01", { "a.md": "" });
+  touch(folder, "a.md", "2026-02-01T12:00Z");
+  vi.stubEnv("PATH", "");
+  const brain = open(folder);
+  const headers = [await header(brain, "a"), await header(brain, "a")];
+  vi.unstubAllEnvs();
+  expect(headers).toEqual(["a.md · 2026-02-01", "a.md · 2026-02-01"]);
+  expect(brain.warnings).toEqual([expect.stringContaining("git is not installed")]);
+});
+
+test("no program that a repository names is run, by reads or by commits", async () => {
+  const folder = makeFolder();
+  commit(folder, "Ada", "2026-01-01", {
+    "a.md": "1",
+    "b.md": "1",
+    ".gitattributes": "*.md diff=x\nb.md filter=x",
+  });
+  const signed = git(folder, ["cat-file", "commit", "HEAD"]).replace(
+    "\n\n",
+    "\ngpgsig -----BEGIN PGP SIGNATURE-----\n x\n -----END PGP SIGNATURE-----\n\n",
+  );
+  const scratch = makeFolder({ signed });
+  git(folder, [
+    "update-ref",
+    "HEAD",
+    git(folder, ["hash-object", "-t", "commit", "-w", join(scratch, "signed")]).trim(),
+  ]);
+  const [program, marker] = [join(scratch, "program"), join(scratch, "ran")];
+  const hooks = ["pre-commit", "post-commit", "reference-transaction", "post-index-change"].map((name) =>
+    join(folder, ".git/hooks", name),
+  );
+  for (const file of [program, ...hooks])
+    writeFileSync(file, `#!/bin/sh\ntouch '${marker}'\n`, { mode: 0o755 });
+  for (const key of [
+    "core.fsmonitor",
+    "core.pager",
+    "gpg.program",
+    "diff.external",
+    "diff.x.textconv",
+    "diff.x.command",
+    "filter.x.clean",
+    "filter.x.smudge",
+    "filter.x.process",
+  ]) {
+    git(folder, ["config", key, program]);
+  }
+  for (const key of ["log.showSignature", "commit.gpgSign", "filter.x.required"])
+    git(folder, ["config", key, "true"]);
+  writeFiles(folder, { "b.md": "2" });
+
+  const brain = open(folder, { commit: true });
+  expect(await header(brain, "a")).toBe("a.md · 2026-01-01 · Ada");
+  expect(await brain.text("write_page", { path: "a.md", old: "1", new: "2" })).toBe("Updated `a.md`.");
+  expect(await header(brain, "a")).not.toContain("uncommitted");
+  expect(await brain.text("write_page", { path: "b.md", old: "2", new: "3" })).toContain(
+    "saved but not committed",
+  );
+  expect(existsSync(marker)).toBe(false);
+  git(folder, ["log"]);
+  expect(existsSync(marker)).toBe(true);
+});
