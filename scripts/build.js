@@ -4,6 +4,7 @@ import { chmodSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { build } from "esbuild";
+import { buildApp } from "./build-app.js";
 import { buildDefinitions, ROOT } from "./build-definitions.js";
 import { writeLicences } from "./licences.js";
 
@@ -35,7 +36,7 @@ const { metafile } = await build({
   logLevel: "warning",
 });
 chmodSync("dist/cli.js", 0o755);
-writeLicences("dist/THIRD-PARTY-LICENSES.txt", [metafile]);
+writeLicences("dist/THIRD-PARTY-LICENSES.txt", [metafile, ...(await buildApp())]);
 
 const tsc = join(dirname(createRequire(import.meta.url).resolve("typescript/package.json")), "bin/tsc");
 execFileSync(process.execPath, [tsc, "--project", "tsconfig.types.json"], { stdio: "inherit" });

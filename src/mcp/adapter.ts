@@ -23,6 +23,7 @@ import type { Connection } from "./catalogue-tool.js";
 import { watchLists } from "./notices.js";
 import { completePrompt, listPrompts, promptText } from "./prompts.js";
 import { completePath, listResources, PAGE_TEMPLATE, readResource } from "./resources.js";
+import { readWidget } from "./widget/resource.js";
 
 export interface AdapterOptions {
   /** Asked at each request and notice, since a user's groups can change while they are connected. */
@@ -154,7 +155,7 @@ function handlePromptsAndResources(server: Server, catalogue: Catalogue, connect
   }));
   server.setRequestHandler(ReadResourceRequestSchema, ({ params: { uri } }) =>
     answer(async (visit) => {
-      const content = await readResource(visit, uri);
+      const content = (await readWidget(uri)) ?? (await readResource(visit, uri));
       if (!content) throw new McpError(RESOURCE_NOT_FOUND, `There is no resource ${quote(uri)}.`);
       return { contents: [content] };
     }),

@@ -14,6 +14,7 @@ import type {
   ToolSource,
 } from "./catalogue-tool.js";
 import { pageTools } from "./page-tools.js";
+import { widgetTools } from "./widget/data-tool.js";
 
 export interface CatalogueOptions {
   /** Given only when the operator allows writes. */
@@ -45,6 +46,7 @@ export class Catalogue {
       { list: () => READ_TOOLS },
       ...(writer ? [writeTools(brain, writer)] : []),
       pageTools,
+      widgetTools,
       ...moreTools,
     ];
   }

@@ -1,0 +1,66 @@
+import type { VNode } from "preact";
+import type { PageScreen, ShownPage } from "../../mcp/widget/shapes.js";
+import { PageLink } from "./links.js";
+import { Entries } from "./listing.js";
+import { ProseView } from "./prose.js";
+import { describeChange, formatNumber, labelOf } from "./wording.js";
+
+function Fields({ fields }: Pick<ShownPage, "fields">): VNode | null {
+  if (fields.length === 0) return null;
+  return (
+    <dl class="fields">
+      {fields.map(({ name, value }) => (
+        <div>
+          <dt>{labelOf(name)}</dt>
+          <dd>{value.map(({ text, to }) => (to ? <PageLink to={to}>{text}</PageLink> : text))}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function Byline({ page }: { page: ShownPage }): VNode {
+  return (
+    <p class="byline">
+      <span class="path">{page.path}</span> <span>{describeChange(page.change)}</span>
+    </p>
+  );
+}
+
+/** A page as one step of a result. */
+export function PageCard({ page }: { page: ShownPage }): VNode {
+  return (
+    <article class="page frame">
+      <header>
+        <h2>
+          <PageLink to={{ path: page.path }}>{page.title}</PageLink>
+        </h2>
+        <Byline page={page} />
+      </header>
+      <Fields fields={page.fields} />
+      <ProseView prose={page.body} />
+    </article>
+  );
+}
+
+export function PageView({ screen, heading }: { screen: PageScreen; heading: string | undefined }): VNode {
+  const { page, backlinks } = screen;
+  return (
+    <div class="reading">
+      <article class="page">
+        <header>
+          <h1>{page.title}</h1>
+          <Byline page={page} />
+        </header>
+        <Fields fields={page.fields} />
+        <ProseView prose={page.body} heading={heading} />
+      </article>
+      <section class="backlinks" aria-label="Backlinks">
+        <h2 class="caption">
+          Backlinks <span class="badge">{formatNumber(backlinks.total)}</span>
+        </h2>
+        {backlinks.total > 0 ? <Entries listing={backlinks} /> : <p class="quiet">No page links here.</p>}
+      </section>
+    </div>
+  );
+}

@@ -1,0 +1,55 @@
+import { CircleAlert, Inbox } from "lucide-preact";
+import type { ComponentChildren, VNode } from "preact";
+import type { Answer } from "./use-answer.js";
+
+export function Loading(): VNode {
+  return (
+    <div class="loading" role="status" aria-label="Loading">
+      <span />
+      <span />
+      <span />
+    </div>
+  );
+}
+
+export function Empty({ children, icon = <Inbox /> }: { children: ComponentChildren; icon?: VNode }): VNode {
+  return (
+    <div class="empty">
+      {icon}
+      <p>{children}</p>
+    </div>
+  );
+}
+
+/** One of the server's messages, where backticks mark code. */
+export function Message({ text }: { text: string }): VNode {
+  return <>{text.split(/`([^`]+)`/).map((piece, index) => (index % 2 ? <code>{piece}</code> : piece))}</>;
+}
+
+export function Failure({ message, retry }: { message: string; retry?: (() => void) | undefined }): VNode {
+  return (
+    <div class="failure" role="alert">
+      <CircleAlert />
+      <p>
+        <Message text={message} />
+      </p>
+      {retry && (
+        <button type="button" onClick={retry}>
+          Try again
+        </button>
+      )}
+    </div>
+  );
+}
+
+/** Shows an answer once it is there, and the last one while the next is on its way. */
+export function Awaited<T>({
+  answer,
+  children,
+}: {
+  answer: Answer<T>;
+  children: (value: T) => VNode;
+}): VNode {
+  if (answer.error !== undefined) return <Failure message={answer.error} retry={answer.retry} />;
+  return answer.value === undefined ? <Loading /> : children(answer.value);
+}

@@ -1,0 +1,27 @@
+import { App } from "@modelcontextprotocol/ext-apps";
+import { render } from "preact";
+import { messageOf } from "../components/use-answer.js";
+import { followHost, textOf } from "./host.js";
+import { type Call, Widget } from "./widget.js";
+
+declare const BUILD_INFO: { readonly version: string };
+
+const app = new App({ name: "pagetools", version: BUILD_INFO.version });
+let call: Call = { tool: document.documentElement.dataset.tool ?? "" };
+
+function update(news: Partial<Call>): void {
+  call = { ...call, ...news };
+  render(<Widget app={app} call={call} />, document.body);
+}
+
+app.addEventListener("toolinput", (input) => update({ given: input.arguments ?? {} }));
+app.addEventListener("toolresult", (result) => update({ text: textOf(result) }));
+app.addEventListener("toolcancelled", () => update({ failure: "The call was cancelled." }));
+app.addEventListener("hostcontextchanged", followHost);
+app.onteardown = () => ({});
+
+update({});
+app.connect().then(
+  () => followHost(app.getHostContext() ?? {}),
+  (error) => update({ failure: messageOf(error) }),
+);

@@ -1,0 +1,137 @@
+import { expect, test } from "vitest";
+import { describeInBrowser, expectTexts, overflowsSideways, seriousFaults } from "../support/browser.js";
+import { toolPage } from "../support/folders.js";
+import { openWidget } from "./host.js";
+
+const READ = { "tools/read.md": toolPage("input: page\nop: read_page\narg: path = {{page}}\nwidget") };
+const read = (files, page = "page", options = {}) =>
+  openWidget({ ...READ, ...files }, "tool_read", { page }, options);
+
+describeInBrowser("a page in the widget", () => {
+  test("links lead where the link graph says", async () => {
+    const { widget, openedLinks } = await read({
+      "a/page.md": `---\nowner: "[[Ada|her]]"\n---
+[[plan]] [[Countess#role|a *b*]] [up](../b/Q3%20plan.md) [ref][r] ![[Ada]] [[nobody]] \`[[Ada]]\` \\[\\[Ada]] [web](https://example.com/)
+
+| Who |
+|---|
+| [[Ada\\|cell]] |
+
+\`\`\`okf-view
+kind: pages
+under: people
+\`\`\`
+
+[r]: </b/plan.md>`,
+      "a/plan.md": "Near",
+      "b/plan.md": "Far",
+      "b/Q3 plan.md": "Q3",
+      "people/Ada.md": "---\naliases: [Countess]\n---\n# Ada\n## Role\nMaths",
+    });
+    const links = () =>
+      widget
+        .locator(".fields a, .prose a")
+        .evaluateAll((all) => all.map((a) => `${a.textContent} > ${a.title}`));
+    await expect
+      .poll(links)
+      .toEqual([
+        "her > people/Ada.md",
+        "plan > a/plan.md",
+        "a *b* > people/Ada.md",
+        "up > b/Q3 plan.md",
+        "ref > b/plan.md",
+        "Ada > people/Ada.md",
+        "web > https://example.com/",
+        "cell > people/Ada.md",
+        "Ada > people/Ada.md",
+      ]);
+    await expectTexts(widget.locator(".broken"), ["nobody"]);
+    await widget.getByRole("link", { name: "web" }).click();
+    await expect.poll(() => openedLinks).toEqual(["https://example.com/"]);
+    await widget.getByRole("link", { name: "plan", exact: true }).click();
+    await expectTexts(widget.locator(".reading .prose"), ["Near"]);
+  });
+
+  test("hostile titles, fields and text stay text, and break no table", async () => {
+    const hostile = "<script>alert(1)</script> <img src=x onerror=alert(2)> [a](javascript:alert(3)) a|b ]";
+    const { widget } = await openWidget(
+      {
+        "odd/page.md": `---\ntitle: "${hostile}"\nnote: "${hostile}"\n---\nSee ${hostile}\n\n<iframe src="https://example.com"></iframe>\n\n![pic](https://example.com/a.png) <JaVaScRiPt:alert(4)> [b][c]\n\n[c]: data:text/html,x`,
+        "index.md":
+          "[[odd/page]]\n\n```okf-view\nkind: pages\nunder: odd\nas: table\ncolumns: title, note\n```",
+        "tools/odd.md": toolPage("widget\nview:\nkind: pages\nunder: odd\nas: table\ncolumns: title, note"),
+      },
+      "tool_odd",
+    );
+    await expectTexts(widget.getByRole("cell"), [hostile, hostile]);
+    await widget.getByRole("link").click();
+    await expectTexts(widget.locator(".page h1, dd"), [hostile, hostile]);
+    await expectTexts(widget.locator(".prose p"), [
+      `See ${hostile}`,
+      '<iframe src="https://example.com"></iframe>',
+      "Image: pic <JaVaScRiPt:alert(4)> [b][c]",
+    ]);
+    await widget.getByRole("region", { name: "Backlinks" }).getByRole("link").click();
+    await expectTexts(widget.getByRole("cell"), [hostile, hostile]);
+    expect(
+      await widget.locator('main :is(script, img, iframe, [onerror], [href^="javascript" i])').count(),
+    ).toBe(0);
+  });
+
+  test("wrapped lines are joined, and short ones keep their breaks", async () => {
+    const wrapped = "This line is as long as an editor that wraps at eighty columns would make it,";
+    const { widget } = await read({
+      "page.md": `${wrapped}\nand goes on.\n\n**Ada**  \n1 High Street\nLisbon`,
+    });
+    await expect
+      .poll(() => widget.locator(".prose p").allInnerTexts())
+      .toEqual([`${wrapped} and goes on.`, "Ada\n1 High Street\nLisbon"]);
+  });
+
+  test("a long page comes in parts that keep their table, and a link reaches a late heading", async () => {
+    const rows = Array.from({ length: 1_200 }, (_, index) => `| row ${index} | [[page]] and some words |`);
+    const { widget } = await read({
+      "page.md": "[[long#The end]]",
+      "long.md": `| A | B |\n|---|---|\n${rows.join("\n")}\n\n## The end\n\nBye`,
+    });
+    await widget.getByRole("link", { name: "The end" }).click();
+    await widget.getByRole("heading", { name: "The end" }).waitFor();
+    expect(await widget.locator(".reading tbody tr").count()).toBe(1_200);
+  });
+
+  test("shapes that would hang the parser are shown as typed", async () => {
+    const shapes = {
+      quotes: `${">".repeat(10_000)} a`,
+      lists: `${"- ".repeat(5_000)}a`,
+      stairs: Array.from({ length: 170 }, (_, depth) => `${"\t".repeat(depth)}- a`).join("\n"),
+      emphasis: `${"*a **b ".repeat(1_000)}${"b** a* ".repeat(1_000)}`,
+      brackets: `${"![".repeat(2_500)}a${"](b)".repeat(2_500)}`,
+      table: `${"|a".repeat(900)}\n${"|-".repeat(900)}\n${"a\n".repeat(5_000)}`,
+      line: "a ".repeat(400_000),
+    };
+    const pages = Object.entries(shapes).map(([name, text]) => [`${name}.md`, text]);
+    const { widget } = await read(Object.fromEntries(pages), "quotes");
+    for (const [name, text] of Object.entries(shapes)) {
+      await widget.getByRole("textbox").fill(name);
+      await widget.getByRole("textbox").press("Enter");
+      await expectTexts(widget.locator("article h2"), [name]);
+      expect(await widget.locator(".as-typed").textContent()).toBe(text.trimEnd());
+    }
+  });
+
+  test.for(["light", "dark"])("is accessible and fits 400 pixels in the %s theme", async (theme) => {
+    const long = "word".repeat(60);
+    const { widget } = await read(
+      {
+        "page.md": `---\nnote: ${long}\n---\n> ${long} [[other]][^1]\n\n- [ ] a\n- [x] b\n\n\`\`\`\n${long}\n\`\`\`\n\n|a|b|\n|-|-:|\n|${long}|2|\n\n[^1]: A note`,
+        "other.md": "[[page]]",
+      },
+      "page",
+      { theme, width: 400 },
+    );
+    await widget.getByRole("link", { name: "page" }).click();
+    await widget.getByRole("region", { name: "Backlinks" }).waitFor();
+    expect(await seriousFaults(widget)).toEqual([]);
+    expect(await overflowsSideways(widget)).toBe(false);
+  });
+});

@@ -1,0 +1,198 @@
+import { expect, test } from "vitest";
+import { describeInBrowser, expectTexts, overflowsSideways, seriousFaults } from "../support/browser.js";
+import { EXAMPLE_BRAIN, toolPage, writeFiles } from "../support/folders.js";
+import { openWidget } from "./host.js";
+
+const view = (directive: string, inputs = "") => toolPage(`${inputs}\nwidget\nview:\n${directive}`);
+const TABLE = "kind: pages\nunder: shops\nas: table\ncolumns: title, riders, plan";
+const SHOPS = {
+  "shops/acme.md":
+    "---\nriders: 14\nplan: fleet\n---\n# Acme\nSee [[Zenith]].\n- [ ] Call due:: 2020-01-02\n- [x] Pay",
+  "shops/cafe.md": "---\nriders: 2.5\nplan: solo\n---\n# Café",
+  "shops/fern.md": "---\nplan: fleet\n---\n# Fern\nA rival of [[Acme]].",
+  "shops/zenith.md": "---\nriders: 2.25\nplan: fleet\n---\n# Zenith",
+  "tools/table.md": view(`${TABLE}\nwhere: plan = {{plan}}`, "input: plan (enum: fleet|solo|none, optional)"),
+  "tools/top.md": view(`${TABLE}\nwhere: riders >= {{least}}`, "input: least (integer, default=1, min=1)"),
+  "tools/groups.md": view("kind: pages\nunder: shops\ngroup-by: plan"),
+  "tools/chart.md": view("kind: pages\nunder: shops\nas: count\ngroup-by: plan\nlabel: shops"),
+  "tools/tasks.md": view("kind: tasks"),
+  "tools/find.md": toolPage("input: words\nop: search_pages\narg: query = {{words}}\nwidget"),
+  "tools/greet.md": toolPage("input: name\nwidget", { prose: "Greet **{{name}}** warmly." }),
+};
+const titlesIn = (widget) => widget.locator("tbody td:first-child");
+
+describeInBrowser("the widget", () => {
+  test("sorts a table by value with empty cells last, and filters it", async () => {
+    const { widget } = await openWidget(SHOPS, "tool_table");
+    const riders = widget.getByRole("button", { name: "Riders" });
+    await riders.click();
+    await expectTexts(titlesIn(widget), ["Zenith", "Café", "Acme", "Fern"]);
+    await riders.click();
+    await expectTexts(titlesIn(widget), ["Acme", "Café", "Zenith", "Fern"]);
+    await expectTexts(widget.locator('[aria-sort="descending"]'), ["Riders"]);
+    await widget.getByRole("searchbox").fill("SOLO cafe");
+    await expectTexts(titlesIn(widget), ["Café"]);
+    await expectTexts(widget.getByRole("status"), ["1 of 4 pages"]);
+    await widget.getByRole("searchbox").fill("nobody");
+    await expectTexts(widget.locator(".empty"), ["Nothing matches this filter."]);
+  });
+
+  test("folds groups, and the frame follows its height", async () => {
+    const { tab, widget } = await openWidget(SHOPS, "tool_groups");
+    await expectTexts(widget.getByRole("link"), ["Acme", "Fern", "Zenith", "Café"]);
+    const spare = async () =>
+      (await tab.locator("iframe").boundingBox()).height -
+      (await widget.locator("main").boundingBox()).height;
+    await expect.poll(spare).toBeCloseTo(0.5, -0.1);
+    await widget.getByRole("button", { name: "fleet 3" }).click();
+    await expectTexts(widget.getByRole("link"), ["Café"]);
+    await expect.poll(spare).toBeCloseTo(0.5, -0.1);
+  });
+
+  test("draws grouped counts as bars in proportion", async () => {
+    const { widget } = await openWidget(SHOPS, "tool_chart");
+    await expectTexts(widget.locator("figcaption, .bars li"), ["4 shops", "fleet3", "solo1"]);
+    const [fleet, solo] = await widget
+      .locator(".bar")
+      .evaluateAll((bars) => bars.map((bar) => bar.offsetWidth));
+    expect(fleet / solo).toBeCloseTo(3, 1);
+  });
+
+  test("shows each task's state", async () => {
+    const { widget } = await openWidget(SHOPS, "tool_tasks");
+    const tasks = (name) => widget.getByRole("listitem").filter({ has: widget.getByRole("img", { name }) });
+    await expectTexts(tasks("Open"), ["CallAcmeOverdue 2020-01-02"]);
+    await expectTexts(tasks("Done"), ["PayAcme"]);
+  });
+
+  test("shows a lookup's hits and a prompt's text, where a value stays text", async () => {
+    const lookup = await openWidget(SHOPS, "tool_find", { words: "rival" });
+    await expectTexts(lookup.widget.locator(".main, .excerpt"), ["Fern", "A rival of Acme."]);
+    const prompt = await openWidget(SHOPS, "tool_greet", { name: "[[Acme]] *Eva* jr" });
+    await expectTexts(prompt.widget.locator(".prose strong"), ["[[Acme]] *Eva* jr"]);
+  });
+
+  test("opens pages with their backlinks and goes back, by keyboard alone", async () => {
+    const { tab, widget } = await openWidget(SHOPS, "tool_table");
+    const focused = () => widget.evaluate(() => document.activeElement.textContent);
+    const press = async (name: string) => {
+      await widget.getByText(name, { exact: true }).filter({ visible: true }).first().waitFor();
+      for (let presses = 0; presses < 20 && (await focused()) !== name; presses++)
+        await tab.keyboard.press("Tab");
+      await tab.keyboard.press("Enter");
+    };
+    const heading = widget.getByRole("heading", { level: 1 });
+    await press("Riders");
+    await press("Acme");
+    await expectTexts(heading, ["Acme"]);
+    await expectTexts(widget.getByRole("region", { name: "Backlinks" }).getByRole("link"), ["Fern"]);
+    await press("Zenith");
+    await expectTexts(heading, ["Zenith"]);
+    await press("Back");
+    await expectTexts(heading, ["Acme"]);
+    await expect.poll(focused).toBe("Zenith");
+    await tab.keyboard.press("Shift+Tab");
+    await press("Back");
+    await expectTexts(titlesIn(widget), ["Zenith", "Café", "Acme", "Fern"]);
+    await expect.poll(focused).toBe("Acme");
+  });
+
+  test("starts its form from the call's arguments and runs again", async () => {
+    const { widget } = await openWidget(SHOPS, "tool_table", { plan: "SOLO" });
+    await expectTexts(titlesIn(widget), ["Café"]);
+    expect(await widget.getByLabel("Plan").inputValue()).toBe("solo");
+    await widget.getByLabel("Plan").selectOption("none");
+    await widget.getByRole("button", { name: "Run" }).click();
+    await expectTexts(widget.locator(".empty"), ["No pages match."]);
+    await widget.getByLabel("Plan").selectOption("");
+    await widget.getByRole("button", { name: "Run" }).click();
+    await expectTexts(titlesIn(widget), ["Acme", "Café", "Fern", "Zenith"]);
+  });
+
+  test("keeps the form after a refused call, and says when the page has broken", async () => {
+    const { widget, folder } = await openWidget(SHOPS, "tool_top", { least: "many" });
+    await expectTexts(widget.getByRole("alert"), [expect.stringContaining("least takes a whole number")]);
+    await widget.getByLabel("Least").fill("3");
+    await widget.getByLabel("Least").press("Enter");
+    await expectTexts(titlesIn(widget), ["Acme"]);
+    writeFiles(folder, { "tools/top.md": toolPage("op: delete_page") });
+    await widget.getByLabel("Least").press("Enter");
+    await expectTexts(widget.getByRole("alert"), [expect.stringContaining("unknown-op")]);
+  });
+
+  test("shows that it is loading until the call comes, or that it was cancelled", async () => {
+    const { widget, tell } = await openWidget(SHOPS, "tool_table", null);
+    await widget.getByRole("status", { name: "Loading" }).waitFor();
+    await tell("sendToolCancelled", {});
+    await expectTexts(widget.getByRole("alert"), ["The call was cancelled."]);
+  });
+
+  test("falls back on the model's text where the host relays no calls, and can try again", async () => {
+    let isDown = true;
+    const relay = (send) => (isDown ? Promise.reject(new Error("No calls.")) : send());
+    const { widget } = await openWidget(SHOPS, "tool_table", {}, { relay });
+    await expectTexts(widget.locator("pre"), [expect.stringContaining("| [Acme](shops/acme.md) | 14 |")]);
+    isDown = false;
+    await widget.getByRole("button", { name: "Try again" }).click();
+    await expectTexts(titlesIn(widget), ["Acme", "Café", "Fern", "Zenith"]);
+  });
+
+  test("follows the host's theme and colours", async () => {
+    const { widget, tell } = await openWidget(SHOPS, "tool_table");
+    const background = () => widget.evaluate(() => getComputedStyle(document.body).backgroundColor);
+    await expect.poll(background).toBe("rgb(255, 255, 255)");
+    await tell("sendHostContextChange", { theme: "dark" });
+    await expect.poll(background).toBe("rgb(23, 24, 28)");
+    await tell("sendHostContextChange", {
+      styles: { variables: { "--color-background-primary": "#102030" } },
+    });
+    await expect.poll(background).toBe("rgb(16, 32, 48)");
+  });
+
+  test("draws a part of 5,000 rows, yet sorts and filters all, even if they change while loading", async () => {
+    const tasks = (word) =>
+      Array.from({ length: 5_000 }, (_, index) => `- [ ] ${word} ${index + 1}`).join("\n");
+    const files = {
+      "big.md": tasks("Job"),
+      "tools/big.md": view("kind: tasks\nas: table\ncolumns: text, title"),
+    };
+    const sizes: number[] = [];
+    const relay = async (send) => {
+      const result = await send();
+      if (sizes.push(result.content[0].text.length) === 1)
+        writeFiles(opened.folder, { "big.md": tasks("Task") });
+      return result;
+    };
+    const opened = await openWidget(files, "tool_big", null, { relay });
+    const { widget, tell } = opened;
+    await tell("sendToolInput", {});
+    await expectTexts(widget.locator(".toolbar").getByRole("status"), ["5,000 tasks"]);
+    expect(Math.max(...sizes)).toBeLessThan(150_000);
+    await expectTexts(titlesIn(widget).first(), ["Task 1"]);
+    await widget.getByRole("button", { name: "Text" }).dblclick();
+    await expectTexts(titlesIn(widget).first(), ["Task 5000"]);
+    expect(await widget.getByRole("link").count()).toBe(50);
+    await widget.getByRole("button", { name: "Show 200 more" }).click();
+    await expect.poll(() => widget.getByRole("link").count()).toBe(250);
+    await widget.getByRole("searchbox").fill("2718");
+    await expectTexts(titlesIn(widget), ["Task 2718"]);
+  });
+
+  test.for([
+    ["light", 1200, "tool_renewals", { days: 30 }],
+    ["dark", 400, "tool_renewals", { days: 0 }],
+    ["dark", 400, "tool_table", {}],
+    ["light", 400, "tool_tasks", {}],
+    ["dark", 1200, "tool_tasks", {}],
+    ["light", 400, "tool_groups", {}],
+    ["dark", 400, "tool_chart", {}],
+  ])("is accessible and fits: %s, %i pixels, %s", async ([theme, width, tool, args]) => {
+    const { widget } = await openWidget(tool === "tool_renewals" ? EXAMPLE_BRAIN : SHOPS, tool, args, {
+      theme,
+      width,
+    });
+    await widget.getByRole("heading").waitFor();
+    expect(await seriousFaults(widget)).toEqual([]);
+    expect(await overflowsSideways(widget)).toBe(false);
+  });
+});

@@ -1,0 +1,58 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import axe from "axe-core";
+import { type Browser, chromium } from "playwright-core";
+import { afterAll, describe, expect, onTestFinished } from "vitest";
+
+const executablePath = (process.env.PATH ?? "")
+  .split(delimiter)
+  .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)))
+  .find((file) => existsSync(file));
+
+if (!executablePath && !process.env.CI)
+  console.warn("Browser tests are skipped: there is no chromium on PATH.");
+
+/** In CI a missing browser is a failure. */
+export const describeInBrowser = describe.skipIf(!executablePath && !process.env.CI);
+
+let browser: Promise<Browser> | undefined;
+afterAll(async () => (await browser)?.close());
+
+/** A tab that is closed when the test ends. An uncaught error, a dialog or a foreign request fails the test. */
+export async function newTab({ origin = "", ...options } = {}) {
+  if (!executablePath) throw new Error("There is no chromium on PATH.");
+  browser ??= chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  const context = await (await browser).newContext({ viewport: { width: 1200, height: 800 }, ...options });
+  const tab = await context.newPage();
+  const faults: string[] = [];
+  tab.on("pageerror", (error) => faults.push(String(error.stack)));
+  tab.on("dialog", (dialog) => faults.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
+  await context.route(
+    (url) => url.origin !== origin,
+    (route) => faults.push(`request: ${route.request().url()}`) && route.abort(),
+  );
+  onTestFinished(async () => {
+    await context.close();
+    expect(faults).toEqual([]);
+  });
+  return tab;
+}
+
+/** What axe-core rates serious or critical in a tab or a frame. */
+export async function seriousFaults(frame) {
+  await frame.waitForFunction(() => !document.querySelector('[aria-busy="true"], .loading'));
+  await frame.evaluate(axe.source);
+  const { violations } = await frame.evaluate("axe.run({ resultTypes: ['violations'] })");
+  return violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+}
+
+/** Waits until the elements hold these texts. */
+export function expectTexts(locator, texts: unknown[]) {
+  return expect.poll(() => locator.allTextContents()).toEqual(texts);
+}
+
+export function overflowsSideways(frame) {
+  return frame.evaluate(() => document.documentElement.scrollWidth > document.documentElement.clientWidth);
+}
