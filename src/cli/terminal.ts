@@ -37,11 +37,18 @@ export function showProgress(brain: Brain): () => void {
   };
 }
 
-/** Resolves when the user or the system asks the process to end. */
+/** Resolves when the user or the system asks the process to end. Asking twice ends it at once. */
 export function untilStopped(): Promise<void> {
   return new Promise((resolve) => {
     // File watches do not keep a process alive.
     const keepAlive = setInterval(() => undefined, 2 ** 30);
-    for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => resolve(clearInterval(keepAlive)));
+    let isStopping = false;
+    // The listener stays, or a library's exit hook would find none and end the process at once.
+    const stop = (): void => {
+      if (isStopping) process.exit(2);
+      isStopping = true;
+      resolve(clearInterval(keepAlive));
+    };
+    for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, stop);
   });
 }
