@@ -42,6 +42,8 @@ throwInsteadOfExiting(program);
 
 // A reader that stops early, such as `head`, is no failure.
 process.stdout.on("error", () => undefined);
+// Node ignores this signal, so that a write past a quota fails cleanly; exit hooks would make it fatal.
+process.on("SIGXFSZ", () => undefined);
 try {
   // Left to itself, commander reads the arguments differently in Electron, which is Claude Desktop's Node.
   await program.parseAsync(process.argv);
