@@ -16,7 +16,12 @@ const { metafile } = await build({
     cli: "src/cli/main.ts",
     index: "src/index.ts",
     "search-worker": "src/brain/search/worker.ts",
+    "code-worker": "src/code-tools/module/worker.ts",
+    "code-import-hooks": "src/code-tools/module/import-hooks.ts",
+    "code-reaper": "src/code-tools/reaper.ts",
   },
+  // The keyring is native and optional. linkedom asks for canvas, and does without.
+  external: ["@napi-rs/keyring", "canvas"],
   outdir: "dist",
   bundle: true,
   splitting: true,

@@ -3,6 +3,7 @@ import { Command, CommanderError } from "commander";
 import { VERSION } from "../brain/build-info.js";
 import { errorCode, Refusal, SetupError } from "../brain/errors.js";
 import { callCommand } from "./call.js";
+import { codeCommand } from "./code.js";
 import { connectCommand } from "./connect.js";
 import { initCommand } from "./init.js";
 import { listCommand } from "./list.js";
@@ -20,6 +21,7 @@ const COMMANDS = [
   initCommand,
   newCommand,
   connectCommand,
+  codeCommand,
 ];
 
 function throwInsteadOfExiting(command: Command): void {

@@ -1,25 +1,52 @@
 import { join } from "node:path";
 import { Command, Option } from "commander";
 import { STARTER_KINDS, type StarterKind } from "../authoring/starters.js";
+import { SetupError } from "../brain/errors.js";
+import { statOf } from "../brain/reloading.js";
+import type { ToolKind } from "../code-tools/identify.js";
 import { commandLine } from "./command-line.js";
 import { print } from "./terminal.js";
 import { withBrain } from "./with-brain.js";
 
 interface NewFlags {
-  readonly kind: StarterKind;
+  readonly kind: StarterKind | ToolKind;
   readonly brain: string;
 }
 
 export const newCommand = new Command("new")
   .description("add a starter tool to a brain")
   .argument("<name>", "the tool's name, such as weekly-digest")
-  .addOption(new Option("--kind <kind>", "the kind of tool").choices(STARTER_KINDS).default("lookup"))
-  .option("--brain <folder>", "the brain's folder", ".")
-  .action((typedName: string, { kind, brain: folder }: NewFlags) =>
-    withBrain(folder, { poll: true, mayBeEmpty: true }, async (brain) => {
+  .addOption(
+    new Option("--kind <kind>", "the kind of tool")
+      .choices([...STARTER_KINDS, "module", "executable"])
+      .default("lookup"),
+  )
+  .option(
+    "--brain <folder>",
+    "the brain's folder; a module or executable goes there only if this is given",
+    ".",
+  )
+  .action((typedName: string, { kind, brain: folder }: NewFlags, command: Command) => {
+    if (kind === "module" || kind === "executable")
+      return newCodeTool(
+        typedName,
+        kind,
+        command.getOptionValueSource("brain") === "cli" ? folder : undefined,
+      );
+    return withBrain(folder, { poll: true, mayBeEmpty: true }, async (brain) => {
       const { startTool } = await import("../authoring/new-tool.js");
       const { name, path } = await startTool(brain, typedName, kind);
       const trial = commandLine(["pagetools", "call", name, "--brain", folder]);
       print(`Created ${join(folder, path)}\n\nEdit it, and try it with: ${trial}`);
-    }),
-  );
+    });
+  });
+
+/** In the brain's own folder of code tools if one is named, and else in the user's. */
+async function newCodeTool(typedName: string, kind: ToolKind, brain: string | undefined): Promise<void> {
+  if (brain && !statOf(brain)?.isDirectory()) throw new SetupError(`There is no folder ${brain}.`);
+  const { startCodeTool } = await import("../code-tools/starters.js");
+  const { name, path } = await startCodeTool(typedName, kind, brain ? "project" : "user", brain ?? ".");
+  const inBrain = brain ? ["--trust-project", "--brain", brain] : [];
+  const trial = commandLine(["pagetools", "call", name, "--code-tools", ...inBrain]);
+  print(`Created ${path}\n\nEdit it, and try it${brain ? "" : " in a brain's folder"} with: ${trial}`);
+}

@@ -1,4 +1,5 @@
 import { Command } from "commander";
+import { SetupError } from "../brain/errors.js";
 import { serveStdio } from "../mcp/stdio.js";
 import { addHttpFlags, type HttpFlags } from "./http-flags.js";
 import { untilStopped, warn } from "./terminal.js";
@@ -14,6 +15,10 @@ export const serveCommand = addHttpFlags(addGrantFlags(new Command("serve")))
   .argument("[brain]", "the brain's folder", ".")
   .option("--poll", "look for edits at each call, where file events don't arrive")
   .action(async (folder: string, flags: ServeFlags) => {
+    if (flags.http && flags.trustProject)
+      throw new SetupError(
+        "--trust-project is refused with --http: whoever can push to the brain could run code on the server.",
+      );
     if (flags.http) return (await import("./serve-http.js")).serveOverHttp(folder, flags);
     return withBrain(folder, { poll: flags.poll }, (brain) =>
       withCatalogue(brain, flags, (catalogue) => {

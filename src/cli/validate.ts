@@ -2,20 +2,23 @@ import { realpathSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { Command, Option } from "commander";
 import type { Brain } from "../brain/brain.js";
+import type { CodeToolHost } from "../code-tools/host.js";
+import { withCodeToolFaults } from "../validate/code-tools.js";
 import { formatGithub } from "../validate/formats/github.js";
 import { fails } from "../validate/report.js";
 import { validate } from "../validate/validate.js";
 import { print, untilStopped, usesColour } from "./terminal.js";
 import { withBrain } from "./with-brain.js";
+import { addCodeLoadingFlags, type CodeToolFlags, withCodeTools } from "./with-code-tools.js";
 
-interface ValidateFlags {
+interface ValidateFlags extends CodeToolFlags {
   readonly format: "text" | "json" | "github";
   readonly strict?: boolean;
   readonly watch?: boolean;
   readonly poll?: boolean;
 }
 
-export const validateCommand = new Command("validate")
+export const validateCommand = addCodeLoadingFlags(new Command("validate"))
   .description("report what is wrong in a brain, and where")
   .argument("[brain]", "the brain's folder", ".")
   .addOption(
@@ -27,16 +30,23 @@ export const validateCommand = new Command("validate")
   .option("--watch", "print the report again whenever it changes")
   .option("--poll", "with --watch, look for edits where file events don't arrive")
   .action((folder: string, flags: ValidateFlags) =>
-    withBrain(folder, { poll: flags.poll || !flags.watch }, async (brain) => {
-      if (flags.watch) await watch(brain, flags);
-      else print(await reportOn(brain, flags));
-    }),
+    withBrain(folder, { poll: flags.poll || !flags.watch }, (brain) =>
+      withCodeTools(brain.root, flags, async (codeTools) => {
+        if (flags.watch) await watch(brain, codeTools, flags);
+        else print(await reportOn(brain, codeTools, flags));
+      }),
+    ),
   );
 
 /** Also sets the exit code. */
-async function reportOn(brain: Brain, flags: ValidateFlags): Promise<string> {
+async function reportOn(
+  brain: Brain,
+  codeTools: CodeToolHost | undefined,
+  flags: ValidateFlags,
+): Promise<string> {
   const visit = await brain.visit();
-  const report = await validate(visit);
+  const ofPages = await validate(visit);
+  const report = codeTools ? await withCodeToolFaults(ofPages, codeTools, brain.root) : ofPages;
   process.exitCode = fails(report, flags.strict ?? false) ? 1 : 0;
   switch (flags.format) {
     case "json":
@@ -51,12 +61,12 @@ async function reportOn(brain: Brain, flags: ValidateFlags): Promise<string> {
   }
 }
 
-async function watch(brain: Brain, flags: ValidateFlags): Promise<void> {
+async function watch(brain: Brain, codeTools: CodeToolHost | undefined, flags: ValidateFlags): Promise<void> {
   let shown: string | undefined;
   let latest = Promise.resolve();
   const refresh = (): void => {
     latest = latest.then(async () => {
-      const report = await reportOn(brain, flags);
+      const report = await reportOn(brain, codeTools, flags);
       if (report === shown) return;
       shown = report;
       if (flags.format === "text") console.clear();
@@ -65,6 +75,7 @@ async function watch(brain: Brain, flags: ValidateFlags): Promise<void> {
   };
   const stopped = untilStopped();
   brain.onChange(refresh);
+  codeTools?.onChange(refresh);
   refresh();
   await stopped;
 }

@@ -10,6 +10,7 @@ import {
   ListToolsRequestSchema,
   McpError,
   ReadResourceRequestSchema,
+  type RequestId,
 } from "@modelcontextprotocol/sdk/types.js";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
 import { once } from "es-toolkit";
@@ -17,6 +18,7 @@ import type { Caller } from "../brain/access.js";
 import type { Visit } from "../brain/brain.js";
 import { VERSION } from "../brain/build-info.js";
 import { Refusal } from "../brain/errors.js";
+import type { Sample } from "../code-tools/runner.js";
 import { quote } from "../parser/text.js";
 import { type Catalogue, INSTRUCTIONS } from "./catalogue.js";
 import type { Connection } from "./catalogue-tool.js";
@@ -94,20 +96,40 @@ function handleTools(server: Server, catalogue: Catalogue, connection: Connectio
   server.setRequestHandler(ListToolsRequestSchema, async () => ({
     tools: await catalogue.listTools(connection),
   }));
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
-    const progressToken = params._meta?.progressToken;
-    let notices = 0;
-    const progress = (message: string): void => {
-      if (progressToken === undefined) return;
-      const notice = { progressToken, progress: ++notices, message };
-      sendNotification({ method: "notifications/progress", params: notice }).catch(() => undefined);
-    };
-    const { text, isError } = await catalogue.callTool(connection, params.name, params.arguments ?? {}, {
-      signal,
-      progress,
-    });
-    return { content: [{ type: "text", text }], ...(isError && { isError }) };
-  });
+  server.setRequestHandler(
+    CallToolRequestSchema,
+    async ({ params }, { signal, sendNotification, requestId }) => {
+      const progressToken = params._meta?.progressToken;
+      let notices = 0;
+      const progress = (message: string): void => {
+        if (progressToken === undefined) return;
+        const notice = { progressToken, progress: ++notices, message };
+        sendNotification({ method: "notifications/progress", params: notice }).catch(() => undefined);
+      };
+      const { text, isError } = await catalogue.callTool(connection, params.name, params.arguments ?? {}, {
+        signal,
+        progress,
+        sample: samplerFor(server, requestId),
+      });
+      return { content: [{ type: "text", text }], ...(isError && { isError }) };
+    },
+  );
+}
+
+function samplerFor(server: Server, relatedRequestId: RequestId): Sample | undefined {
+  if (!server.getClientCapabilities()?.sampling) return undefined;
+  return async ({ system, prompt, maxTokens, signal }) => {
+    const { content } = await server.createMessage(
+      {
+        systemPrompt: system,
+        messages: [{ role: "user", content: { type: "text", text: prompt } }],
+        maxTokens,
+      },
+      // A person may have to approve the request, so only the call's own deadline ends the wait.
+      { relatedRequestId, signal, timeout: 2 ** 30 },
+    );
+    return content.type === "text" ? content.text : "";
+  };
 }
 
 function handlePromptsAndResources(server: Server, catalogue: Catalogue, connection: Connection): void {

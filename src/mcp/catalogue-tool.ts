@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import type { Caller } from "../brain/access.js";
 import type { Visit } from "../brain/brain.js";
+import type { Sample } from "../code-tools/runner.js";
 import { checkArguments, type InputSchema, inputSchemaOf } from "../ops/arguments.js";
 
 // The catalogue is plain data and functions. Only the adapter and the transports know the SDK.
@@ -28,6 +29,8 @@ export interface CallOptions {
   readonly signal?: AbortSignal;
   /** Tells a waiting client what is going on. */
   readonly progress?: ((message: string) => void) | undefined;
+  /** Given when the client offers its model. */
+  readonly sample?: Sample | undefined;
 }
 
 export interface CallContext extends CallOptions {
@@ -46,6 +49,8 @@ export interface ToolSource {
   list(context: CallContext): readonly CatalogueTool[] | Promise<readonly CatalogueTool[]>;
   /** For tools that can be called though not listed, or whose refusal says more than "no such tool". */
   find?(name: string, context: CallContext): CatalogueTool | undefined | Promise<CatalogueTool | undefined>;
+  /** For a list that can change while the brain does not. Returns a way to stop. */
+  onChange?(connection: Connection, listener: () => void): () => void;
 }
 
 export const READ_ONLY: ToolDefinition["annotations"] = { readOnlyHint: true, openWorldHint: false };

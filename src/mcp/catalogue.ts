@@ -77,6 +77,15 @@ export class Catalogue {
     }
   }
 
+  /** Calls `listener` when what this client is offered may have changed. Returns a way to stop. */
+  onChange(connection: Connection, listener: () => void): () => void {
+    const stops = this.#sources.flatMap((source) => source.onChange?.(connection, listener) ?? []);
+    stops.push(this.brain.onChange(listener));
+    return () => {
+      for (const stop of stops) stop();
+    };
+  }
+
   async #list(context: CallContext): Promise<CatalogueTool[]> {
     return (await Promise.all(this.#sources.map((source) => source.list(context)))).flat();
   }

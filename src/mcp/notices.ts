@@ -27,5 +27,5 @@ export function watchLists(
   // A notice is a courtesy: a client that has gone, or cannot be reached, misses it.
   const check = (): void => void compare().catch(() => undefined);
   check();
-  return catalogue.brain.onChange(check);
+  return catalogue.onChange(connection, check);
 }

@@ -1,4 +1,4 @@
-import { posix } from "node:path";
+import { isAbsolute, posix } from "node:path";
 import { type Report, summarize } from "../report.js";
 
 const COMMANDS = { error: "error", warning: "warning", info: "notice" };
@@ -6,7 +6,10 @@ const COMMANDS = { error: "error", warning: "warning", info: "notice" };
 /** GitHub Actions annotations. They name files from the checkout, where the brain is at `folder`. */
 export function formatGithub(report: Report, folder: string): string {
   const annotations = report.diagnostics.map(({ severity, path, line, column, code, message, hint }) => {
-    const file = posix.join(folder, path).replace(/[%\r\n:,]/g, encodeURIComponent);
+    const file = (isAbsolute(path) ? path : posix.join(folder, path)).replace(
+      /[%\r\n:,]/g,
+      encodeURIComponent,
+    );
     const text = `${message}${hint ? ` Hint: ${hint}` : ""}`.replace(/[%\r\n]/g, encodeURIComponent);
     return `::${COMMANDS[severity]} file=${file},line=${line},col=${column},title=${code}::${text}`;
   });

@@ -1,0 +1,165 @@
+import { parse } from "node:path";
+import { attempt, mapValues, omit, Semaphore } from "es-toolkit";
+import { Refusal } from "../brain/errors.js";
+import { messageOf, quote, quoteAll } from "../parser/text.js";
+import { withDeadline } from "./deadline.js";
+import { describeOutcome, fillMessage, withinResultLimit } from "./display.js";
+import type { Identity, ToolKind } from "./identify.js";
+import { CODE_LIMITS } from "./limits.js";
+import type { Manifest } from "./manifest.js";
+import { idOf, type Place } from "./places.js";
+import type { Arguments, CallSite, Outcome, RunnerParts } from "./runner.js";
+import { ToolLog } from "./stored/log.js";
+import { isMissing, type Setting, ToolSettings } from "./stored/settings.js";
+import { ToolState } from "./stored/tool-state.js";
+import { type Load, type Loaded, Version } from "./version.js";
+
+/** `not run` comes only from a host that may run nothing. */
+export type Status = "loaded" | "error" | "missing config" | "disabled" | "not run";
+
+/** Everything about a tool that may be shown. It is plain data, and holds no secret. */
+export interface CodeToolInfo extends Place {
+  /** Names this one tool, even where two claim the same name. */
+  readonly id: string;
+  /** From its manifest, or else its file. */
+  readonly name: string;
+  readonly kind: ToolKind;
+  readonly status: Status;
+  readonly enabled: boolean;
+  /** For `error` and `missing config`, what is wrong. */
+  readonly problem: string | undefined;
+  /** For a tool that is not loaded now, the last one that it gave. */
+  readonly manifest: Manifest | undefined;
+  readonly settings: readonly Setting[];
+}
+
+/** The tool at one place, through all the changes to its files. */
+export class CodeTool {
+  readonly id: string;
+  readonly log: ToolLog;
+  readonly state: ToolState;
+  readonly settings: ToolSettings;
+  readonly #place: Place;
+  readonly #parts: Omit<RunnerParts, "sources">;
+  readonly #turns = new Semaphore(CODE_LIMITS.callsAtOnce);
+  #version: Version;
+  #load: Promise<Load> | undefined;
+  #lastManifest: Manifest | undefined;
+
+  constructor(place: Place, shared: Pick<RunnerParts, "processes" | "rules">) {
+    this.id = idOf(place);
+    this.state = new ToolState(place);
+    this.log = new ToolLog(this.state.folder);
+    this.settings = new ToolSettings(place, this.state);
+    this.#place = place;
+    this.#parts = { ...shared, log: this.log };
+    this.#version = new Version(place.path);
+    this.#lastManifest = this.state.lastManifest();
+  }
+
+  /** Loads the tool if it has changed, is enabled and `mayRun`. Gives nothing for a file that is no tool. */
+  async inspect(mayRun: boolean): Promise<CodeToolInfo | undefined> {
+    if (this.#version.sources.haveChanged()) {
+      this.unload();
+      this.#version = new Version(this.#place.path);
+    }
+    const { identity } = this.#version;
+    if (!identity) return undefined;
+    const [damage, choices] = attempt(() => this.state.choices());
+    if (!choices?.enabled) this.unload();
+    const load = mayRun && choices?.enabled ? await this.#loaded(identity) : undefined;
+    const manifest = load?.kind === "loaded" ? load.manifest : this.#lastManifest;
+    const settings = manifest && choices ? this.settings.describe(manifest.config, choices) : [];
+    const enabled = choices?.enabled ?? false;
+    return {
+      id: this.id,
+      name: manifest?.name ?? parse(this.#place.path).name,
+      kind: identity.kind,
+      ...this.#place,
+      ...(choices ? statusOf(enabled, load, settings) : { status: "error", problem: messageOf(damage) }),
+      enabled,
+      manifest: manifest && withoutSecretDefaults(manifest),
+      settings,
+    };
+  }
+
+  /** Returns the text for the model, or throws it as a `Refusal`. */
+  async call(given: Arguments, site: CallSite): Promise<string> {
+    const load = await this.#load;
+    if (load?.kind !== "loaded") throw new Refusal("The tool changed just as it was called. Call it again.");
+    const input = load.checkArguments(given);
+    const { pendingMessage, successMessage, failureMessage } = load.manifest.display;
+    if (pendingMessage) site.progress?.(fillMessage(pendingMessage, input));
+
+    const outcome = await this.#run(load, input, site);
+    const template = outcome.success ? successMessage : failureMessage;
+    const notice = template && fillMessage(template, input, outcome);
+    const text = this.log.mask(describeOutcome({ ...outcome, message: outcome.message || notice }));
+    if (notice) this.log.add(outcome.success ? "info" : "error", notice);
+    if (outcome.success) return withinResultLimit(text);
+    if (!notice?.includes(text)) this.log.add("error", text);
+    throw new Refusal(withinResultLimit(text));
+  }
+
+  /** Ends its idle processes. The next `inspect` loads it again. */
+  unload(): void {
+    void this.#load?.then((load) => load.kind === "loaded" && load.runner.retire?.());
+    this.#load = undefined;
+  }
+
+  #loaded(identity: Identity): Promise<Load> {
+    this.#load ??= this.#version.load(identity, this.#parts).then(async (load) => {
+      if (load.kind === "failed") {
+        this.log.add("error", load.reason);
+        return { ...load, reason: this.log.mask(load.reason) };
+      }
+      this.#lastManifest = withoutSecretDefaults(load.manifest);
+      await this.state.remember(this.#lastManifest);
+      return load;
+    });
+    return this.#load;
+  }
+
+  async #run({ manifest, runner }: Loaded, input: Arguments, site: CallSite): Promise<Outcome> {
+    try {
+      const config = await this.settings.values(manifest.config, this.state.choices(), (secret) =>
+        this.log.conceal(secret),
+      );
+      await runner.prepare?.(manifest, site);
+      const deadline = { seconds: this.#parts.rules.timeoutSeconds, what: "It", outer: site.signal };
+      return await withDeadline(deadline, async (signal) => {
+        // The calls ahead of this one run out of time sooner, so the wait ends by this one's deadline.
+        await this.#turns.acquire();
+        return runner.call({ input, config, site, signal }).finally(() => this.#turns.release());
+      });
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      return { success: false, message: `${quote(manifest.name)} failed. ${error.message}` };
+    }
+  }
+}
+
+function statusOf(
+  enabled: boolean,
+  load: Load | undefined,
+  settings: readonly Setting[],
+): Pick<CodeToolInfo, "status" | "problem"> {
+  if (!load) return { status: enabled ? "not run" : "disabled", problem: undefined };
+  if (load.kind === "failed") return { status: "error", problem: load.reason };
+  const missing = settings.filter(isMissing);
+  if (missing.length === 0) return { status: "loaded", problem: undefined };
+  const names = quoteAll(missing.map(({ name }) => name));
+  const variables = missing.flatMap(({ variable }) => variable ?? []).join(", ");
+  const problem = `It needs a value for ${names}: see \`pagetools code config ${load.manifest.name}\`.`;
+  return {
+    status: "missing config",
+    problem: variables ? `${problem} A secret can also be given in ${variables}.` : problem,
+  };
+}
+
+function withoutSecretDefaults(manifest: Manifest): Manifest {
+  const config = mapValues(manifest.config, (setting) =>
+    setting.secret ? omit(setting, ["default"]) : setting,
+  );
+  return { ...manifest, config };
+}

@@ -1,0 +1,76 @@
+import { lookup } from "node:dns/promises";
+import { MIMEType } from "node:util";
+import { legacyHookDecode } from "@exodus/bytes/encoding.js";
+import { Readability } from "@mozilla/readability";
+import sniffEncoding from "html-encoding-sniffer";
+import { parseHTML } from "linkedom";
+import { Refusal } from "../../brain/errors.js";
+import { withDeadline } from "../deadline.js";
+import { CODE_LIMITS } from "../limits.js";
+import { allowedAddresses } from "./address-guard.js";
+import { reasonOf } from "./body.js";
+import { type Admit, type Download, download } from "./download.js";
+
+/** What a page does not state is empty. */
+export interface Article {
+  readonly title: string;
+  readonly content: string;
+  readonly description: string;
+  readonly author: string;
+  readonly publishedAt: string;
+  readonly siteName: string;
+  readonly image: string;
+  readonly url: string;
+}
+
+const BLOCKS = "p, div, li, tr, br, pre, blockquote, h1, h2, h3, h4, h5, h6, dt, dd, figcaption";
+
+export async function scrape(address: string, allowsPrivate: boolean): Promise<Article> {
+  const admit: Admit = async (host) =>
+    allowedAddresses(host, await lookup(host, { all: true }), allowsPrivate);
+  try {
+    const deadline = { seconds: CODE_LIMITS.scrapeSeconds, what: "The download" };
+    return articleIn(await withDeadline(deadline, (signal) => download(new URL(address), admit, signal)));
+  } catch (error) {
+    throw new Refusal(`${address} could not be read. ${reasonOf(error)}`);
+  }
+}
+
+function articleIn({ url, contentType, bytes }: Download): Article {
+  const { essence, params } = new MIMEType(contentType);
+  if (!/^text\/|[/+](xml|json)$/.test(essence)) throw new Refusal(`It is ${essence}, and not a web page.`);
+  const hints = { transportLayerEncodingLabel: params.get("charset") ?? "", defaultEncoding: "UTF-8" };
+  const text = legacyHookDecode(bytes, sniffEncoding(bytes, hints).toLowerCase());
+  const isHtml = essence.includes("html");
+
+  // linkedom adds no elements that a page leaves out, and Readability needs a body.
+  const html = /<body[\s>]/i.test(text) ? text : `<html><body>${text}</body></html>`;
+  const { document } = parseHTML(isHtml ? html : "<html><body></body></html>");
+  const image = document
+    .querySelector('meta[property="og:image"], meta[name="twitter:image"]')
+    ?.getAttribute("content");
+  const title = document.querySelector("title")?.textContent;
+  const article = new Readability(document, { serializer: textOf }).parse();
+  return {
+    title: article?.title || title || "",
+    content: isHtml ? (article?.content ?? "") : text,
+    description: article?.excerpt ?? "",
+    author: article?.byline ?? "",
+    publishedAt: article?.publishedTime ?? "",
+    siteName: article?.siteName ?? "",
+    image: image && URL.canParse(image, url.href) ? new URL(image, url).href : "",
+    url: url.href,
+  };
+}
+
+interface Block {
+  readonly textContent: string;
+  querySelectorAll(selectors: string): Iterable<{ after(text: string): void }>;
+}
+
+/** An element's text with its paragraphs and cells kept apart, also where the HTML has no space between them. */
+function textOf(element: Block): string {
+  for (const cell of element.querySelectorAll("td, th")) cell.after(" ");
+  for (const block of element.querySelectorAll(BLOCKS)) block.after("\n\n");
+  return element.textContent.replace(/\s+/g, (gap) => (gap.split("\n").length > 2 ? "\n\n" : " ")).trim();
+}

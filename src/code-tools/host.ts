@@ -1,0 +1,192 @@
+import { resolve } from "node:path";
+import { Refusal, type Warn } from "../brain/errors.js";
+import { didYouMean } from "../parser/suggest.js";
+import { quote } from "../parser/text.js";
+import { CodeTool, type CodeToolInfo } from "./code-tool.js";
+import { CODE_LIMITS } from "./limits.js";
+import { placesIn, type ToolScope, toolFolder } from "./places.js";
+import { Processes } from "./processes.js";
+import type { Arguments, CallRules, CallSite } from "./runner.js";
+import type { LogEntry } from "./stored/log.js";
+import type { SettingChanges } from "./stored/settings.js";
+
+export interface HostOptions {
+  /** The real path of the brain's folder, in which the tools run. */
+  readonly brainFolder: string;
+  /** Without this no tool is started for any reason, and each is known by what it said last. */
+  readonly mayRun: boolean;
+  /** Without this the brain's own folder of tools is not even listed. */
+  readonly trustsProject?: boolean | undefined;
+  readonly timeoutSeconds?: number | undefined;
+  readonly scrapesPrivate?: boolean | undefined;
+  readonly summarizer?: CallRules["summarizer"];
+  /** Told once of each reason why a tool does not load. */
+  readonly warn?: Warn | undefined;
+}
+
+interface Entry {
+  readonly tool: CodeTool;
+  readonly info: CodeToolInfo;
+}
+
+const WATCH_MILLISECONDS = 1_000;
+const RECENT_LOG_ENTRIES = 200;
+
+/**
+ * The operator's code tools. Every method looks at the disk first, so it sees what an editor or another
+ * process has changed. A method's `tool` is a name, an `id` or a path; a bad request throws a `Refusal`.
+ */
+export class CodeToolHost {
+  /** The folders that are looked in. An earlier one wins a clash of names. */
+  readonly folders: readonly { readonly scope: ToolScope; readonly path: string }[];
+  readonly #mayRun: boolean;
+  readonly #rules: CallRules;
+  readonly #processes: Processes;
+  readonly #warn: Warn;
+  readonly #listeners = new Set<() => void>();
+  #tools = new Map<string, CodeTool>();
+  #warned: readonly string[] = [];
+  #watchTimer: NodeJS.Timeout | undefined;
+  #lastSeen: string | undefined;
+
+  constructor(options: HostOptions) {
+    const {
+      brainFolder,
+      timeoutSeconds = CODE_LIMITS.callSeconds,
+      scrapesPrivate = false,
+      summarizer,
+    } = options;
+    const scopes: ToolScope[] = options.trustsProject ? ["project", "user"] : ["user"];
+    this.folders = scopes.map((scope) => ({ scope, path: toolFolder(scope, brainFolder) }));
+    this.#mayRun = options.mayRun;
+    this.#rules = { timeoutSeconds, scrapesPrivate, summarizer };
+    this.#processes = new Processes(brainFolder);
+    this.#warn = options.warn ?? (() => undefined);
+  }
+
+  /** Each tool's status, manifest and settings, with secrets withheld. */
+  async list(): Promise<CodeToolInfo[]> {
+    return (await this.#entries()).map(({ info }) => info);
+  }
+
+  async describe(tool: string): Promise<CodeToolInfo> {
+    return (await this.#find(tool)).info;
+  }
+
+  /** Changes only the settings that are named. A secret goes to the keyring. */
+  async setSettings(tool: string, changes: SettingChanges): Promise<void> {
+    const found = await this.#find(tool);
+    const { manifest, problem } = found.info;
+    if (!manifest)
+      throw new Refusal(
+        `${quote(found.info.name)} has never loaded, so its settings are not known. ${problem ?? ""}`.trim(),
+      );
+    await found.tool.settings.set(manifest.config, changes);
+  }
+
+  /** A disabled tool is not run at all, not even to load it. */
+  async setEnabled(tool: string, enabled: boolean): Promise<void> {
+    await (await this.#find(tool)).tool.state.change(() => ({ enabled }));
+  }
+
+  /** The oldest first. */
+  async logs(tool: string, count: number = RECENT_LOG_ENTRIES): Promise<LogEntry[]> {
+    return (await this.#find(tool)).tool.log.recent(count);
+  }
+
+  async call(name: string, args: Arguments, site: CallSite): Promise<string> {
+    let found = await this.#find(name);
+    if (found.info.status === "error") {
+      // The cause may have lain outside its files, as with an interpreter that was missing.
+      found.tool.unload();
+      found = await this.#find(found.info.id);
+    }
+    const { status, problem } = found.info;
+    if (status === "loaded") return found.tool.call(args, site);
+    throw new Refusal(`${quote(found.info.name)} cannot run. ${problem ?? `It is ${status}.`}`);
+  }
+
+  /** Calls `listener` soon after `list` may have begun to give something else. Returns a way to stop. */
+  onChange(listener: () => void): () => void {
+    this.#listeners.add(listener);
+    this.#watchSoon();
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** Ends every process that the tools have running. */
+  async close(): Promise<void> {
+    this.#listeners.clear();
+    clearTimeout(this.#watchTimer);
+    for (const tool of this.#tools.values()) tool.unload();
+    await this.#processes.close();
+  }
+
+  async #find(wanted: string): Promise<Entry> {
+    const entries = await this.#entries();
+    const named = entries.filter(({ info }) => info.name === wanted);
+    const found =
+      named.find(({ info }) => info.status !== "error") ??
+      named[0] ??
+      entries.find(({ info }) => info.id === wanted || info.path === resolve(wanted));
+    if (found) return found;
+    const hint = didYouMean(
+      wanted,
+      entries.map(({ info }) => info.name),
+    );
+    throw new Refusal(`There is no code tool ${quote(wanted)}${hint ? `; ${hint}` : "."}`);
+  }
+
+  async #entries(): Promise<Entry[]> {
+    const faults: string[] = [];
+    const before = this.#tools;
+    const shared = { processes: this.#processes, rules: this.#rules };
+    const places = this.folders.flatMap(({ scope, path }) =>
+      placesIn(scope, path, (fault) => faults.push(fault)),
+    );
+    this.#tools = new Map(
+      places.map((place) => [place.path, before.get(place.path) ?? new CodeTool(place, shared)]),
+    );
+    for (const [path, tool] of before) if (!this.#tools.has(path)) tool.unload();
+
+    const inspected = await Promise.all(
+      [...this.#tools.values()].map(async (tool) => {
+        const info = await tool.inspect(this.#mayRun);
+        return info ? [{ tool, info }] : [];
+      }),
+    );
+    const entries = withClashesMarked(inspected.flat());
+    for (const { info } of entries)
+      if (info.status === "error") faults.push(`The code tool ${info.path} is not loaded. ${info.problem}`);
+    if (!this.#processes.isClosed)
+      for (const fault of faults) if (!this.#warned.includes(fault)) this.#warn(fault);
+    this.#warned = faults;
+    return entries;
+  }
+
+  /** Polls, because the folders may not exist yet, and a tool's files and state lie in many places. */
+  #watchSoon(): void {
+    if (this.#listeners.size === 0) return;
+    this.#watchTimer ??= setTimeout(async () => {
+      const seen = JSON.stringify(await this.list());
+      if (seen !== this.#lastSeen) for (const listener of this.#listeners) listener();
+      this.#lastSeen = seen;
+      this.#watchTimer = undefined;
+      this.#watchSoon();
+    }, WATCH_MILLISECONDS).unref();
+  }
+}
+
+/** The first to claim a name has it, and keeps it while disabled, so that no other tool runs in its stead. */
+function withClashesMarked(entries: readonly Entry[]): Entry[] {
+  const owners = new Map<string, string>();
+  return entries.map(({ tool, info }) => {
+    if (!info.manifest || info.status === "error") return { tool, info };
+    const owner = owners.get(info.name);
+    if (owner === undefined) owners.set(info.name, info.path);
+    if (owner === undefined || !info.enabled) return { tool, info };
+    return {
+      tool,
+      info: { ...info, status: "error", problem: `The name ${quote(info.name)} is taken by ${owner}.` },
+    };
+  });
+}

@@ -1,0 +1,88 @@
+import { access, constants, mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import { attempt, isEqual, omit } from "es-toolkit";
+import lockfile from "proper-lockfile";
+import { z } from "zod";
+import { writeFileAtomically } from "../../brain/atomic-file.js";
+import { Refusal } from "../../brain/errors.js";
+import { readJsonFile } from "../../brain/json-file.js";
+import { messageOf } from "../../parser/text.js";
+import { withDeadline } from "../deadline.js";
+import { describeFailure } from "../executable.js";
+import { CODE_LIMITS } from "../limits.js";
+import type { RunnerParts } from "../runner.js";
+
+const dependenciesSchema = z.record(z.string(), z.string());
+const receiptSchema = z.object({ format: z.literal(1), dependencies: dependenciesSchema });
+const packageSchema = z.looseObject({
+  dependencies: dependenciesSchema.optional(),
+  /** The dependencies that came from the manifest. Any other is the author's own, and stays. */
+  pagetoolsManaged: z.array(z.string()).optional(),
+});
+
+type Dependencies = z.output<typeof dependenciesSchema>;
+
+const NPM_ARGUMENTS = [
+  "install",
+  "--omit=dev",
+  "--no-audit",
+  "--no-fund",
+  "--no-update-notifier",
+  "--loglevel=error",
+];
+
+/** It lies among the packages, so that it goes when they do. */
+function receiptFile(folder: string): string {
+  return join(folder, "node_modules", ".pagetools.json");
+}
+
+export function areInstalled(folder: string, dependencies: Dependencies): boolean {
+  if (Object.keys(dependencies).length === 0) return true;
+  const [, receipt] = attempt(() => readJsonFile(receiptFile(folder), receiptSchema));
+  return isEqual(receipt?.dependencies, dependencies);
+}
+
+/** Servers that share the folder take turns. */
+export async function install(folder: string, dependencies: Dependencies, parts: RunnerParts): Promise<void> {
+  let release: (() => Promise<void>) | undefined;
+  try {
+    release = await lockFolder(folder);
+    if (areInstalled(folder, dependencies)) return;
+    await writePackageFile(folder, dependencies);
+    const finished = await withDeadline({ seconds: CODE_LIMITS.installSeconds, what: "npm" }, (signal) =>
+      // The prefix keeps npm from joining a workspace that the folder happens to lie in.
+      parts.processes.run("npm", [...NPM_ARGUMENTS, "--prefix", folder], { signal, cwd: folder }),
+    );
+    if (finished.failure) throw new Refusal(`npm ${describeFailure(finished)}`);
+    await mkdir(join(folder, "node_modules"), { recursive: true });
+    await writeFileAtomically(receiptFile(folder), JSON.stringify({ format: 1, dependencies }));
+    parts.log.add("info", `Installed ${Object.keys(dependencies).join(", ")}.`);
+  } catch (error) {
+    throw new Refusal(`Its dependencies could not be installed: ${messageOf(error)}`);
+  } finally {
+    await release?.().catch(() => undefined);
+  }
+}
+
+async function lockFolder(folder: string): Promise<() => Promise<void>> {
+  // The library would also retry, for minutes, in a folder that cannot be written.
+  await access(folder, constants.W_OK);
+  return lockfile.lock(folder, {
+    lockfilePath: join(folder, ".pagetools.lock"),
+    retries: { retries: 2 * CODE_LIMITS.installSeconds, minTimeout: 500, maxTimeout: 500 },
+    onCompromised: () => undefined,
+  });
+}
+
+async function writePackageFile(folder: string, dependencies: Dependencies): Promise<void> {
+  const file = join(folder, "package.json");
+  const before = readJsonFile(file, packageSchema) ?? {};
+  const content = {
+    private: true,
+    type: "module",
+    ...before,
+    dependencies: { ...omit(before.dependencies ?? {}, before.pagetoolsManaged ?? []), ...dependencies },
+    pagetoolsManaged: Object.keys(dependencies),
+  };
+  await writeFileAtomically(file, `${JSON.stringify(content, undefined, 2)}\n`);
+}

@@ -1,0 +1,95 @@
+// The process in which a module runs. Its one argument is the module's file.
+import { register } from "node:module";
+import { pathToFileURL } from "node:url";
+import { inspect } from "node:util";
+import { MessageChannel, receiveMessageOnPort } from "node:worker_threads";
+import { builtFile } from "../../brain/build-info.js";
+import { CODE_LIMITS, megabytes } from "../limits.js";
+import { CallScope } from "./call-scope.js";
+import type { HookData } from "./import-hooks.js";
+import type { CallOrder, FromModule, Import, Order, Reply, ToModule } from "./protocol.js";
+
+interface ToolModule {
+  readonly manifest?: unknown;
+  readonly call?: (input: unknown, ctx: object) => unknown;
+  readonly default?: ToolModule;
+}
+
+const entry = pathToFileURL(process.argv[2] ?? "").href;
+const { port1: imported, port2: port } = new MessageChannel();
+register<HookData>(pathToFileURL(builtFile("code-import-hooks.js")), {
+  data: { entry, port },
+  transferList: [port],
+});
+
+// Some libraries talk to a parent process when they find one.
+const sendToServer = process.send?.bind(process);
+delete process.send;
+const send = (message: FromModule): void => void sendToServer?.(message);
+
+let scope: CallScope | undefined;
+
+process.on("message", (message: ToModule) => {
+  if (message.kind === "answer") scope?.receive(message);
+  else follow(message).then((value) => reply({ value }), fail);
+});
+process.on("disconnect", () => process.exit());
+process.on("uncaughtException", (error) => {
+  fail(error);
+  process.exit(1);
+});
+
+async function follow(order: Order): Promise<unknown> {
+  switch (order.kind) {
+    case "ping":
+      return undefined;
+    case "describe":
+      return sendable((await load()).manifest);
+    case "call":
+      return sendable(await call(order));
+  }
+}
+
+async function load(): Promise<Required<Omit<ToolModule, "default">>> {
+  const exported: ToolModule = await import(entry);
+  const { manifest, call } = exported.call ? exported : (exported.default ?? exported);
+  if (typeof call !== "function") throw new Error("It does not export a function `call`.");
+  return { manifest, call };
+}
+
+async function call(order: CallOrder): Promise<unknown> {
+  const tool = await load();
+  const current = new CallScope(order, send);
+  scope = current;
+  try {
+    return await tool.call(order.input, current.ctx);
+  } finally {
+    await current.end();
+  }
+}
+
+function sendable(value: unknown): unknown {
+  const json = JSON.stringify(value, (_, part) => (typeof part === "bigint" ? String(part) : part)) ?? "null";
+  if (Buffer.byteLength(json) > CODE_LIMITS.transferBytes)
+    throw new Error(`It returned more than ${megabytes(CODE_LIMITS.transferBytes)}.`);
+  return JSON.parse(json);
+}
+
+function fail(error: unknown): void {
+  const text = inspect(error).slice(0, CODE_LIMITS.transferBytes);
+  if (scope) send({ kind: "log", level: "error", text });
+  reply({ error: (error instanceof Error ? explain(error) : text).slice(0, CODE_LIMITS.transferBytes) });
+}
+
+/** `fetch failed` says little without its cause. */
+function explain({ name, message, cause }: Error): string {
+  const reason = cause instanceof Error && cause.message ? ` (${cause.message})` : "";
+  return `${name === "Error" || name === "Refusal" ? "" : `${name}: `}${message}${reason}` || name;
+}
+
+function reply(content: Pick<Reply, "value" | "error">): void {
+  const imports: Import[] = [];
+  for (let next = receiveMessageOnPort(imported); next; next = receiveMessageOnPort(imported))
+    imports.push(next.message);
+  send({ kind: "reply", ...content, imports });
+}

@@ -1,0 +1,38 @@
+import { createHash } from "node:crypto";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { errorCode, type Warn } from "../brain/errors.js";
+import { isSkippedFolder } from "../brain/paths.js";
+import { userFolder } from "../brain/user-folders.js";
+import { compareCodePoints } from "../parser/text.js";
+
+export type ToolScope = "user" | "project";
+
+/** Where a tool lies. Its settings, secrets and log belong to this, never to the name that it claims. */
+export interface Place {
+  readonly scope: ToolScope;
+  /** The tool's file or folder. */
+  readonly path: string;
+}
+
+export function toolFolder(scope: ToolScope, brainFolder: string): string {
+  return join(scope === "user" ? userFolder("config") : join(brainFolder, ".pagetools"), "custom-tools");
+}
+
+export function idOf({ scope, path }: Place): string {
+  return createHash("sha256").update(`${scope}:${path}`).digest("hex").slice(0, 16);
+}
+
+/** What lies in a scope's folder, less hidden files and editors' backups. */
+export function placesIn(scope: ToolScope, folder: string, warn: Warn): Place[] {
+  try {
+    return readdirSync(folder)
+      .filter((name) => !isSkippedFolder(name) && !/[~#]$/.test(name))
+      .sort(compareCodePoints)
+      .map((name) => ({ scope, path: join(folder, name) }));
+  } catch (error) {
+    if (errorCode(error) !== "ENOENT")
+      warn(`The code tools in ${folder} cannot be read (${errorCode(error)}).`);
+    return [];
+  }
+}

@@ -1,0 +1,12 @@
+// A process of its own, which ends the tools' process groups if the server dies without doing so.
+// It reads `+ID` for a group that starts and `-ID` for one that has ended. Its input ends with the server.
+import { createInterface } from "node:readline";
+import { unlessRefused } from "../brain/errors.js";
+
+const groups = new Set<number>();
+for await (const line of createInterface({ input: process.stdin })) {
+  const id = Number(line);
+  if (id > 1) groups.add(id);
+  else groups.delete(-id);
+}
+for (const id of groups) unlessRefused(() => process.kill(-id, "SIGKILL"));

@@ -1,0 +1,35 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { unlessRefused } from "../brain/errors.js";
+import { signatureOf, statOf } from "../brain/reloading.js";
+
+const MAX_HASHED_BYTES = 1024 * 1024;
+
+/** Differs whenever a file's content or permissions do. */
+export function digestOf(file: string): string {
+  const stats = statOf(file);
+  if (!stats?.isFile()) return stats ? "folder" : "absent";
+  const bytes = stats.size <= MAX_HASHED_BYTES ? unlessRefused(() => readFileSync(file)) : undefined;
+  const content = bytes ? createHash("sha1").update(bytes).digest("hex") : `${stats.size}:${stats.ctimeMs}`;
+  return `${stats.mode}:${content}`;
+}
+
+/** The files that a tool was loaded from, as they were then. */
+export class SourceFiles {
+  readonly #files = new Map<string, { readonly digest: string; signature?: string | undefined }>();
+
+  add(file: string, digest: string = digestOf(file)): void {
+    if (!this.#files.has(file)) this.#files.set(file, { digest });
+  }
+
+  /** Costs one `stat` for each file that has lain still. */
+  haveChanged(): boolean {
+    for (const [file, known] of this.#files) {
+      const signature = signatureOf(statOf(file));
+      if (signature !== undefined && signature === known.signature) continue;
+      if (digestOf(file) !== known.digest) return true;
+      known.signature = signature;
+    }
+    return false;
+  }
+}

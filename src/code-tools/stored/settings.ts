@@ -1,0 +1,178 @@
+import { randomUUID } from "node:crypto";
+import { parse } from "node:path";
+import { omit, snakeCase } from "es-toolkit";
+import { Refusal } from "../../brain/errors.js";
+import { coerce } from "../../ops/arguments.js";
+import { chooseFrom } from "../../parser/suggest.js";
+import { messageOf, oneLine, quote, quoteAll } from "../../parser/text.js";
+import type { Manifest, SettingDefinition, SettingValue } from "../manifest.js";
+import { idOf, type Place } from "../places.js";
+import { keyringEntry } from "./keyring.js";
+import type { Choices, ToolState } from "./tool-state.js";
+
+/** A setting as it may be shown. A secret has neither `value` nor `default`. */
+export interface Setting extends SettingDefinition {
+  readonly name: string;
+  readonly value: SettingValue | undefined;
+  readonly source: "unset" | "default" | "saved" | "keyring" | "environment";
+  /** The environment variable that can hold a secret. */
+  readonly variable: string | undefined;
+}
+
+/** Text is read as the setting's type. No value, or an empty one, clears the setting. */
+export type SettingChanges = Readonly<Record<string, SettingValue | undefined>>;
+
+type Definitions = Manifest["config"];
+
+/** One tool's settings: plain ones in its state, secret ones in the environment or the keyring. */
+export class ToolSettings {
+  readonly #place: Place;
+  readonly #state: ToolState;
+  /** The keyring is slow, and may ask the user each time. */
+  readonly #fetched = new Map<string, { readonly mark: string; readonly secret: string }>();
+
+  constructor(place: Place, state: ToolState) {
+    this.#place = place;
+    this.#state = state;
+  }
+
+  /** Never opens the keyring. */
+  describe(definitions: Definitions, choices: Choices): Setting[] {
+    return Object.entries(definitions).map(([name, definition]): Setting => {
+      const preset = definition.default ?? undefined;
+      const fallback = preset === undefined || (preset === "" && definition.required) ? "unset" : "default";
+      if (definition.secret) {
+        const variable = this.#variableOf(name);
+        const inKeyring = Object.hasOwn(choices.secrets, name);
+        const source = process.env[variable] ? "environment" : inKeyring ? "keyring" : fallback;
+        return { ...definition, name, default: undefined, value: undefined, source, variable };
+      }
+      // A saved value that a newer manifest no longer accepts counts as not set.
+      const saved = readAs(definition, choices.settings[name]);
+      const source = saved === undefined ? fallback : "saved";
+      return { ...definition, name, value: saved ?? preset, source, variable: undefined };
+    });
+  }
+
+  /** The values for `ctx.config`. Each secret among them is passed to `conceal` first. */
+  async values(
+    definitions: Definitions,
+    choices: Choices,
+    conceal: (secret: string) => void,
+  ): Promise<Record<string, SettingValue>> {
+    const values: [string, SettingValue][] = [];
+    for (const setting of this.describe(definitions, choices)) {
+      const secret = await this.#secretOf(setting, choices);
+      if (secret !== undefined) conceal(secret);
+      const value =
+        secret === undefined
+          ? (setting.value ?? definitions[setting.name]?.default)
+          : accept(setting, secret);
+      if (value !== undefined && value !== null) values.push([setting.name, value]);
+    }
+    return Object.fromEntries(values);
+  }
+
+  /** All are checked before any is saved. */
+  async set(definitions: Definitions, changes: SettingChanges): Promise<void> {
+    const all = this.describe(definitions, this.#state.choices());
+    const accepted = Object.entries(changes).map(([name, given]) => {
+      const setting = all.find((candidate) => candidate.name === name);
+      if (setting)
+        return { setting, value: given === undefined || given === "" ? undefined : accept(setting, given) };
+      const hint = all.length > 0 ? chooseFrom(name, Object.keys(definitions)) : "it has none";
+      throw new Refusal(`The tool has no setting ${quote(name)} (${hint}).`);
+    });
+    for (const { setting, value } of accepted) await this.#save(setting, value);
+  }
+
+  async #save(setting: Setting, value: SettingValue | undefined): Promise<void> {
+    const { name } = setting;
+    if (setting.secret) await this.#keep(setting, value);
+    await this.#state.change(({ settings, secrets }) => ({
+      settings: {
+        ...omit(settings, [name]),
+        ...(value !== undefined && !setting.secret && { [name]: value }),
+      },
+      secrets: {
+        ...omit(secrets, [name]),
+        ...(value !== undefined && setting.secret && { [name]: randomUUID() }),
+      },
+    }));
+  }
+
+  async #keep({ name, variable }: Setting, value: SettingValue | undefined): Promise<void> {
+    if (value === undefined && !Object.hasOwn(this.#state.choices().secrets, name)) return;
+    try {
+      const entry = await keyringEntry(this.#accountOf(name));
+      await (value === undefined ? entry.deleteCredential() : entry.setPassword(String(value)));
+    } catch (error) {
+      throw new Refusal(
+        `The secret ${quote(name)} was not changed, because no keyring can be used here (${oneLine(messageOf(error))}). Give it to the server in the environment variable ${variable}.`,
+      );
+    }
+  }
+
+  async #secretOf({ name, source, variable = "" }: Setting, choices: Choices): Promise<string | undefined> {
+    if (source !== "keyring") return source === "environment" ? process.env[variable] : undefined;
+    const mark = choices.secrets[name] ?? "";
+    const known = this.#fetched.get(name);
+    if (known?.mark === mark) return known.secret;
+    try {
+      const secret = await (await keyringEntry(this.#accountOf(name))).getPassword();
+      if (!secret) throw new Error("it is no longer there");
+      this.#fetched.set(name, { mark, secret });
+      return secret;
+    } catch (error) {
+      throw new Refusal(
+        `The secret ${quote(name)} cannot be read from the keyring (${oneLine(messageOf(error))}). Set it again, or give it in the environment variable ${variable}.`,
+      );
+    }
+  }
+
+  #accountOf(name: string): string {
+    return `${idOf(this.#place)}/${name}`;
+  }
+
+  #variableOf(name: string): string {
+    const parts = [snakeCase(parse(this.#place.path).name), snakeCase(name), idOf(this.#place).slice(0, 8)];
+    return `PAGETOOLS_SECRET_${parts.join("_").replace(/\W/g, "").toUpperCase()}`;
+  }
+}
+
+export function isMissing({ required, source }: Setting): boolean {
+  return required && source === "unset";
+}
+
+/** The value in the setting's type, or nothing if it does not fit. */
+function readAs(
+  { type, min, max, options }: SettingDefinition,
+  given: SettingValue | undefined,
+): SettingValue | undefined {
+  if (given === undefined) return undefined;
+  if (type === "select") return options?.find(({ value }) => String(value) === String(given))?.value;
+  const value = coerce(given, { type }) as SettingValue;
+  const isOutOfRange = typeof value === "number" && !(value >= (min ?? value) && value <= (max ?? value));
+  return typeof value === type && !isOutOfRange ? value : undefined;
+}
+
+/** The refusal never repeats the value, which may be a secret. */
+function accept(setting: Setting, given: SettingValue): SettingValue {
+  const value = readAs(setting, given);
+  if (value === undefined)
+    throw new Refusal(`The setting ${quote(setting.name)} takes ${describeType(setting)}.`);
+  return value;
+}
+
+export function describeType({ type, min, max, options = [] }: SettingDefinition): string {
+  switch (type) {
+    case "string":
+      return "text";
+    case "boolean":
+      return "true or false";
+    case "number":
+      return `a number${min === undefined ? "" : ` from ${min}`}${max === undefined ? "" : ` up to ${max}`}`;
+    case "select":
+      return `one of ${quoteAll(options.map(({ value }) => String(value)))}`;
+  }
+}

@@ -1,0 +1,160 @@
+import { z } from "zod";
+import type { PageWriter } from "../authoring/page-writer.js";
+import type { Brain } from "../brain/brain.js";
+import { withinResultLimit } from "../code-tools/display.js";
+import type { CodeToolHost } from "../code-tools/host.js";
+import { GROUPS, type Group, type Manifest } from "../code-tools/manifest.js";
+import { text } from "../ops/shared-arguments.js";
+import { plural, shorten } from "../parser/text.js";
+import {
+  type CallContext,
+  type CatalogueTool,
+  type Connection,
+  defineTool,
+  type ToolDefinition,
+  type ToolSource,
+} from "./catalogue-tool.js";
+
+export interface CodeToolOptions {
+  readonly brain: Brain;
+  readonly writer: PageWriter | undefined;
+  readonly listsAll: boolean;
+}
+
+interface Session {
+  readonly groups: Set<Group>;
+  onChange?: (() => void) | undefined;
+}
+
+type Offer = Pick<Manifest, "name" | "displayName" | "description" | "schema">;
+
+const NO_ARGUMENTS: Offer["schema"] = { type: "object", properties: {} };
+/** Nothing is known of what a code tool does, so the worst is assumed. */
+const ANYTHING: ToolDefinition["annotations"] = {
+  readOnlyHint: false,
+  destructiveHint: true,
+  idempotentHint: false,
+  openWorldHint: true,
+};
+const OVERVIEW_CHARACTERS = 1_500;
+
+/** The code tools as a client sees them: the core group at first, and the others on request. */
+export class CodeToolSource implements ToolSource {
+  readonly #host: CodeToolHost;
+  readonly #options: CodeToolOptions;
+  readonly #sessions = new WeakMap<Connection, Session>();
+  readonly #runCodeTool = defineTool(
+    {
+      name: "run_code_tool",
+      title: "Run a code tool",
+      description:
+        "Run a code tool by name, even one that is not in your list. get_more_tools gives their definitions.",
+      args: z.strictObject({ name: text, arguments: z.looseObject({}).optional() }),
+    },
+    ({ name, arguments: given = {} }, context) => this.#call(name, given, context),
+    { annotations: ANYTHING },
+  );
+
+  constructor(host: CodeToolHost, options: CodeToolOptions) {
+    this.#host = host;
+    this.#options = options;
+  }
+
+  async list({ visit, connection }: CallContext): Promise<CatalogueTool[]> {
+    if (!visit.access.usesCodeTools) return [];
+    const manifests = await this.#offered();
+    const { groups } = this.#sessionOf(connection);
+    const listed = manifests.filter(({ group }) => groups.has(group));
+    return [
+      this.#getMoreTools(manifests),
+      this.#runCodeTool,
+      ...listed.map((manifest) => this.#offer(manifest)),
+    ];
+  }
+
+  /** A tool can be called before its group is listed, and one that cannot run says why. */
+  async find(name: string, { visit }: CallContext): Promise<CatalogueTool | undefined> {
+    if (!visit.access.usesCodeTools) return undefined;
+    if (name === this.#runCodeTool.definition.name) return this.#runCodeTool;
+    if (name === "get_more_tools") return this.#getMoreTools(await this.#offered());
+    const info = (await this.#host.list()).find((tool) => tool.name === name);
+    return (
+      info && this.#offer(info.manifest ?? { name, displayName: name, description: "", schema: NO_ARGUMENTS })
+    );
+  }
+
+  onChange(connection: Connection, listener: () => void): () => void {
+    const session = this.#sessionOf(connection);
+    const stopWatching = this.#host.onChange(listener);
+    session.onChange = listener;
+    return () => {
+      session.onChange = undefined;
+      stopWatching();
+    };
+  }
+
+  /** One that lacks a setting is offered too: its refusal tells the user what to set. */
+  async #offered(): Promise<Manifest[]> {
+    return (await this.#host.list()).flatMap(({ status, manifest }) =>
+      manifest && (status === "loaded" || status === "missing config") ? manifest : [],
+    );
+  }
+
+  #offer({ name, displayName, description, schema }: Offer): CatalogueTool {
+    return {
+      definition: { name, title: displayName, description, inputSchema: schema, annotations: ANYTHING },
+      call: (args, context) => this.#call(name, args, context),
+    };
+  }
+
+  #call(name: string, args: Readonly<Record<string, unknown>>, context: CallContext): Promise<string> {
+    const { brain, writer } = this.#options;
+    const { connection, signal, progress, sample } = context;
+    return this.#host.call(name, args, {
+      brain,
+      writer,
+      caller: connection.caller,
+      signal,
+      progress,
+      sample,
+    });
+  }
+
+  #getMoreTools(manifests: readonly Manifest[]): CatalogueTool {
+    const inGroup = (wanted: Group): Manifest[] => manifests.filter(({ group }) => group === wanted);
+    const groups = GROUPS.filter((group) => inGroup(group).length > 0).map(
+      (group) =>
+        `${group} (${inGroup(group)
+          .map(({ name }) => name)
+          .join(", ")})`,
+    );
+    const overview = shorten(`Groups with tools: ${groups.join("; ") || "none"}.`, OVERVIEW_CHARACTERS);
+    return defineTool(
+      {
+        name: "get_more_tools",
+        title: "Get more tools",
+        description: `Add a group of the operator's code tools to your list, and return their definitions. ${overview}`,
+        args: z.strictObject({ group: z.enum(GROUPS) }),
+      },
+      async ({ group }, { connection }) => {
+        const session = this.#sessionOf(connection);
+        session.groups.add(group);
+        session.onChange?.();
+        const definitions = inGroup(group).map(({ name, description, schema }) =>
+          JSON.stringify({ name, description, inputSchema: schema }),
+        );
+        if (definitions.length === 0) return `The group ${group} has no tools. ${overview}`;
+        const lead = `The group ${group} has ${plural(definitions.length, "tool")}. Call one by its name, or through run_code_tool if your list does not show it.`;
+        return withinResultLimit([lead, ...definitions].join("\n\n"));
+      },
+    );
+  }
+
+  #sessionOf(connection: Connection): Session {
+    const session = this.#sessions.get(connection) ?? {
+      groups: new Set<Group>(this.#options.listsAll ? GROUPS : ["core"]),
+    };
+    this.#sessions.set(connection, session);
+    return session;
+  }
+}

@@ -1,0 +1,15 @@
+import { brainPathOf } from "../brain/paths.js";
+import type { CodeToolHost } from "../code-tools/host.js";
+import { inPage, PAGE_START, problem } from "../parser/diagnostic.js";
+import { oneLine } from "../parser/text.js";
+import type { Report } from "./report.js";
+
+/** The report with an error first for each code tool that does not load. A user's tool has an absolute path. */
+export async function withCodeToolFaults(report: Report, host: CodeToolHost, root: string): Promise<Report> {
+  const faults = (await host.list())
+    .filter(({ status }) => status === "error")
+    .map(({ path, problem: reason = "" }) =>
+      inPage(brainPathOf(root, path) ?? path, problem("bad-code-tool", PAGE_START, oneLine(reason))),
+    );
+  return { ...report, diagnostics: [...faults, ...report.diagnostics] };
+}
