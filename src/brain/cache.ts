@@ -2,17 +2,21 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { deserialize, serialize } from "node:v8";
 import { writeFileAtomically } from "./atomic-file.js";
 import { SOURCE_HASH } from "./build-info.js";
 import { unlessRefused } from "./errors.js";
 import { userFolder } from "./user-folders.js";
 
-// A cache file is a checksum, then JSON. Entries are keyed by content, so an old one is never wrong.
+// A cache file is a checksum, then a value as V8 serialises it. Entries are keyed by content, so an old one is never wrong.
 
 const CHECKSUM_LENGTH = 40;
 
 function checksum(data: Uint8Array): string {
-  return createHash("sha1").update(SOURCE_HASH).update(data).digest("hex");
+  return createHash("sha1")
+    .update(SOURCE_HASH + process.versions.v8)
+    .update(data)
+    .digest("hex");
 }
 
 /** A short name for a brain that is safe in a file name. */
@@ -27,17 +31,17 @@ export function cacheFile(root: string, name: "pages" | "search" | "history"): s
 /** What this very code once wrote there, or nothing. */
 export function readCache<T>(file: string): T | undefined {
   const bytes = unlessRefused(() => readFileSync(file));
-  const json = bytes?.subarray(CHECKSUM_LENGTH);
-  if (!json || bytes?.toString("latin1", 0, CHECKSUM_LENGTH) !== checksum(json)) return undefined;
-  return JSON.parse(json.toString()) as T;
+  const data = bytes?.subarray(CHECKSUM_LENGTH);
+  if (!data || bytes?.toString("latin1", 0, CHECKSUM_LENGTH) !== checksum(data)) return undefined;
+  return deserialize(data) as T;
 }
 
 export async function writeCache(file: string, value: unknown): Promise<void> {
   try {
-    const json = Buffer.from(JSON.stringify(value));
+    const data = serialize(value);
     // A cache holds the pages' words, so it is for its owner alone.
     await mkdir(dirname(file), { recursive: true, mode: 0o700 });
-    await writeFileAtomically(file, [Buffer.from(checksum(json)), json], { mode: 0o600 });
+    await writeFileAtomically(file, [Buffer.from(checksum(data)), data], { mode: 0o600 });
   } catch {
     // Without a cache the next start is slower, and nothing else.
   }

@@ -1,6 +1,14 @@
+import { LIMITS } from "../parser/limits.js";
+import { shorten } from "../parser/text.js";
+
 /** A request that cannot be met. The message is written for the caller, and the server goes on. */
 export class Refusal extends Error {
   override readonly name: string = "Refusal";
+
+  constructor(message: string) {
+    // A refusal is a result too, and a character can take three of its bytes.
+    super(shorten(message, Math.floor(LIMITS.resultBytes / 3)));
+  }
 }
 
 /** The brain, its settings or the flags are unusable, so the command cannot run at all. */

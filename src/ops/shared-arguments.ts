@@ -5,9 +5,10 @@ import { ANY_DAY, resolveSince } from "../parser/dates.js";
 import { LIMITS } from "../parser/limits.js";
 import { type Span, subspan } from "../parser/span.js";
 import type { Template } from "../parser/template.js";
+import { composed } from "../parser/text.js";
 import { bindConditions, type Condition } from "../views/conditions.js";
 
-export const text = z.string().max(LIMITS.argumentCharacters).normalize();
+export const text = z.string().max(LIMITS.argumentCharacters).overwrite(composed);
 
 export const pageRef = text
   .refine((name) => name.trim() !== "", "give a page's path, name or title.")

@@ -2,7 +2,7 @@ import { type Body, type LineRange, parseBody } from "./body.js";
 import { parseFrontMatter } from "./front-matter.js";
 import { type Fields, fieldAt, textsOf } from "./yaml-fields.js";
 
-/** All that is known of a page from its text alone. It is plain JSON, so it can be cached. */
+/** All that is known of a page from its text alone. It is plain data, so it can be cached. */
 export interface PageFacts extends Body {
   readonly fields: Fields;
   readonly bodyOffset: number;

@@ -8,11 +8,18 @@ export function decodeText(bytes: Uint8Array<ArrayBuffer>): string {
 
 /** Removes what editors differ in and nobody sees. Every line keeps its number. */
 export function cleanText(text: string): string {
-  return text
-    .replace(/^\uFEFF/, "")
-    .replace(/\r\n?/g, "\n")
-    .replace(/(?<![ \t])[ \t]+(?=\n|$)/g, "")
-    .normalize("NFC");
+  return composed(
+    text
+      .replace(/^\uFEFF/, "")
+      .replace(/\r\n?/g, "\n")
+      .replace(/(?<![ \t])[ \t]+(?=\n|$)/g, ""),
+  );
+}
+
+/** NFC. Ordering a run of combining marks takes quadratic time, so an absurd run is broken up first. */
+export function composed(text: string): string {
+  if (!/[\u0300-\uffff]/.test(text)) return text;
+  return text.replace(/[^\P{M}\u034f]{30}(?=[^\P{M}\u034f])/gu, "$&\u034f").normalize("NFC");
 }
 
 /** Lower case without accents, for comparing words as people type them. */

@@ -4,6 +4,7 @@ import type { Op } from "../ops/op.js";
 import { type ConditionSyntax, isMistake, type Mistake, parseCondition } from "../parser/condition.js";
 import { type Problem, problem } from "../parser/diagnostic.js";
 import { readInlineList } from "../parser/directive.js";
+import { LIMITS } from "../parser/limits.js";
 import { type Span, unquote } from "../parser/span.js";
 import { chooseFrom, didYouMean } from "../parser/suggest.js";
 import { fill, parseTemplate, placeholdersOf, type Template, type Values } from "../parser/template.js";
@@ -47,6 +48,9 @@ export function compileLookup(
     problems.push(
       problem("missing-arg", name, `\`${op.name}\` needs \`${key}\`.`, `add a line \`arg: ${key} = …\``),
     );
+  }
+  if (where.length > LIMITS.conditions) {
+    problems.push(problem("too-large", name, `A read takes at most ${LIMITS.conditions} conditions.`));
   }
   return { kind: "lookup", op, args, where };
 }

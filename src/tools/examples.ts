@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { Refusal } from "../brain/errors.js";
 import type { Reader } from "../brain/reader.js";
 import { type Problem, problem } from "../parser/diagnostic.js";
@@ -10,7 +11,10 @@ import type { Tool } from "./tool.js";
 /** Runs a tool's `tool-test` blocks and returns what failed. */
 export async function runExamples(reader: Reader, tool: Tool): Promise<Problem[]> {
   const problems: Problem[] = [];
-  for (const example of tool.examples) problems.push(...(await runExample(reader, tool, example)));
+  for (const example of tool.examples) {
+    problems.push(...(await runExample(reader, tool, example)));
+    await nextTurn();
+  }
   return problems;
 }
 

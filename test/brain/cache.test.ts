@@ -35,7 +35,7 @@ test.each([
   ["subtly altered", (text) => text.replace(/Apple|Ada|fruit/g, "Wrong")],
 ])("a cache that is %s gives the right answer", (_, damage) => {
   const { search, first, files } = cachedBrain();
-  for (const file of files) writeFileSync(file, damage(readFileSync(file, "utf8")));
+  for (const file of files) writeFileSync(file, damage(readFileSync(file, "latin1")), "latin1");
   expect(search()).toEqual(first);
 });
 

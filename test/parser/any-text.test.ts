@@ -101,3 +101,9 @@ test("a page with too much markup keeps its first part and says so", () => {
     problems: [{ code: "too-complex" }],
   });
 });
+
+test("an endless run of combining marks is broken up once", () => {
+  const { text } = pageOf(`a${"\u0301\u0323".repeat(1_000_000)}`);
+  expect(text.slice(0, 40)).toContain("\u034f");
+  expect(pageOf(text).text === text).toBe(true);
+});

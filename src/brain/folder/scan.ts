@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, realpathSync } from "node:fs";
+import { lstatSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { decodeText } from "../../parser/text.js";
@@ -44,7 +44,11 @@ export function scanBrain(root: string, layout: Layout, beforeListing: (folder: 
       folder = withGitignore(folder);
     folders.set(folder.path, folder);
     for (const entry of entries) {
-      if (entry.isDirectory()) {
+      // Windows lists OneDrive's files and folders as links, and only `lstat` knows better.
+      const kind = entry.isSymbolicLink()
+        ? unlessRefused(() => lstatSync(diskPath + sep + entry.name))
+        : entry;
+      if (kind?.isDirectory()) {
         const path = childPath(folder.path, entry.name.normalize("NFC"));
         if (isSkippedFolder(entry.name) || !layout.mayHoldPages(path) || isGitignored(folder, `${path}/`))
           continue;
@@ -52,8 +56,8 @@ export function scanBrain(root: string, layout: Layout, beforeListing: (folder: 
         continue;
       }
       const file = pageFileIn(folder, entry.name, layout);
-      if (file && entry.isFile()) files.set(file.path, file);
-      else if (file && entry.isSymbolicLink()) links.push(file);
+      if (file && kind?.isFile()) files.set(file.path, file);
+      else if (file && kind?.isSymbolicLink()) links.push(file);
     }
   }
   for (const link of links) {

@@ -1,7 +1,8 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, type Stats } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { cacheFile, readCache, writeCache } from "../cache.js";
 import { unlessRefused, type Warn } from "../errors.js";
+import { statOf } from "../reloading.js";
 import { GitError, git } from "./git.js";
 import { type Commit, type GitLog, readBlobIds, readLog } from "./git-log.js";
 
@@ -82,7 +83,7 @@ export class Repository {
 
   /** Changes when `HEAD` moves or a repository appears, and is empty where there is none. */
   #headSignature(): string {
-    if (!this.#folders) return isBelowGitFolder(this.#root) ? "found" : "";
+    if (!this.#folders) return String(gitFolderAbove(this.#root)?.mtimeMs ?? "");
     const { git: own, common } = this.#folders;
     const read = (folder: string, name: string): string => {
       const file = join(folder, name);
@@ -106,8 +107,8 @@ function packedTip(packedRefs: string, branch: string): string {
   return packedRefs.slice(packedRefs.lastIndexOf("\n", end) + 1, Math.max(end, 0));
 }
 
-function isBelowGitFolder(folder: string): boolean {
+function gitFolderAbove(folder: string): Stats | undefined {
   return (
-    existsSync(join(folder, ".git")) || (dirname(folder) !== folder && isBelowGitFolder(dirname(folder)))
+    statOf(join(folder, ".git")) ?? (dirname(folder) === folder ? undefined : gitFolderAbove(dirname(folder)))
   );
 }

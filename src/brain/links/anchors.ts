@@ -27,11 +27,12 @@ export function headingFor(page: Page, name: string): Heading | undefined {
   return repeat ? byLetters.get(lettersOf(name.slice(0, repeat.index)))?.[Number(repeat[1])] : undefined;
 }
 
+const idsByPage = new WeakMap<Page, Set<string>>();
+
 export function hasAnchor(page: Page, anchor: string): boolean {
+  const ids = idsByPage.get(page) ?? new Set(page.anchors);
+  idsByPage.set(page, ids);
   // Browsers and code hosts give these a meaning on every page.
-  return (
-    /^(top|readme|L\d+(-L\d+)?)$/.test(anchor) ||
-    page.anchors.includes(anchor) ||
-    headingFor(page, anchor) !== undefined
-  );
+  const isUniversal = /^(top|readme|L\d+(-L\d+)?)$/.test(anchor);
+  return isUniversal || ids.has(anchor) || headingFor(page, anchor) !== undefined;
 }

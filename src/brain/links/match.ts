@@ -80,6 +80,7 @@ export function matchName(target: string, candidates: readonly Page[], origin: L
 
 /** The pages that a link means equally well, of those nearest to the page that holds it. */
 export function matchLink({ kind, target }: Link, candidates: readonly Page[], origin: LinkOrigin): Page[] {
+  if (candidates.length === 0) return [];
   if (kind === "wiki") {
     // Nearly every link is the file name of just one page.
     const [only] = candidates;

@@ -1,6 +1,7 @@
 import { sum } from "es-toolkit";
 import MiniSearch, { type Options } from "minisearch";
 import type { Query } from "./query.js";
+import { type Postings, TermTree } from "./term-tree.js";
 import { indexTerms, stemOf, type Word } from "./terms.js";
 
 export interface SearchDocument {
@@ -26,9 +27,10 @@ export interface Ranking {
 }
 
 export interface SavedIndex {
-  readonly documents: [slot: number, id: string, fieldLengths: number[]][];
-  /** Slots alternate with their counts. */
-  readonly terms: [term: string, field: number, postings: number[]][];
+  readonly documents: readonly { slot: number; id: string; fieldLengths: number[] }[];
+  readonly terms: readonly string[];
+  /** For each term and each field: a number of slots, and then each slot with its count. */
+  readonly postings: Uint32Array;
 }
 
 const FIELD_WEIGHTS = { title: 1, about: 1, body: 1 };
@@ -61,44 +63,65 @@ interface Collection {
  * A slot is MiniSearch's short id for a document.
  */
 export class PageIndex extends MiniSearch<SearchDocument> {
+  readonly #terms = new TermTree();
   #everything: Collection | undefined;
 
   constructor(saved?: SavedIndex) {
     super(OPTIONS);
-    if (!saved) return;
-    for (const [slot, id, lengths] of saved.documents) {
-      this._documentIds.set(slot, id);
-      this._idToShortId.set(id, slot);
-      this._fieldLength.set(slot, lengths);
-      this._nextId = Math.max(this._nextId, slot + 1);
-    }
-    this._documentCount = saved.documents.length;
-    this._avgFieldLength = WEIGHTS.map(() => 0);
-    for (const [term, field, postings] of saved.terms) {
-      const counts = new Map<number, number>();
-      for (let at = 0; at < postings.length; at += 2) counts.set(postings[at] ?? 0, postings[at + 1] ?? 0);
-      this._index.fetch(term, () => new Map()).set(field, counts);
-    }
+    // The package declares its tree twice, as two unrelated types, so this is no plain assignment.
+    Object.assign(this, { _index: this.#terms });
+    if (saved) this.#restore(saved);
   }
 
-  /** MiniSearch's own JSON is objects with sparse numeric keys, which take V8 four times the memory. */
+  /** MiniSearch's own JSON is objects with sparse numeric keys, which are slow and huge in V8. */
   toSaved(): SavedIndex {
-    const terms: SavedIndex["terms"] = [];
-    for (const [term, fields] of this._index) {
-      for (const [field, counts] of fields) {
-        const postings: number[] = [];
-        counts.forEach((count, slot) => {
-          if (this._documentIds.has(slot)) postings.push(slot, count);
+    let length = 0;
+    for (const fields of this.#terms.values()) {
+      length += WEIGHTS.length;
+      for (const counts of fields.values()) length += 2 * counts.size;
+    }
+    const postings = new Uint32Array(length);
+    let end = 0;
+    for (const fields of this.#terms.values()) {
+      for (const field of WEIGHTS.keys()) {
+        postings[end++] = fields.get(field)?.size ?? 0;
+        fields.get(field)?.forEach((count, slot) => {
+          postings[end++] = slot;
+          postings[end++] = count;
         });
-        if (postings.length > 0) terms.push([term, field, postings]);
       }
     }
-    const documents = [...this._idToShortId].map(([id, slot]): SavedIndex["documents"][number] => [
+    const documents = [...this._idToShortId].map(([id, slot]) => ({
       slot,
       id,
-      this._fieldLength.get(slot) ?? [],
-    ]);
-    return { documents, terms };
+      fieldLengths: this._fieldLength.get(slot) ?? [],
+    }));
+    return { documents, terms: [...this.#terms.keys()], postings };
+  }
+
+  #restore({ documents, terms, postings }: SavedIndex): void {
+    for (const { slot, id, fieldLengths } of documents) {
+      this._documentIds.set(slot, id);
+      this._idToShortId.set(id, slot);
+      this._fieldLength.set(slot, fieldLengths);
+      this._nextId = Math.max(this._nextId, slot + 1);
+    }
+    this._documentCount = documents.length;
+    this._avgFieldLength = WEIGHTS.map(() => 0);
+    let next = 0;
+    for (const term of terms) {
+      const fields: Postings = new Map();
+      for (const field of WEIGHTS.keys()) {
+        const counts = new Map<number, number>();
+        for (let left = postings[next++] ?? 0; left > 0; left--, next += 2) {
+          const slot = postings[next] ?? 0;
+          // What a discarded document left behind must not pass to the next one in its slot.
+          if (this._documentIds.has(slot)) counts.set(slot, postings[next + 1] ?? 0);
+        }
+        if (counts.size > 0) fields.set(field, counts);
+      }
+      if (fields.size > 0) this.#terms.set(term, fields);
+    }
   }
 
   slots(): Map<string, number> {
@@ -115,6 +138,7 @@ export class PageIndex extends MiniSearch<SearchDocument> {
 
   /** Frees what discarded documents left behind, in one go so that no update comes between. */
   async compact(): Promise<void> {
+    this.#terms.dropShortcuts();
     if (this.dirtFactor > 0.1) await this.vacuum({ batchSize: Number.MAX_SAFE_INTEGER });
   }
 
@@ -167,7 +191,7 @@ export class PageIndex extends MiniSearch<SearchDocument> {
   }
 
   #occurs(term: string, { isMember }: Collection): boolean {
-    for (const counts of this._index.get(term)?.values() ?? []) {
+    for (const counts of this.#terms.get(term)?.values() ?? []) {
       for (const slot of counts.keys()) if (isMember[slot]) return true;
     }
     return false;
@@ -177,7 +201,7 @@ export class PageIndex extends MiniSearch<SearchDocument> {
   #addFrequencies(terms: readonly string[], { worths }: Collection, frequencies: Float64Array): number[] {
     const found: number[] = [];
     for (const term of terms) {
-      const fields = this._index.get(term);
+      const fields = this.#terms.get(term);
       for (const [field, worth] of worths.entries()) {
         fields?.get(field)?.forEach((count, slot) => {
           const frequency = count * (worth[slot] ?? 0);
@@ -198,8 +222,8 @@ export class PageIndex extends MiniSearch<SearchDocument> {
         .sort((a, b) => a.length - b.length || (a < b ? -1 : 1))
         .slice(0, MAX_NEAR_TERMS);
     const slips =
-      text.length < 5 ? [] : [...slipsOf(text).map(stemOf), ...this._index.fuzzyGet(term, 1).keys()];
-    return usable([...this._index.atPrefix(text).keys(), ...slips]);
+      text.length < 5 ? [] : [...slipsOf(text).map(stemOf), ...this.#terms.fuzzyGet(term, 1).keys()];
+    return usable([...this.#terms.atPrefix(text).keys(), ...slips]);
   }
 }
 

@@ -1,8 +1,9 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { memoize } from "es-toolkit";
 import { hasAnchor } from "../../brain/links/anchors.js";
 import { pagesSpelledLike } from "../../brain/links/suggest-pages.js";
 import type { Page } from "../../brain/page.js";
-import { inPage, type Problem, problem } from "../../parser/diagnostic.js";
+import { type Diagnostic, inPage, type Problem, problem } from "../../parser/diagnostic.js";
 import type { Link } from "../../parser/links.js";
 import { didYouMean } from "../../parser/suggest.js";
 import { quote, quoteAll } from "../../parser/text.js";
@@ -10,6 +11,7 @@ import type { Rule } from "../rule.js";
 
 /** Each suggestion reads every name in the brain, and nobody mends more than this in one go. */
 const MAX_SUGGESTIONS = 200;
+const LINKS_IN_A_TURN = 1_000;
 
 /** Every link leads to one page or to a file, and its anchor to a place in that page. */
 export const linksResolve: Rule = async ({ reader, pages }) => {
@@ -60,7 +62,13 @@ export const linksResolve: Rule = async ({ reader, pages }) => {
       problem("broken-link", link, `There is no page or file ${quote(link.target)}.`, suggest(link.target)),
     ];
   };
-  return pages.flatMap((page) =>
-    page.links.flatMap((link) => check(link, page)).map((found) => inPage(page.path, found)),
-  );
+  const diagnostics: Diagnostic[] = [];
+  let checked = 0;
+  for (const page of pages) {
+    for (const link of page.links) {
+      for (const found of check(link, page)) diagnostics.push(inPage(page.path, found));
+      if (++checked % LINKS_IN_A_TURN === 0) await nextTurn();
+    }
+  }
+  return diagnostics;
 };
