@@ -19,7 +19,7 @@ export function cleanText(text: string): string {
 /** NFC. Ordering a run of combining marks takes quadratic time, so an absurd run is broken up first. */
 export function composed(text: string): string {
   if (!/[\u0300-\uffff]/.test(text)) return text;
-  return text.replace(/[^\P{M}\u034f]{30}(?=[^\P{M}\u034f])/gu, "$&\u034f").normalize("NFC");
+  return text.replace(/(?:(?!\u034f)\p{M}){30}(?=(?!\u034f)\p{M})/gu, "$&\u034f").normalize("NFC");
 }
 
 /** Lower case without accents, for comparing words as people type them. */
