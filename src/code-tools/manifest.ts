@@ -13,7 +13,7 @@ export type Group = (typeof GROUPS)[number];
 
 const BUILT_IN_NAMES = new Set([
   ...OPS.map(({ name }) => name),
-  ...["validate", "run_tool", "check_tool", "write_page", "get_more_tools", "run_code_tool"],
+  ...["validate", "run_tool", "check_tool", "write_page", "widget_data", "get_more_tools", "run_code_tool"],
 ]);
 
 const NAME_FORMS = {

@@ -1,10 +1,16 @@
 import type { AsyncEntry } from "@napi-rs/keyring";
+import { withTimeout } from "es-toolkit";
 
-/**
- * An entry in the system's keyring. It throws where there is no keyring, or the native package is not installed.
- * Linux's kernel keyring is ruled out, because it forgets everything at a restart.
- */
-export async function keyringEntry(account: string): Promise<AsyncEntry> {
+/** A locked keyring waits for a person, who may not be there. */
+const PATIENCE_MILLISECONDS = 60_000;
+
+/** Throws where the system has no keyring, or the native package is not installed. */
+export async function withKeyringEntry<T>(
+  account: string,
+  use: (entry: AsyncEntry) => Promise<T>,
+): Promise<T> {
   const { AsyncEntry } = await import("@napi-rs/keyring");
-  return new AsyncEntry("pagetools", account, { linux: { store: "secret-service" } });
+  // The library would fall back on Linux's kernel keyring, which forgets everything at a restart.
+  const entry = new AsyncEntry("pagetools", account, { linux: { store: "secret-service" } });
+  return withTimeout(() => use(entry), PATIENCE_MILLISECONDS);
 }

@@ -7,7 +7,7 @@ import { chooseFrom } from "../../parser/suggest.js";
 import { messageOf, oneLine, quote, quoteAll } from "../../parser/text.js";
 import type { Manifest, SettingDefinition, SettingValue } from "../manifest.js";
 import { idOf, type Place } from "../places.js";
-import { keyringEntry } from "./keyring.js";
+import { withKeyringEntry } from "./keyring.js";
 import type { Choices, ToolState } from "./tool-state.js";
 
 /** A setting as it may be shown. A secret has neither `value` nor `default`. */
@@ -104,8 +104,9 @@ export class ToolSettings {
   async #keep({ name, variable }: Setting, value: SettingValue | undefined): Promise<void> {
     if (value === undefined && !Object.hasOwn(this.#state.choices().secrets, name)) return;
     try {
-      const entry = await keyringEntry(this.#accountOf(name));
-      await (value === undefined ? entry.deleteCredential() : entry.setPassword(String(value)));
+      await withKeyringEntry<unknown>(this.#accountOf(name), (entry) =>
+        value === undefined ? entry.deleteCredential() : entry.setPassword(String(value)),
+      );
     } catch (error) {
       throw new Refusal(
         `The secret ${quote(name)} was not changed, because no keyring can be used here (${oneLine(messageOf(error))}). Give it to the server in the environment variable ${variable}.`,
@@ -119,7 +120,7 @@ export class ToolSettings {
     const known = this.#fetched.get(name);
     if (known?.mark === mark) return known.secret;
     try {
-      const secret = await (await keyringEntry(this.#accountOf(name))).getPassword();
+      const secret = await withKeyringEntry(this.#accountOf(name), (entry) => entry.getPassword());
       if (!secret) throw new Error("it is no longer there");
       this.#fetched.set(name, { mark, secret });
       return secret;

@@ -1,0 +1,186 @@
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { expect, onTestFinished, test } from "vitest";
+import { dataOf, moduleTool, operator, shellTool, valueTool, writeTools } from "../support/code-tools.js";
+import { makeFolder, PROJECT } from "../support/folders.js";
+
+const SECRET = 'open "sesame"/42';
+const KEY = { key: { type: "string", secret: true, required: true } };
+/** Gives the secret away in every manner, and backwards to show that it has it. */
+const LEAKY = moduleTool(
+  "leaky",
+  `const { key } = ctx.config; ctx.warn(key, ctx.config); console.log(encodeURIComponent(key));
+  if (input.fail) throw Error(key);
+  return { success: true, message: "ok", data: [key, [...key].reverse().join("")] };`,
+  { config: KEY },
+);
+const masked = (secret) => ["[secret]", [...secret].reverse().join("")];
+
+function filesUnder(folder) {
+  const entries = readdirSync(folder, { recursive: true, withFileTypes: true });
+  return entries.filter((entry) => entry.isFile()).map(({ parentPath, name }) => join(parentPath, name));
+}
+const filesWith = (folder, text) => filesUnder(folder).filter((file) => readFileSync(file).includes(text));
+const variableOf = (user, ...flags) =>
+  /PAGETOOLS_SECRET_\w+/.exec(user.run(["code", "config", "leaky", "--code-tools", ...flags]).stdout)[0];
+
+test("settings are typed and checked, and a running server sees them at once", async () => {
+  const config = {
+    name: { type: "string", required: true },
+    size: { type: "number", min: 1, max: 9, default: 3 },
+    loud: { type: "boolean", default: false },
+    mode: { type: "select", options: [{ value: "a", label: "A" }, "b"] },
+  };
+  const user = operator({ "t.js": valueTool("t", "ctx.config", { config }) });
+  const { call } = await user.serve();
+  expect((await call("t")).text).toBe(
+    "`t` cannot run. It needs a value for `name`: see `pagetools code config t`.",
+  );
+  const set = (...changes) => user.run(["code", "config", "t", ...changes]);
+  expect(set("name=007", "size=9", "loud=true", "mode=b").stdout).toContain(
+    "size: 9\n  size (a number from 1 up to 9)",
+  );
+  expect(dataOf(await call("t"))).toEqual({ name: "007", size: 9, loud: true, mode: "b" });
+  for (const [change, reason] of [
+    ["size=10", "takes a number from 1 up to 9"],
+    ["loud=maybe", "takes true or false"],
+    ["mode=c", "takes one of `a`, `b`"],
+    ["sise=1", "did you mean `size`?"],
+  ])
+    expect(set("name=lost", change)).toMatchObject({ status: 1, stderr: expect.stringContaining(reason) });
+  set("size=", "mode=");
+  expect(dataOf(await call("t"))).toEqual({ name: "007", size: 3, loud: true });
+});
+
+test("a disabled tool is not listed, called or even loaded", async () => {
+  const top = 'import { writeFileSync } from "node:fs"; writeFileSync("ran", "");';
+  const user = operator({ "file.js": valueTool("t", "1", {}, top) });
+  const { call, toolNames, notices } = await user.serve();
+  expect(dataOf(await call("t"))).toBe(1);
+  expect(user.run(["code", "disable", "t"]).stdout).toBe("`t` is disabled.\n");
+  await expect.poll(() => notices).toContain("notifications/tools/list_changed");
+  rmSync(join(user.brain, "ran"));
+  writeTools(user.folder, { "file.js": valueTool("t", "2", {}, top) });
+  expect(await toolNames()).not.toContain("t");
+  expect((await call("run_code_tool", { name: "t" })).text).toBe("`t` cannot run. It is disabled.");
+  expect(user.list()).toMatchObject([{ name: "t", status: "disabled" }]);
+  expect(existsSync(join(user.brain, "ran"))).toBe(false);
+  user.run(["code", "enable", join(user.folder, "file.js")]);
+  expect(dataOf(await call("t"))).toBe(2);
+});
+
+test("stored state has a format, and that of another version is neither obeyed nor overwritten", () => {
+  const user = operator({ "t.js": valueTool("t", "1") });
+  user.run(["code", "disable", "t"]);
+  const [file] = filesUnder(join(user.home, "state"));
+  expect(JSON.parse(readFileSync(file, "utf8"))).toMatchObject({ format: 1, enabled: false });
+  writeFileSync(file, '{ "format": 2 }');
+  expect(user.list()).toMatchObject([
+    { status: "error", problem: expect.stringContaining("another version") },
+  ]);
+  expect(user.run(["code", "enable", "t"]).status).toBe(2);
+  expect(readFileSync(file, "utf8")).toBe('{ "format": 2 }');
+});
+
+test("with no keyring a secret comes from the environment, and is never shown or stored", async () => {
+  const user = operator({
+    "leaky.js": LEAKY,
+    "spy.js": valueTool("spy", "process.env"),
+    peek: shellTool("peek", "env"),
+  });
+  const variable = variableOf(user);
+  expect(user.run(["code", "config", "leaky", "key"], SECRET)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining(`environment variable ${variable}`),
+  });
+  Object.assign(user.env, { [variable]: SECRET, ORDINARY: "passed on" });
+  const { call } = await user.serve();
+  expect(dataOf(await call("leaky"))).toEqual(masked(SECRET));
+  expect((await call("leaky", { fail: true })).text).toBe("`leaky` failed. [secret]");
+  for (const name of ["spy", "peek"]) {
+    const { text } = await call(name);
+    expect([text.includes("passed on"), text.includes("sesame")]).toEqual([true, false]);
+  }
+  expect(user.run(["code", "logs", "leaky"]).stdout).toContain("warn [secret] { key: '[secret]' }");
+  expect(user.run(["code", "config", "leaky"]).stdout).toContain("key: set, in the environment");
+  expect(filesWith(user.home, "sesame")).toEqual([]);
+});
+
+test("a tool of the same name elsewhere inherits no setting and no secret", () => {
+  const tool = valueTool("leaky", "1", { config: { ...KEY, region: { type: "string" } } });
+  const user = operator({ "leaky.js": tool });
+  user.env[variableOf(user)] = SECRET;
+  user.run(["code", "config", "leaky", "region=north"]);
+  writeTools(user.projectFolder, { "leaky.js": tool });
+  const shown = user.run(["code", "config", "leaky", "--code-tools", "--trust-project"]).stdout;
+  expect(shown).toMatch(/^key: not set\n.*\nregion: not set\n/s);
+});
+
+test("without the native keyring package, all but storing a secret works", () => {
+  const copy = makeFolder();
+  for (const name of ["dist", "package.json"])
+    cpSync(join(PROJECT, name), join(copy, name), { recursive: true });
+  const user = operator({ "leaky.js": LEAKY });
+  const env = { ...process.env, ...user.env, [variableOf(user)]: SECRET };
+  const run = (...args) =>
+    spawnSync(process.execPath, [join(copy, "dist/cli.js"), ...args], {
+      env,
+      cwd: user.brain,
+      encoding: "utf8",
+    });
+  expect(run("call", "leaky", "--code-tools").stdout).toContain('["[secret]"');
+  expect(run("code", "config", "leaky", "key=x").stderr).toMatch(
+    /no keyring can be used here \(Cannot find package/,
+  );
+});
+
+const hasKeyring = ["dbus-run-session", "gnome-keyring-daemon"].every(
+  (name) => !spawnSync(name, ["--version"]).error,
+);
+
+/** A session bus with an unlocked keyring, which ends when its input does. Gives the bus's address. */
+async function startKeyring(home) {
+  const script = `printf password | gnome-keyring-daemon --foreground --unlock --components=secrets >/dev/null &
+    until dbus-send --session --print-reply --dest=org.freedesktop.DBus / org.freedesktop.DBus.GetNameOwner string:org.freedesktop.secrets >/dev/null; do
+      kill -0 $! || exit 1; sleep 0.1
+    done
+    echo "$DBUS_SESSION_BUS_ADDRESS"; read -r _; kill $!; wait`;
+  const env = { PATH: process.env.PATH, HOME: home, XDG_RUNTIME_DIR: home };
+  const session = spawn("dbus-run-session", ["--", "sh", "-c", script], {
+    env,
+    stdio: ["pipe", "pipe", "ignore"],
+  });
+  const ended = once(session, "exit");
+  onTestFinished(async () => {
+    session.stdin.end();
+    await ended;
+  });
+  return (await once(createInterface(session.stdout), "line"))[0];
+}
+
+test("a secret is kept in a real keyring", async ({ skip }) => {
+  skip(!hasKeyring && !process.env.CI, "gnome-keyring and dbus are not installed");
+  const user = operator({ "leaky.js": LEAKY });
+  const noBus = user.env.DBUS_SESSION_BUS_ADDRESS;
+  user.env.DBUS_SESSION_BUS_ADDRESS = await startKeyring(user.home);
+  const { call } = await user.serve();
+  expect((await call("leaky")).text).toContain("It needs a value for `key`");
+  expect(user.run(["code", "config", "leaky", "key"], `${SECRET}\r\n`)).toMatchObject({
+    stderr: "",
+    stdout: expect.stringContaining("key: set, in the keyring"),
+  });
+  expect(dataOf(await call("leaky"))).toEqual(masked(SECRET));
+  user.run(["code", "config", "leaky", "key=second-sesame"]);
+  expect(dataOf(await call("leaky"))).toEqual(masked("second-sesame"));
+  expect(filesWith(user.home, "sesame")).toEqual([]);
+
+  const bus = user.env.DBUS_SESSION_BUS_ADDRESS;
+  user.env.DBUS_SESSION_BUS_ADDRESS = noBus;
+  expect(user.run(["call", "leaky", "--code-tools"]).stdout).toContain("cannot be read from the keyring");
+  user.env.DBUS_SESSION_BUS_ADDRESS = bus;
+  user.run(["code", "config", "leaky", "key="]);
+  expect((await call("leaky")).text).toContain("It needs a value for `key`");
+});
