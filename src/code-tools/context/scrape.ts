@@ -4,6 +4,7 @@ import { legacyHookDecode } from "@exodus/bytes/encoding.js";
 import { Readability } from "@mozilla/readability";
 import sniffEncoding from "html-encoding-sniffer";
 import { parseHTML } from "linkedom";
+import { parse, serialize } from "parse5";
 import { Refusal } from "../../brain/errors.js";
 import { withDeadline } from "../deadline.js";
 import { CODE_LIMITS } from "../limits.js";
@@ -43,9 +44,8 @@ function articleIn({ url, contentType, bytes }: Download): Article {
   const text = legacyHookDecode(bytes, sniffEncoding(bytes, hints).toLowerCase());
   const isHtml = essence.includes("html");
 
-  // linkedom adds no elements that a page leaves out, and Readability needs a body.
-  const html = /<body[\s>]/i.test(text) ? text : `<html><body>${text}</body></html>`;
-  const { document } = parseHTML(isHtml ? html : "<html><body></body></html>");
+  // linkedom does not mend loose HTML as a browser does, so parse5 does that first.
+  const { document } = parseHTML(serialize(parse(isHtml ? text : "")));
   const image = document
     .querySelector('meta[property="og:image"], meta[name="twitter:image"]')
     ?.getAttribute("content");
