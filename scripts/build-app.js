@@ -39,6 +39,7 @@ async function buildPage(name) {
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>pagetools</title>
+<link rel="icon" href="data:,">
 <style>${output(".css")}</style>
 </head>
 <body><script type="module">${script}</script></body>
@@ -50,5 +51,5 @@ async function buildPage(name) {
 
 /** Returns what went into each file. */
 export function buildApp() {
-  return Promise.all(["widget"].map(buildPage));
+  return Promise.all(["widget", "studio"].map(buildPage));
 }

@@ -9,6 +9,7 @@ import { initCommand } from "./init.js";
 import { listCommand } from "./list.js";
 import { newCommand } from "./new.js";
 import { serveCommand } from "./serve.js";
+import { studioCommand } from "./studio.js";
 import { warn } from "./terminal.js";
 import { validateCommand } from "./validate.js";
 
@@ -18,6 +19,7 @@ const COMMANDS = [
   validateCommand,
   listCommand,
   callCommand,
+  studioCommand,
   initCommand,
   newCommand,
   connectCommand,

@@ -115,7 +115,7 @@ under: people
       await widget.getByRole("textbox").fill(name);
       await widget.getByRole("textbox").press("Enter");
       await expectTexts(widget.locator("article h2"), [name]);
-      expect(await widget.locator(".as-typed").textContent()).toBe(text.trimEnd());
+      expect((await widget.locator(".as-typed").textContent()).trimEnd()).toBe(text.trimEnd());
     }
   });
 

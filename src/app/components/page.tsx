@@ -19,10 +19,11 @@ function Fields({ fields }: Pick<ShownPage, "fields">): VNode | null {
   );
 }
 
-function Byline({ page }: { page: ShownPage }): VNode {
+function Byline({ page, extra }: { page: ShownPage; extra?: VNode | undefined }): VNode {
   return (
     <p class="byline">
       <span class="path">{page.path}</span> <span>{describeChange(page.change)}</span>
+      {extra}
     </p>
   );
 }
@@ -43,14 +44,21 @@ export function PageCard({ page }: { page: ShownPage }): VNode {
   );
 }
 
-export function PageView({ screen, heading }: { screen: PageScreen; heading: string | undefined }): VNode {
+interface PageViewProps {
+  screen: PageScreen;
+  heading: string | undefined;
+  /** Stands after the path and date. */
+  extra?: VNode;
+}
+
+export function PageView({ screen, heading, extra }: PageViewProps): VNode {
   const { page, backlinks } = screen;
   return (
     <div class="reading">
       <article class="page">
         <header>
           <h1>{page.title}</h1>
-          <Byline page={page} />
+          <Byline page={page} extra={extra} />
         </header>
         <Fields fields={page.fields} />
         <ProseView prose={page.body} heading={heading} />

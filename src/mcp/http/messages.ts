@@ -46,7 +46,7 @@ export async function readDelivery(request: IncomingMessage): Promise<Delivery> 
   return { messages, isBatch: Array.isArray(body) };
 }
 
-async function readJson(request: IncomingMessage): Promise<unknown> {
+export async function readJson(request: IncomingMessage): Promise<unknown> {
   const limits = { limit: MAX_BODY_MEGABYTES * 2 ** 20, length: request.headers["content-length"] ?? null };
   try {
     return JSON.parse(decodeText((await readBody(request, limits)) as Buffer<ArrayBuffer>));

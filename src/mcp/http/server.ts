@@ -71,7 +71,10 @@ export async function serveHttp(catalogue: Catalogue, options: HttpOptions): Pro
   return { url, resource, close };
 }
 
-async function listen(server: Server, { host, port }: HttpOptions): Promise<string> {
+export async function listen(
+  server: Server,
+  { host, port }: Pick<HttpOptions, "host" | "port">,
+): Promise<string> {
   try {
     await once(server.listen(port, host), "listening");
   } catch (error) {

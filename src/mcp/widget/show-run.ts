@@ -35,7 +35,7 @@ export async function showRun(
   reader: Reader,
   tool: Tool,
   given: Arguments,
-): Promise<{ outcome: Outcome; run?: ToolRun }> {
+): Promise<{ outcome: Outcome; run: ToolRun } | { outcome: Extract<Outcome, { kind: "refused" }> }> {
   try {
     const run = await runTool(reader, tool, given);
     // Only a prompt and a page of steps read as a document. Other prose speaks to the model alone.

@@ -1,0 +1,57 @@
+import { createContext } from "preact";
+import { useContext, useEffect, useState } from "preact/hooks";
+import type { Requests } from "../../studio/shapes.js";
+import { type Answer, useAnswer } from "../components/use-answer.js";
+
+/** Long enough that a checkout, or a save in two steps, counts as one change. */
+const SETTLE_MILLISECONDS = 100;
+
+/** Goes up whenever the brain may have changed. */
+export const RevisionContext = createContext(0);
+
+/** The page's own query holds the token. */
+export async function ask<Name extends keyof Requests>(
+  name: Name,
+  args: Requests[Name][0],
+): Promise<Requests[Name][1]> {
+  const response = await fetch(`/${name}${location.search}`, {
+    method: "POST",
+    body: JSON.stringify(args),
+  }).catch(() => {
+    throw new Error("The studio has stopped. Start it again, and open the address that it prints.");
+  });
+  if (!response.ok) throw new Error(await response.text());
+  return response.json();
+}
+
+/** The server's answer, kept current as files are saved. */
+export function useLive<Name extends keyof Requests>(
+  name: Name,
+  args: Requests[Name][0],
+): Answer<Requests[Name][1]> {
+  return useAnswer(() => ask(name, args), [JSON.stringify(args), useContext(RevisionContext)]);
+}
+
+export function useChanges(): { revision: number; isLive: boolean } {
+  const [revision, setRevision] = useState(0);
+  const [isLive, setLive] = useState(true);
+  useEffect(() => {
+    let changes: EventSource | undefined;
+    let settling: number | undefined;
+    // A browser opens only six connections to a server, so a hidden tab gives up its own.
+    const listen = (): void => {
+      changes?.close();
+      if (document.hidden) return;
+      changes = new EventSource(`/changes${location.search}`);
+      changes.onerror = () => setLive(false);
+      changes.onmessage = () => {
+        setLive(true);
+        clearTimeout(settling);
+        settling = window.setTimeout(() => setRevision((before) => before + 1), SETTLE_MILLISECONDS);
+      };
+    };
+    listen();
+    document.addEventListener("visibilitychange", listen);
+  }, []);
+  return { revision, isLive };
+}

@@ -1,0 +1,93 @@
+import { CircleAlert, Info, TriangleAlert } from "lucide-preact";
+import type { ComponentChildren, VNode } from "preact";
+import { useEffect, useMemo, useRef } from "preact/hooks";
+import type { Diagnostic, Source } from "../../studio/shapes.js";
+import { Awaited, Message } from "../components/states.js";
+import { useBatches } from "../components/use-batches.js";
+import { plural } from "../components/wording.js";
+import { useLive } from "./server.js";
+import { type Line, linesOf } from "./source-lines.js";
+
+const ICONS = { error: CircleAlert, warning: TriangleAlert, info: Info };
+/** How many lines are drawn around the one that a link leads to. */
+const AROUND = 400;
+
+export function Finding({
+  diagnostic,
+  children,
+}: {
+  diagnostic: Diagnostic;
+  children?: ComponentChildren;
+}): VNode {
+  const { severity, code, message, hint } = diagnostic;
+  const Icon = ICONS[severity];
+  return (
+    <div class="finding">
+      <Icon class={`mark ${severity}`} role="img" aria-label={severity} />
+      <div>
+        <p>
+          <Message text={message} />
+        </p>
+        {hint && (
+          <p class="quiet">
+            Hint: <Message text={hint} />
+          </p>
+        )}
+        <p class="badges">
+          {children}
+          <span class="path">{code}</span>
+        </p>
+      </div>
+    </div>
+  );
+}
+
+function LineView({ line, isTarget }: { line: Line; isTarget: boolean }): VNode {
+  const { number, key, rest, isDirective, diagnostics } = line;
+  const row = useRef<HTMLLIElement>(null);
+  useEffect(() => {
+    if (isTarget) row.current?.scrollIntoView({ block: "center" });
+  }, [isTarget]);
+  const worst = diagnostics.find(({ severity }) => severity === "error") ?? diagnostics[0];
+  return (
+    <li ref={row} data-line={number} class={worst?.severity ?? (isDirective ? "directive" : "")}>
+      <pre>
+        {key && <b>{key}</b>}
+        {rest.split(/(\{\{[^{}]{1,100}\}\})/).map((piece, index) => (index % 2 ? <var>{piece}</var> : piece))}
+      </pre>
+      {diagnostics.map((diagnostic) => (
+        <Finding diagnostic={diagnostic} />
+      ))}
+    </li>
+  );
+}
+
+function Lines({ source, target }: { source: Source; target: number }): VNode {
+  const lines = useMemo(() => linesOf(source).slice(Math.max(target - AROUND, 0)), [source, target]);
+  const [shown, more] = useBatches(lines, 2 * AROUND, "lines");
+  const { length } = source.diagnostics;
+  return (
+    <section class="source frame" aria-label="Source">
+      <header>
+        <span class="path">{source.path}</span>
+        <span class={length > 0 ? "badge" : "badge good"}>
+          {length > 0 ? plural(length, "problem") : "no problems"}
+        </span>
+      </header>
+      <ol>
+        {shown.map((line) => (
+          <LineView key={line.number} line={line} isTarget={line.number === target} />
+        ))}
+      </ol>
+      {more}
+    </section>
+  );
+}
+
+export function SourceView({ path, line }: { path: string; line: number }): VNode {
+  return (
+    <Awaited answer={useLive("source", { path })}>
+      {(source) => <Lines source={source} target={line} />}
+    </Awaited>
+  );
+}

@@ -1,0 +1,74 @@
+import { FileX, ListOrdered, MessageSquareText, ScanSearch, Table2 } from "lucide-preact";
+import type { VNode } from "preact";
+import type { Overview, ToolEntry } from "../../studio/shapes.js";
+import { Empty } from "../components/states.js";
+import { useBatches } from "../components/use-batches.js";
+import { plural } from "../components/wording.js";
+import { hrefOf } from "./route.js";
+
+const ICONS = { prompt: MessageSquareText, lookup: ScanSearch, view: Table2, steps: ListOrdered };
+
+export function KindIcon({ kind }: Pick<ToolEntry, "kind">): VNode {
+  const Icon = kind ? ICONS[kind] : FileX;
+  return <Icon />;
+}
+
+export function ToolBadges({ tool: { name, kind, widget } }: { tool: ToolEntry }): VNode {
+  return (
+    <p class="badges">
+      <span class="path">{name}</span>
+      {kind ? <span class="badge">{kind}</span> : <span class="badge error">not served</span>}
+      {widget && <span class="badge accent">widget</span>}
+    </p>
+  );
+}
+
+function Places({ used, limit }: Overview["places"]): VNode {
+  return (
+    <div class="places">
+      <p class="quiet">
+        <strong>{used}</strong> of {limit} places used
+      </p>
+      <div aria-hidden="true">
+        {Array.from({ length: limit }, (_, place) => (
+          <span class={place < used ? "used" : ""} />
+        ))}
+      </div>
+    </div>
+  );
+}
+
+export function ToolsPage({ overview }: { overview: Overview }): VNode {
+  const [tools, more] = useBatches(overview.tools, 50);
+  return (
+    <>
+      <header class="top">
+        <div>
+          <h1>Tools</h1>
+          <p class="quiet">What Claude can call in this brain of {plural(overview.pages, "page")}.</p>
+        </div>
+        <Places {...overview.places} />
+      </header>
+      {tools.length === 0 && (
+        <Empty>
+          No tools yet. Save a page in a <code>tools</code> folder, or run <code>pagetools new</code>.
+        </Empty>
+      )}
+      <div class="cards">
+        {tools.map((tool) => (
+          <a key={tool.path} class="card frame" href={hrefOf("tool", { path: tool.path })}>
+            <h2>
+              <span class="tile">
+                <KindIcon kind={tool.kind} />
+              </span>
+              {tool.title}
+            </h2>
+            <p class="quiet">{tool.description}</p>
+            <ToolBadges tool={tool} />
+          </a>
+        ))}
+      </div>
+      {more}
+    </>
+  );
+}

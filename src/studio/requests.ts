@@ -1,0 +1,61 @@
+import { z } from "zod";
+import type { Brain, Visit } from "../brain/brain.js";
+import { pageScreen } from "../mcp/widget/show-page.js";
+import { checkArguments } from "../ops/arguments.js";
+import { listPages } from "../ops/list-pages.js";
+import type { Listing } from "../ops/listing.js";
+import { searchPages } from "../ops/search-pages.js";
+import { text } from "../ops/shared-arguments.js";
+import { countOf, summarize } from "../validate/report.js";
+import { validate } from "../validate/validate.js";
+import type { ReportScreen, Requests } from "./shapes.js";
+import { MAX_DIAGNOSTICS, overviewOf, sourceOf, toolScreen, trialOf } from "./tool-screens.js";
+
+type Given = Readonly<Record<string, unknown>>;
+
+/** Each takes what the page sent, unchecked, and answers or throws a `Refusal`. */
+export type Handlers = { readonly [Name in keyof Requests]: (given: Given) => Promise<Requests[Name][1]> };
+
+const MAX_LISTED = 200;
+
+export function handlersFor(brain: Brain): Handlers {
+  const handle =
+    <Shape extends z.ZodRawShape, Answer>(
+      shape: Shape,
+      answer: (visit: Visit, args: z.output<z.ZodObject<Shape>>) => Answer | Promise<Answer>,
+    ) =>
+    async (given: Given): Promise<Answer> =>
+      answer(await brain.visit(), checkArguments(z.object(shape), given));
+  return {
+    overview: handle({}, (visit) => overviewOf(visit, brain.name)),
+    tool: handle({ path: text }, (visit, { path }) => toolScreen(visit, path)),
+    source: handle({ path: text }, (visit, { path }) => sourceOf(visit, path)),
+    run: handle({ tool: text, arguments: z.looseObject({}) }, (visit, args) =>
+      trialOf(visit, args.tool, args.arguments),
+    ),
+    report: handle({}, reportScreen),
+    search: handle({ query: text }, (visit, { query }) => search(visit, query)),
+    page: handle({ path: text }, ({ reader }, { path }) => pageScreen(reader, path)),
+  };
+}
+
+async function reportScreen(visit: Visit): Promise<ReportScreen> {
+  const report = await validate(visit);
+  return {
+    summary: summarize(report),
+    counts: {
+      error: countOf(report, "error"),
+      warning: countOf(report, "warning"),
+      info: countOf(report, "info"),
+    },
+    diagnostics: report.diagnostics.slice(0, MAX_DIAGNOSTICS),
+  };
+}
+
+/** With no words, the pages that changed last. */
+async function search({ reader }: Visit, query: string): Promise<Listing> {
+  if (query.trim() !== "")
+    return searchPages.run(reader, checkArguments(searchPages.args, { query, limit: MAX_LISTED }));
+  const listing = await listPages.run(reader, { sort: "modified", limit: MAX_LISTED });
+  return { ...listing, summary: "The pages that changed last." };
+}

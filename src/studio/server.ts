@@ -1,0 +1,108 @@
+import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
+import { readFile } from "node:fs/promises";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { isPlainObject } from "es-toolkit";
+import type { Brain } from "../brain/brain.js";
+import { builtFile } from "../brain/build-info.js";
+import { Refusal, SetupError, type Warn } from "../brain/errors.js";
+import { readJson } from "../mcp/http/messages.js";
+import { foreignRequestFault } from "../mcp/http/origin-check.js";
+import { HttpRefusal, sendEvent, sendJson } from "../mcp/http/replies.js";
+import { listen } from "../mcp/http/server.js";
+import { type Handlers, handlersFor } from "./requests.js";
+
+export interface StudioOptions {
+  readonly port: number;
+  readonly warn: Warn;
+}
+
+export interface Studio {
+  /** Holds this run's token. */
+  readonly url: string;
+  close(): void;
+}
+
+interface Site {
+  readonly token: string;
+  readonly html: string;
+  readonly handlers: Handlers;
+  onChange(listener: () => void): () => void;
+}
+
+export async function serveStudio(brain: Brain, { port, warn }: StudioOptions): Promise<Studio> {
+  const site: Site = {
+    token: randomBytes(16).toString("hex"),
+    html: await readFile(builtFile("studio.html"), "utf8"),
+    handlers: handlersFor(brain),
+    onChange: (listener) => brain.onChange(listener),
+  };
+  const server = createServer((request, response) => {
+    answer(site, request, response).catch((error: unknown) => refuse(response, error, warn));
+  });
+  const address = await listen(server, { host: "127.0.0.1", port });
+  void brain.warmUp();
+  return {
+    url: new URL(`/?token=${site.token}`, address).href,
+    close: () => server.close().closeAllConnections(),
+  };
+}
+
+async function answer(site: Site, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  const fault = foreignRequestFault(request);
+  if (fault) throw new HttpRefusal(403, fault);
+  // No cookie holds the token: a browser would send it to every other port of this machine too.
+  const url = URL.parse(request.url ?? "", "http://localhost");
+  if (!url || !timingSafeEqual(digestOf(url.searchParams.get("token") ?? ""), digestOf(site.token)))
+    throw new HttpRefusal(403, "Open the address that the studio printed. Its token is new at each start.");
+
+  const name = url.pathname.slice(1);
+  if (request.method === "GET" && name === "") return sendPage(response, site.html);
+  if (request.method === "GET" && name === "changes") {
+    const announce = (): void => sendEvent(response, "change");
+    response.once("close", site.onChange(announce));
+    // Something may have changed while the page was not listening.
+    return announce();
+  }
+  if (request.method !== "POST" || !Object.hasOwn(site.handlers, name))
+    throw new HttpRefusal(404, "There is nothing here.");
+  const given = await readJson(request);
+  if (!isPlainObject(given)) throw new HttpRefusal(400, "The body must be a JSON object.");
+  sendJson(response, 200, await site.handlers[name as keyof Handlers](given));
+}
+
+function digestOf(text: string): Buffer {
+  return createHash("sha256").update(text).digest();
+}
+
+function sendPage(response: ServerResponse, html: string): void {
+  const hashOf = (pattern: RegExp): string =>
+    `'sha256-${digestOf(pattern.exec(html)?.[1] ?? "").toString("base64")}'`;
+  const policy = [
+    "default-src 'none'",
+    `script-src ${hashOf(/<script type="module">(.*)<\/script>/s)}`,
+    `style-src ${hashOf(/<style>(.*?)<\/style>/s)}`,
+    "connect-src 'self'",
+    "img-src data:",
+    "base-uri 'none'",
+    "form-action 'none'",
+    "frame-ancestors 'none'",
+  ];
+  response.writeHead(200, {
+    "content-type": "text/html; charset=utf-8",
+    "content-security-policy": policy.join("; "),
+    "referrer-policy": "same-origin",
+    "cache-control": "no-store",
+  });
+  response.end(html);
+}
+
+function refuse(response: ServerResponse, error: unknown, warn: Warn): void {
+  const isExpected = error instanceof HttpRefusal || error instanceof Refusal || error instanceof SetupError;
+  if (!isExpected) warn(error instanceof Error ? String(error.stack) : String(error));
+  const status = error instanceof HttpRefusal ? error.status : isExpected ? 400 : 500;
+  response.writeHead(status, {
+    "content-type": "text/plain; charset=utf-8",
+    "x-content-type-options": "nosniff",
+  });
+  response.end(isExpected ? error.message : "The studio met a fault, and printed it where it was started.");
+}

@@ -1,0 +1,61 @@
+// What the studio's server tells its page. Types only, so that app/ may import it.
+import type { Arguments, Listing, Outcome, PageScreen, ToolForm } from "../mcp/widget/shapes.js";
+import type { Diagnostic, Severity } from "../parser/diagnostic.js";
+import type { ToolKind } from "../tools/tool.js";
+
+export type { Diagnostic, Severity };
+
+export interface ToolEntry {
+  readonly name: string;
+  readonly title: string;
+  readonly description: string;
+  readonly path: string;
+  /** Absent if the tool is not served. */
+  readonly kind: ToolKind | undefined;
+  readonly widget: boolean;
+}
+
+export interface Overview {
+  readonly name: string;
+  readonly pages: number;
+  readonly places: { readonly used: number; readonly limit: number };
+  readonly tools: readonly ToolEntry[];
+}
+
+export interface Source {
+  readonly path: string;
+  readonly text: string;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export interface ToolScreen {
+  readonly entry: ToolEntry;
+  /** Absent if the tool is not served. */
+  readonly form: ToolForm | undefined;
+  /** Values for the required inputs, from the page's first example. */
+  readonly sample: Arguments;
+}
+
+export interface Trial {
+  readonly outcome: Outcome;
+  /** Exactly what the model would get. */
+  readonly text: string;
+}
+
+export interface ReportScreen {
+  readonly summary: string;
+  readonly counts: Readonly<Record<Severity, number>>;
+  /** The first of them, errors first. */
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** Each request by name: what it takes, and what it answers. */
+export interface Requests {
+  overview: [Record<string, never>, Overview];
+  tool: [{ path: string }, ToolScreen];
+  source: [{ path: string }, Source];
+  run: [{ tool: string; arguments: Arguments }, Trial];
+  report: [Record<string, never>, ReportScreen];
+  search: [{ query: string }, Listing];
+  page: [{ path: string }, PageScreen];
+}

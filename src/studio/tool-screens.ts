@@ -1,0 +1,70 @@
+import type { Visit } from "../brain/brain.js";
+import { Refusal } from "../brain/errors.js";
+import { findPage } from "../brain/find-page.js";
+import type { Arguments } from "../mcp/widget/shapes.js";
+import { formOf, showRun } from "../mcp/widget/show-run.js";
+import { byPosition } from "../parser/diagnostic.js";
+import { LIMITS } from "../parser/limits.js";
+import { quote } from "../parser/text.js";
+import { textAt } from "../parser/yaml-fields.js";
+import type { Candidate } from "../tools/admit.js";
+import { renderRun } from "../tools/render-run.js";
+import type { Tool } from "../tools/tool.js";
+import { candidatesOf, findTool, toolboxOf } from "../tools/toolbox.js";
+import { checkPages } from "../validate/validate.js";
+import type { Overview, Source, ToolEntry, ToolScreen, Trial } from "./shapes.js";
+
+export const MAX_DIAGNOSTICS = 2_000;
+
+function servedTool({ tool, verdict }: Candidate): Tool | undefined {
+  return verdict.kind === "admitted" ? tool : undefined;
+}
+
+function entryOf(candidate: Candidate): ToolEntry {
+  const { name, page } = candidate;
+  const tool = servedTool(candidate);
+  return {
+    name,
+    title: tool?.title ?? page.title,
+    description: tool?.description ?? textAt(page.fields, "description") ?? "",
+    path: page.path,
+    kind: tool?.kind,
+    widget: tool?.widget ?? false,
+  };
+}
+
+export function overviewOf(visit: Visit, name: string): Overview {
+  return {
+    name,
+    pages: visit.reader.paths().length,
+    places: { used: toolboxOf(visit).placesUsed, limit: LIMITS.tools },
+    tools: candidatesOf(visit).map(entryOf),
+  };
+}
+
+/** By path, since a page that is not served may have no name, or another's. */
+export function toolScreen(visit: Visit, path: string): ToolScreen {
+  const candidate = candidatesOf(visit).find(({ page }) => page.path === path);
+  if (!candidate) throw new Refusal(`There is no tool page ${quote(path)}.`);
+  const tool = servedTool(candidate);
+  const form = tool && formOf(tool);
+  const required = new Set(form?.inputs.filter(({ isRequired }) => isRequired).map(({ name }) => name));
+  const sample = [...(tool?.examples[0]?.arguments ?? [])].filter(([name]) => required.has(name));
+  return { entry: entryOf(candidate), form, sample: Object.fromEntries(sample) };
+}
+
+export async function sourceOf(visit: Visit, path: string): Promise<Source> {
+  const page = await findPage(visit.reader, { name: path });
+  const candidates = candidatesOf(visit).filter((candidate) => candidate.page.path === page.path);
+  const diagnostics = await checkPages(visit.reader, [page], candidates);
+  return {
+    path: page.path,
+    text: page.text,
+    diagnostics: diagnostics.slice(0, MAX_DIAGNOSTICS).sort(byPosition),
+  };
+}
+
+export async function trialOf(visit: Visit, name: string, given: Arguments): Promise<Trial> {
+  const shown = await showRun(visit.reader, findTool(visit, name), given);
+  return { outcome: shown.outcome, text: "run" in shown ? renderRun(shown.run) : shown.outcome.message };
+}

@@ -1,0 +1,125 @@
+import { renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { describeInBrowser, expectTexts, overflowsSideways, seriousFaults } from "../support/browser.js";
+import { pagetools } from "../support/command.js";
+import { EXAMPLE_BRAIN, toolPage, writeFiles } from "../support/folders.js";
+import { openStudio } from "./studio.js";
+
+const FIND = "input: words\nop: search_pages\narg: query = {{words}}";
+const FILES = {
+  "ada.md": "# Ada\n\nShe keeps bees.\n\nSee [[nobody]].",
+  "hives.md": "# Hives\n\nAsk [[Ada]].",
+  "tools/find.md": toolPage(FIND),
+  "tools/typo.md": toolPage("op: serch_pages\narg: query = <script>alert(1)</script>"),
+};
+
+describeInBrowser("the studio", () => {
+  test("lists the tools and the places used, and follows new and deleted pages", async () => {
+    const { main, folder } = await openStudio(FILES);
+    await expectTexts(main.locator(".badges"), ["tool_findlookup", "tool_typonot served"]);
+    await expectTexts(main.locator(".places"), ["1 of 25 places used"]);
+    writeFiles(folder, { "tools/all.md": toolPage("widget\nview:\nkind: pages") });
+    rmSync(join(folder, "tools/typo.md"));
+    await expectTexts(main.locator(".badges"), ["tool_allviewwidget", "tool_findlookup"]);
+    await expectTexts(main.locator(".places"), ["2 of 25 places used"]);
+  });
+
+  test("runs a tool, and shows the very text that the model gets", async () => {
+    const { main, folder } = await openStudio(FILES);
+    await main.getByRole("link", { name: "tool_find" }).click();
+    await expectTexts(main.locator(".empty"), ["Fill in the inputs and run the tool."]);
+    await main.getByRole("button", { name: "Run" }).click();
+    await expectTexts(main.getByRole("alert"), [expect.stringContaining("words is required")]);
+    await main.getByLabel("Words").fill("bees");
+    await main.getByRole("button", { name: "Run" }).click();
+    await expectTexts(main.locator(".excerpt"), ["She keeps bees."]);
+    await main.getByRole("button", { name: "What the model gets" }).click();
+    const { stdout } = pagetools(["call", "tool_find", "words=bees", "--brain", folder]);
+    await expectTexts(main.locator(".as-typed"), [stdout.slice(0, -1)]);
+  });
+
+  test("starts from the page's example, and shows steps in their places", async () => {
+    const { main } = await openStudio(EXAMPLE_BRAIN, "#tool?path=wiki/tools/customer-brief.md");
+    await expectTexts(main.locator("article header h2"), ["Acme Bakery"]);
+    expect(await main.getByLabel("Customer").inputValue()).toBe("Acme Bakery");
+    expect(await main.getByRole("region", { name: "Try it" }).innerText()).toMatch(
+      /Lead with any risk.*Six shops.*These pages mention them.*Found \d+ pages.*We still owe them.*Send the renewal offer/s,
+    );
+  });
+
+  test.for([{ flags: [] }, { flags: ["--poll"] }])(
+    "shows a save's mistake at its line, and runs again once mended: $flags",
+    async ({ flags }) => {
+      const { main, folder } = await openStudio(FILES, "#tool?path=tools/find.md", { flags });
+      await main.getByLabel("Words").fill("bees");
+      await main.getByLabel("Words").press("Enter");
+      await expectTexts(main.locator(".excerpt"), ["She keeps bees."]);
+      writeFiles(folder, { "tools/.find.tmp": toolPage(FIND.replace("search", "serch")) });
+      renameSync(join(folder, "tools/.find.tmp"), join(folder, "tools/find.md"));
+      await expectTexts(main.locator('[data-line="8"]'), [
+        expect.stringMatching(/^op: serch_pages.*did you mean search_pages\?unknown-op$/),
+      ]);
+      await expectTexts(main.locator(".empty"), [expect.stringContaining("not served")]);
+      writeFiles(folder, { "tools/find.md": toolPage(FIND), "ada.md": "# Ada\n\nShe sold her bees." });
+      await expectTexts(main.locator(".excerpt"), ["She sold her bees."]);
+    },
+  );
+
+  test("the report leads to the line of each problem", async () => {
+    const { tab, main } = await openStudio(FILES);
+    await tab.getByRole("link", { name: "Report 2" }).click();
+    await expectTexts(main.getByRole("link"), ["tools/typo.md:7:5", "ada.md:5:5"]);
+    await main.getByRole("link", { name: "ada.md" }).click();
+    await expectTexts(main.locator("[data-line].warning pre"), ["See [[nobody]]."]);
+    await tab.goBack();
+    await main.getByRole("link", { name: "typo.md" }).click();
+    await expectTexts(main.locator('[data-line="8"] pre'), ["arg: query = <script>alert(1)</script>"]);
+  });
+
+  test("searches and reads pages, with the browser's own way back", async () => {
+    const { tab, main } = await openStudio(FILES, "#search");
+    await main.getByRole("searchbox").pressSequentially("keeps bees");
+    await expectTexts(main.getByRole("link"), ["Ada"]);
+    await expect.poll(() => tab.url()).toMatch(/query=keeps\+bees$/);
+    await main.getByRole("link").click();
+    await main.getByRole("region", { name: "Backlinks" }).getByRole("link", { name: "Hives" }).click();
+    await tab.reload();
+    await expectTexts(main.getByRole("heading", { level: 1 }), ["Hives"]);
+    await tab.goBack();
+    await tab.goBack();
+    await expectTexts(main.getByRole("link"), ["Ada"]);
+    expect(await main.getByRole("searchbox").inputValue()).toBe("keeps bees");
+  });
+
+  test("says when its server has stopped", async () => {
+    const { tab, main, stop } = await openStudio(FILES);
+    await main.getByRole("heading", { name: "Tools" }).waitFor();
+    await stop();
+    await expectTexts(tab.locator(".pulse"), ["Studio stopped"]);
+    await tab.getByRole("link", { name: "Pages" }).click();
+    await expectTexts(main.getByRole("alert"), [expect.stringContaining("The studio has stopped")]);
+  });
+
+  test.for([
+    ["light", 400],
+    ["dark", 1200],
+  ])("is accessible and fits: %s, %i pixels", { timeout: 120_000 }, async ([colorScheme, width]) => {
+    const { tab, main, url } = await openStudio(FILES, "", { colorScheme, viewport: { width, height: 800 } });
+    const places = {
+      "": "Tools",
+      "tool?path=tools/find.md": "find",
+      "tool?path=tools/typo.md": "typo",
+      report: "Report",
+      search: "Pages",
+      "page?path=ada.md": "Ada",
+      "source?path=ada.md": "Source",
+    };
+    for (const [place, name] of Object.entries(places)) {
+      await tab.goto(`${url}#${place}`);
+      await main.getByRole("heading", { name, level: 1 }).waitFor();
+      expect(await seriousFaults(tab), place).toEqual([]);
+      expect(await overflowsSideways(tab), place).toBe(false);
+    }
+  });
+});
