@@ -21,7 +21,8 @@ const { metafile } = await build({
     "code-reaper": "src/code-tools/reaper.ts",
   },
   // The keyring is native and optional. linkedom asks for canvas, and does without.
-  external: ["@napi-rs/keyring", "canvas"],
+  // oidc-provider goes by the names of its classes, which bundling changes.
+  external: ["@napi-rs/keyring", "canvas", "oidc-provider"],
   outdir: "dist",
   bundle: true,
   splitting: true,

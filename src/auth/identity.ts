@@ -15,6 +15,8 @@ export const OWNER_IDENTITY: Identity = { current: () => OWNER, expiresAt: Numbe
 export interface SignIn {
   /** The authorization server that clients are sent to. */
   readonly issuer: string;
+  /** What clients should ask it for, if it needs to be asked. */
+  readonly scopes?: readonly string[] | undefined;
   /** Throws `InvalidToken`, or `SignInUnavailable` if there is no telling. */
   identify(token: string): Promise<Identity>;
   /** Whether tokens can be checked now. */

@@ -63,7 +63,7 @@ export async function replaceStored(
   }
 }
 
-async function lockFolder(folder: string, triesLeft = 400): Promise<() => Promise<void>> {
+export async function lockFolder(folder: string, triesLeft = 400): Promise<() => Promise<void>> {
   const { default: lockfile } = await import("proper-lockfile");
   const options = {
     lockfilePath: join(folder, ".pagetools.lock"),

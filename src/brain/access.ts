@@ -64,6 +64,13 @@ export function accessOf(caller: Caller, policy: Policy): Access {
   };
 }
 
+/** The paths, as typed, of the rules that cover none of these pages. */
+export function unmatchedRules({ access = [] }: Policy, pagePaths: readonly string[]): string[] {
+  const pages = pagePaths.map(foldCase);
+  const coversPage = (folder: string): boolean => pages.some((page) => isWithin(folder, page));
+  return access.map(({ path }) => path).filter((path) => !coversPage(rulePath(path)));
+}
+
 function rulePath(path: string): string {
   return foldCase(joinPath("", typedPath(path)));
 }

@@ -1,15 +1,34 @@
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { SetupError } from "../brain/errors.js";
 
 export interface HttpFlags {
   readonly http?: boolean;
   readonly host?: string;
   readonly port?: number;
+  readonly publicUrl?: URL;
+  readonly stateless?: boolean;
+  readonly rateLimit?: number;
   /** True for `--auth` and false for `--no-auth`. */
   readonly auth?: boolean;
+  readonly stateDir?: string;
+  readonly issuer?: URL;
+  readonly audience?: string;
+  readonly scope?: string;
+  readonly userClaim?: string;
+  readonly groupsClaim?: string;
+  readonly policy?: string;
 }
 
-export const DEFAULT_HOST = "127.0.0.1";
-export const DEFAULT_PORT = 7243;
+export const DEFAULTS = {
+  host: "127.0.0.1",
+  port: 7243,
+  rateLimit: 6_000,
+  userClaim: "sub",
+  groupsClaim: "groups",
+} as const;
+
+export const SIGN_IN_CHOICE =
+  "--http needs exactly one of --no-auth (for this computer alone), --auth (built-in accounts) and --issuer URL (your identity provider).";
 
 export function wholeNumberUpTo(max: number): (text: string) => number {
   return (text) => {
@@ -19,10 +38,59 @@ export function wholeNumberUpTo(max: number): (text: string) => number {
   };
 }
 
+function plainUrl(text: string): URL {
+  const url = URL.parse(text);
+  if (url && /^https?:$/.test(url.protocol) && url.href === url.origin + url.pathname) return url;
+  throw new InvalidArgumentError("Give an address that starts with https://, with no password, ? or #.");
+}
+
+/** An unset variable in a service's command line must not turn a flag off. */
+export function notEmpty(text: string): string {
+  if (text.trim() === "") throw new InvalidArgumentError("It is empty.");
+  return text;
+}
+
+const valued = (flags: string, help: string, parse: (text: string) => unknown = notEmpty): Option =>
+  new Option(flags, help).argParser(parse);
+
+const HTTP_ONLY = [
+  valued("--host <host>", `the address to listen on (default: ${DEFAULTS.host})`),
+  valued("--port <port>", `the port; 0 picks one (default: ${DEFAULTS.port})`, wholeNumberUpTo(65_535)),
+  valued("--public-url <url>", "the https address by which clients reach this server", plainUrl),
+  new Option("--stateless", "keep no sessions, so that replicas can share the load"),
+  valued(
+    "--rate-limit <count>",
+    `requests a minute for each person; 0 is no limit (default: ${DEFAULTS.rateLimit} with sign-in)`,
+    wholeNumberUpTo(1e9),
+  ),
+  new Option("--auth", "sign in with the accounts of `pagetools users`"),
+  new Option("--no-auth", "no sign-in: whoever reaches the port is the brain's owner; loopback only"),
+  valued("--state-dir <folder>", "with --auth, where accounts, keys and grants are kept"),
+  valued("--issuer <url>", "sign in with this OpenID Connect provider", plainUrl),
+  valued("--audience <value>", "with --issuer, the audience of tokens (default: the URL of /mcp)"),
+  valued("--scope <scopes>", "with --issuer, the scopes that clients are told to ask for"),
+  valued(
+    "--user-claim <claim>",
+    `with --issuer, the claim that names a user (default: ${DEFAULTS.userClaim})`,
+  ),
+  valued(
+    "--groups-claim <claim>",
+    `with --issuer, the claim that lists groups (default: ${DEFAULTS.groupsClaim})`,
+  ),
+  valued("--policy <file>", "who may read, write and use code tools"),
+];
+
 export function addHttpFlags(command: Command): Command {
-  return command
-    .option("--http", "serve /mcp over Streamable HTTP")
-    .option("--host <host>", `the address to listen on (default: ${DEFAULT_HOST})`)
-    .option("--port <port>", `the port; 0 picks one (default: ${DEFAULT_PORT})`, wholeNumberUpTo(65_535))
-    .option("--no-auth", "no sign-in: whoever reaches the port is the brain's owner; loopback only");
+  command.addOption(new Option("--http", "serve /mcp over Streamable HTTP").helpGroup("HTTP:"));
+  const given = new Set<string>();
+  for (const option of HTTP_ONLY)
+    command
+      .addOption(option.helpGroup("HTTP:"))
+      .on(`option:${option.name()}`, () => given.add(option.name()));
+  return command.hook("preAction", () => {
+    const [first] = given;
+    if (first && !command.opts<HttpFlags>().http) throw new SetupError(`--${first} needs --http.`);
+    // Commander would let the later of the two win.
+    if (given.has("auth") && given.has("no-auth")) throw new SetupError(SIGN_IN_CHOICE);
+  });
 }

@@ -11,6 +11,7 @@ import { newCommand } from "./new.js";
 import { serveCommand } from "./serve.js";
 import { studioCommand } from "./studio.js";
 import { warn } from "./terminal.js";
+import { usersCommand } from "./users.js";
 import { validateCommand } from "./validate.js";
 
 // A command's file is loaded on every start, so it imports what is heavy only when it runs.
@@ -24,6 +25,7 @@ const COMMANDS = [
   newCommand,
   connectCommand,
   codeCommand,
+  usersCommand,
 ];
 
 function throwInsteadOfExiting(command: Command): void {

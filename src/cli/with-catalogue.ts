@@ -2,10 +2,10 @@ import type { Command } from "commander";
 import { requireRepository } from "../authoring/commit.js";
 import { PageWriter } from "../authoring/page-writer.js";
 import type { Brain } from "../brain/brain.js";
-import { SetupError } from "../brain/errors.js";
+import { SetupError, type Warn } from "../brain/errors.js";
 import type { CodeToolHost } from "../code-tools/host.js";
 import { Catalogue } from "../mcp/catalogue.js";
-import { warn } from "./terminal.js";
+import { warn as warnOnTerminal } from "./terminal.js";
 import { addCodeToolFlags, type CodeToolFlags, withCodeTools } from "./with-code-tools.js";
 
 /** The flags by which an operator grants more than reading. */
@@ -26,6 +26,7 @@ export async function withCatalogue(
   brain: Brain,
   flags: GrantFlags,
   use: (catalogue: Catalogue, codeTools: CodeToolHost | undefined) => Promise<void>,
+  warn: Warn = warnOnTerminal,
 ): Promise<void> {
   if (flags.commit && !flags.allowWrite) throw new SetupError("--commit needs --allow-write.");
   if (flags.commit) await requireRepository(brain.root);

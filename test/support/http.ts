@@ -34,10 +34,10 @@ export async function startHttp(folder: string, flags: string[] = ["--no-auth"],
   };
 }
 
-/** The official client, with a bearer token or an OAuth provider if the server needs one. */
-export async function connectHttp(url: string, { token = "", authProvider = undefined, client = {} } = {}) {
+/** The official client, with a bearer token or an `authProvider` if the server needs one. */
+export async function connectHttp(url: string, { token = "", client = {}, ...options } = {}) {
   const requestInit = { headers: token ? { authorization: `Bearer ${token}` } : {} };
-  const transport = new StreamableHTTPClientTransport(new URL(url), { requestInit, authProvider });
+  const transport = new StreamableHTTPClientTransport(new URL(url), { requestInit, ...options });
   return { ...(await connectClient(transport, client)), transport };
 }
 

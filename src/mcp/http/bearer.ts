@@ -10,6 +10,7 @@ export function resourceMetadata(signIn: SignIn, resource: URL, name: string): R
     resource: resource.href,
     resource_name: name,
     authorization_servers: [signIn.issuer],
+    scopes_supported: signIn.scopes,
     bearer_methods_supported: ["header"],
   };
 }

@@ -1,0 +1,130 @@
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import { z } from "zod";
+import { Refusal, type Warn } from "../../brain/errors.js";
+import { Reloading } from "../../brain/reloading.js";
+import { didYouMean } from "../../parser/suggest.js";
+import { quote } from "../../parser/text.js";
+import { hashPassword, hashToken, isPassword, passwordHashSchema, randomSecret } from "./secrets.js";
+import { StateFile } from "./state-file.js";
+
+const accountSchema = z.object({
+  /** What grants refer to, so that none outlives a password or passes to a later user of the name. */
+  id: z.string(),
+  name: z.string(),
+  groups: z.array(z.string()),
+  password: passwordHashSchema,
+  tokens: z.array(z.string()),
+});
+
+export type Account = z.infer<typeof accountSchema>;
+
+export interface AccountChange {
+  readonly groups?: readonly string[] | undefined;
+  readonly password?: string | undefined;
+}
+
+const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._@+-]{0,63}$/u;
+const PASSWORD_LENGTH = { min: 8, max: 1_000 };
+
+/** The people who may sign in. Every read is of the file as it is now. */
+export class Accounts {
+  readonly #file: StateFile<{ users: Account[] }>;
+  readonly #users: Reloading<Account[]>;
+
+  constructor(stateFolder: string, warn: Warn) {
+    const schema = z.object({ users: z.array(accountSchema).default(() => []) });
+    this.#file = new StateFile(join(stateFolder, "users.json"), schema);
+    this.#users = new Reloading([this.#file.path], () => this.#file.read().users, warn);
+  }
+
+  get file(): string {
+    return this.#file.path;
+  }
+
+  all(): readonly Account[] {
+    return this.#users.current();
+  }
+
+  withId(id: unknown): Account | undefined {
+    return this.all().find((account) => account.id === id);
+  }
+
+  withToken(token: string): Account | undefined {
+    const hash = hashToken(token);
+    return this.all().find(({ tokens }) => tokens.includes(hash));
+  }
+
+  async withPassword(name: string, password: string): Promise<Account | undefined> {
+    const account = named(this.all(), name);
+    return (await isPassword(password, account?.password)) ? account : undefined;
+  }
+
+  async add(name: string, groups: readonly string[], password: string): Promise<void> {
+    const account = { name: checkName(name), groups: checkGroups(groups), ...(await credentials(password)) };
+    await this.#file.update(({ users }) => {
+      if (named(users, name))
+        throw new Refusal(`There is already a user ${quote(name)}. \`pagetools users update\` changes one.`);
+      users.push(account);
+    });
+  }
+
+  /** A new password ends the user's tokens and sign-ins. */
+  async update(name: string, { groups, password }: AccountChange): Promise<void> {
+    const change = {
+      ...(groups && { groups: checkGroups(groups) }),
+      ...(password !== undefined && (await credentials(password))),
+    };
+    await this.#file.update(({ users }) => Object.assign(existing(users, name), change));
+  }
+
+  async remove(name: string): Promise<void> {
+    await this.#file.update(({ users }) => users.splice(users.indexOf(existing(users, name)), 1));
+  }
+
+  /** Only its hash is kept, so it can be shown this once. */
+  async newToken(name: string): Promise<string> {
+    const token = `pagetools_${randomSecret()}`;
+    await this.#file.update(({ users }) => existing(users, name).tokens.push(hashToken(token)));
+    return token;
+  }
+}
+
+/** Equal for the ways of typing one name. */
+export function accountKey(name: string): string {
+  return name.trim().normalize("NFC").toLowerCase();
+}
+
+function named(users: readonly Account[], name: string): Account | undefined {
+  return users.find((user) => accountKey(user.name) === accountKey(name));
+}
+
+function existing(users: readonly Account[], name: string): Account {
+  const user = named(users, name);
+  if (user) return user;
+  const hint = didYouMean(
+    name,
+    users.map((other) => other.name),
+  );
+  throw new Refusal(
+    `There is no user ${quote(name)}; ${hint ?? "`pagetools users list` shows who there is."}`,
+  );
+}
+
+function checkName(name: string): string {
+  if (NAME.test(name)) return name.normalize("NFC");
+  throw new Refusal(
+    `${quote(name)} cannot be a name. Use up to 64 letters, digits and \`. _ @ + -\`, starting with a letter or digit.`,
+  );
+}
+
+function checkGroups(groups: readonly string[]): string[] {
+  return [...new Set(groups.map(checkName))];
+}
+
+async function credentials(password: string): Promise<Pick<Account, "id" | "password" | "tokens">> {
+  const { min, max } = PASSWORD_LENGTH;
+  if (password.length < min || password.length > max || /[\r\n]/.test(password))
+    throw new Refusal(`A password is one line of ${min} to ${max} characters.`);
+  return { id: randomUUID(), password: await hashPassword(password), tokens: [] };
+}

@@ -1,0 +1,90 @@
+import { buffer } from "node:stream/consumers";
+import { Command } from "commander";
+import type { Accounts } from "../auth/built-in/accounts.js";
+import { Refusal, SetupError } from "../brain/errors.js";
+import { decodeText } from "../parser/text.js";
+import { notEmpty } from "./http-flags.js";
+import { stateFolderOf } from "./state-folder.js";
+import { print, warn } from "./terminal.js";
+
+interface UserFlags {
+  readonly brain: string;
+  readonly stateDir?: string;
+  /** False for `--no-group`. */
+  readonly group?: readonly string[] | false;
+  readonly password?: boolean;
+}
+
+export const usersCommand = new Command("users").description(
+  "manage the accounts of `serve --http --auth`, even while it runs",
+);
+
+function subcommand(usage: string, description: string): Command {
+  return usersCommand
+    .command(usage)
+    .description(description)
+    .option("--brain <folder>", "the brain's folder", ".")
+    .option("--state-dir <folder>", "the state folder, if `serve` is given one", notEmpty);
+}
+
+async function accountsOf({ brain, stateDir }: UserFlags): Promise<Accounts> {
+  const { Accounts } = await import("../auth/built-in/accounts.js");
+  return new Accounts(stateFolderOf(brain, stateDir), warn);
+}
+
+function collectGroups(text: string, earlier: UserFlags["group"]): string[] {
+  return [...(earlier || []), ...text.split(",").map((group) => group.trim())];
+}
+
+async function readPassword(): Promise<string> {
+  if (!process.stdin.isTTY) return decodeText(await buffer(process.stdin)).replace(/\r?\n$/, "");
+  const { default: prompt } = await import("@inquirer/password");
+  const ask = (message: string): Promise<string> =>
+    prompt({ message }, { output: process.stderr }).catch(() =>
+      Promise.reject(new Refusal("Nothing was changed.")),
+    );
+  const password = await ask("Password:");
+  if (password !== (await ask("Once more:"))) throw new Refusal("The two passwords differ.");
+  return password;
+}
+
+subcommand("add <name>", "add a user, with a password from a prompt or standard input")
+  .option("--group <name>", "a group to put them in; may be repeated", collectGroups)
+  .action(async (name: string, flags: UserFlags) => {
+    const accounts = await accountsOf(flags);
+    await accounts.add(name, flags.group || [], await readPassword());
+    print(`Added ${name} to ${accounts.file}.`);
+  });
+
+subcommand("update <name>", "change a user's groups or password")
+  .option("--group <name>", "a group, in place of all they had; may be repeated", collectGroups)
+  .option("--no-group", "take them out of every group")
+  .option("--password", "read a new password, and end their tokens and sign-ins")
+  .action(async (name: string, flags: UserFlags) => {
+    if (flags.group === undefined && !flags.password)
+      throw new SetupError("Say what to change: --group, --no-group or --password.");
+    const accounts = await accountsOf(flags);
+    const password = flags.password ? await readPassword() : undefined;
+    await accounts.update(name, { groups: flags.group === false ? [] : flags.group, password });
+    print(`Updated ${name}.`);
+  });
+
+subcommand("remove <name>", "remove a user, which ends their access at once").action(
+  async (name: string, flags: UserFlags) => {
+    await (await accountsOf(flags)).remove(name);
+    print(`Removed ${name}.`);
+  },
+);
+
+subcommand("list", "list the users, each with their groups").action(async (flags: UserFlags) => {
+  const accounts = await accountsOf(flags);
+  const users = accounts.all();
+  if (users.length === 0) return warn(`There are no users in ${accounts.file}.`);
+  const width = Math.max(...users.map(({ name }) => name.length));
+  const lines = users.map(({ name, groups }) => `${name.padEnd(width)}  ${groups.join(", ")}`.trimEnd());
+  print(lines.sort().join("\n"));
+});
+
+subcommand("token <name>", "print a new bearer token for a user").action(
+  async (name: string, flags: UserFlags) => print(await (await accountsOf(flags)).newToken(name)),
+);

@@ -1,0 +1,87 @@
+import { execFile } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { describe, expect, test } from "vitest";
+import { Accounts } from "../../src/auth/built-in/accounts.js";
+import { CLI, pagetools } from "../support/command.js";
+import { writeFiles } from "../support/folders.js";
+import { startHttp } from "../support/http.js";
+import { makeTeam, PASSWORD, signIn, statusWith } from "../support/sign-in.js";
+
+describe("pagetools users", () => {
+  test("adds, changes, lists and removes", () => {
+    const { users } = makeTeam();
+    users(["add", "bo"]);
+    users(["add", "ada", "--group", "people", "--group", "editors,sales"]);
+    expect(users(["list"]).stdout).toBe("ada  people, editors, sales\nbo\n");
+    users(["update", "bo", "--group", "sales"]);
+    users(["update", "ada", "--no-group"]);
+    expect(users(["list"]).stdout).toBe("ada\nbo   sales\n");
+    users(["remove", "ada"]);
+    expect(users(["list"]).stdout).toBe("bo  sales\n");
+    expect(users(["token", "bo"])).toEqual({
+      status: 0,
+      stdout: expect.stringMatching(/^\S{40,}\n$/),
+      stderr: "",
+    });
+  });
+
+  test("shares a brain's own state folder with a running server", async () => {
+    const { folder } = makeTeam();
+    const { url, stderr } = await startHttp(folder, ["--auth"]);
+    await expect.poll(stderr).toContain("pagetools users add NAME");
+    pagetools(["users", "add", "ada", "--brain", folder], { input: PASSWORD });
+    const token = pagetools(["users", "token", "ada"], { cwd: folder }).stdout.trim();
+    expect(await statusWith(url, token)).toBe(200);
+    expect(pagetools(["users", "list", "--brain", makeTeam().folder]).stdout).toBe("");
+  });
+
+  test("takes a password as Windows pipes it", async () => {
+    const { users, state } = makeTeam();
+    users(["add", "ada"], `\uFEFF${PASSWORD}\r\n`);
+    expect(await new Accounts(state, expect.fail).withPassword("ada", PASSWORD)).toMatchObject({
+      name: "ada",
+    });
+  });
+
+  test("refuses bad input and changes nothing", () => {
+    const { users, state } = makeTeam();
+    users(["add", "grace"]);
+    const before = readFileSync(join(state, "users.json"), "utf8");
+    for (const [args, words, input] of [
+      [["add", "Grace"], "already a user"],
+      [["add", "a b"], "cannot be a name"],
+      [["add", "bo", "--group", ""], "cannot be a name"],
+      [["add", "bo"], "8 to 1000 characters", "short\n"],
+      [["remove", "grase"], "did you mean `grace`?"],
+      [["token", "bo"], "There is no user"],
+    ])
+      expect(users(args, input)).toEqual({ status: 1, stdout: "", stderr: expect.stringContaining(words) });
+    expect(readFileSync(join(state, "users.json"), "utf8")).toBe(before);
+  });
+
+  test.each([
+    ['{ "version": 2, "people": [] }', "format version 2"],
+    ['{ "version": 1, "us', "not valid JSON"],
+  ])("leaves alone a store that it cannot read: %s", async (content, words) => {
+    const { users, state, start } = makeTeam();
+    writeFiles(state, { "users.json": content });
+    expect(users(["add", "ada"])).toMatchObject({ status: 2, stderr: expect.stringContaining(words) });
+    await expect(start()).rejects.toThrow(words);
+    expect(readFileSync(join(state, "users.json"), "utf8")).toBe(content);
+  });
+
+  test("loses nothing when commands and the server write at once", async () => {
+    const { addUser, state, start } = makeTeam();
+    addUser("ada");
+    const { url } = await start();
+    const args = [CLI, "users", "token", "ada", "--state-dir", state];
+    const byCommand = async () => (await promisify(execFile)(process.execPath, args)).stdout.trim();
+    const bySignIn = async () => (await signIn(url, "ada")).saved.tokens.access_token;
+    const tokens = await Promise.all(
+      Array.from({ length: 12 }, (_, turn) => (turn % 3 ? byCommand() : bySignIn())),
+    );
+    for (const token of tokens) expect(await statusWith(url, token)).toBe(200);
+  });
+});
