@@ -1,5 +1,7 @@
 import { z } from "zod";
 import type { Brain, Visit } from "../brain/brain.js";
+import type { CodeToolHost } from "../code-tools/host.js";
+import type { Arguments } from "../mcp/widget/shapes.js";
 import { pageScreen } from "../mcp/widget/show-page.js";
 import { checkArguments } from "../ops/arguments.js";
 import { listPages } from "../ops/list-pages.js";
@@ -8,23 +10,19 @@ import { searchPages } from "../ops/search-pages.js";
 import { text } from "../ops/shared-arguments.js";
 import { countOf, summarize } from "../validate/report.js";
 import { validate } from "../validate/validate.js";
-import type { ReportScreen, Requests } from "./shapes.js";
+import { codeToolHandlers } from "./code-tool-requests.js";
+import type { Handlers, ReportScreen } from "./shapes.js";
 import { MAX_DIAGNOSTICS, overviewOf, sourceOf, toolScreen, trialOf } from "./tool-screens.js";
-
-type Given = Readonly<Record<string, unknown>>;
-
-/** Each takes what the page sent, unchecked, and answers or throws a `Refusal`. */
-export type Handlers = { readonly [Name in keyof Requests]: (given: Given) => Promise<Requests[Name][1]> };
 
 const MAX_LISTED = 200;
 
-export function handlersFor(brain: Brain): Handlers {
+export function handlersFor(brain: Brain, codeTools: CodeToolHost | undefined): Handlers {
   const handle =
     <Shape extends z.ZodRawShape, Answer>(
       shape: Shape,
       answer: (visit: Visit, args: z.output<z.ZodObject<Shape>>) => Answer | Promise<Answer>,
     ) =>
-    async (given: Given): Promise<Answer> =>
+    async (given: Arguments): Promise<Answer> =>
       answer(await brain.visit(), checkArguments(z.object(shape), given));
   return {
     overview: handle({}, (visit) => overviewOf(visit, brain.name)),
@@ -36,6 +34,7 @@ export function handlersFor(brain: Brain): Handlers {
     report: handle({}, reportScreen),
     search: handle({ query: text }, (visit, { query }) => search(visit, query)),
     page: handle({ path: text }, ({ reader }, { path }) => pageScreen(reader, path)),
+    ...codeToolHandlers(codeTools),
   };
 }
 

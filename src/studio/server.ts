@@ -5,14 +5,17 @@ import { isPlainObject } from "es-toolkit";
 import type { Brain } from "../brain/brain.js";
 import { builtFile } from "../brain/build-info.js";
 import { Refusal, SetupError, type Warn } from "../brain/errors.js";
+import type { CodeToolHost } from "../code-tools/host.js";
 import { readJson } from "../mcp/http/messages.js";
 import { foreignRequestFault } from "../mcp/http/origin-check.js";
 import { HttpRefusal, sendEvent, sendJson } from "../mcp/http/replies.js";
 import { listen } from "../mcp/http/server.js";
-import { type Handlers, handlersFor } from "./requests.js";
+import { handlersFor } from "./requests.js";
+import type { Handlers } from "./shapes.js";
 
 export interface StudioOptions {
   readonly port: number;
+  readonly codeTools: CodeToolHost | undefined;
   readonly warn: Warn;
 }
 
@@ -26,15 +29,15 @@ interface Site {
   readonly token: string;
   readonly html: string;
   readonly handlers: Handlers;
-  onChange(listener: () => void): () => void;
+  readonly watched: readonly Pick<Brain, "onChange">[];
 }
 
-export async function serveStudio(brain: Brain, { port, warn }: StudioOptions): Promise<Studio> {
+export async function serveStudio(brain: Brain, { port, codeTools, warn }: StudioOptions): Promise<Studio> {
   const site: Site = {
     token: randomBytes(16).toString("hex"),
     html: await readFile(builtFile("studio.html"), "utf8"),
-    handlers: handlersFor(brain),
-    onChange: (listener) => brain.onChange(listener),
+    handlers: handlersFor(brain, codeTools),
+    watched: codeTools ? [brain, codeTools] : [brain],
   };
   const server = createServer((request, response) => {
     answer(site, request, response).catch((error: unknown) => refuse(response, error, warn));
@@ -59,7 +62,7 @@ async function answer(site: Site, request: IncomingMessage, response: ServerResp
   if (request.method === "GET" && name === "") return sendPage(response, site.html);
   if (request.method === "GET" && name === "changes") {
     const announce = (): void => sendEvent(response, "change");
-    response.once("close", site.onChange(announce));
+    for (const source of site.watched) response.once("close", source.onChange(announce));
     // Something may have changed while the page was not listening.
     return announce();
   }

@@ -1,9 +1,11 @@
 // What the studio's server tells its page. Types only, so that app/ may import it.
+import type { CodeToolInfo } from "../code-tools/code-tool.js";
+import type { LogEntry } from "../code-tools/stored/log.js";
 import type { Arguments, Listing, Outcome, PageScreen, ToolForm } from "../mcp/widget/shapes.js";
 import type { Diagnostic, Severity } from "../parser/diagnostic.js";
 import type { ToolKind } from "../tools/tool.js";
 
-export type { Diagnostic, Severity };
+export type { CodeToolInfo, Diagnostic, Severity };
 
 export interface ToolEntry {
   readonly name: string;
@@ -49,6 +51,12 @@ export interface ReportScreen {
   readonly diagnostics: readonly Diagnostic[];
 }
 
+export interface CodeToolsScreen {
+  readonly isOn: boolean;
+  readonly folders: readonly string[];
+  readonly tools: readonly CodeToolInfo[];
+}
+
 /** Each request by name: what it takes, and what it answers. */
 export interface Requests {
   overview: [Record<string, never>, Overview];
@@ -58,4 +66,13 @@ export interface Requests {
   report: [Record<string, never>, ReportScreen];
   search: [{ query: string }, Listing];
   page: [{ path: string }, PageScreen];
+  codeTools: [Record<string, never>, CodeToolsScreen];
+  codeLogs: [{ id: string }, readonly LogEntry[]];
+  codeSwitch: [{ id: string; enabled: boolean }, null];
+  codeSettings: [{ id: string; settings: Record<string, string> }, null];
 }
+
+/** Each takes what the page sent, unchecked, and answers or throws a `Refusal`. */
+export type Handlers = {
+  readonly [Name in keyof Requests]: (given: Arguments) => Promise<Requests[Name][1]>;
+};

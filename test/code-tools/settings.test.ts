@@ -1,11 +1,10 @@
-import { spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
+import { spawnSync } from "node:child_process";
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { dataOf, moduleTool, operator, shellTool, valueTool, writeTools } from "../support/code-tools.js";
 import { makeFolder, PROJECT } from "../support/folders.js";
+import { hasKeyring, startKeyring } from "../support/keyring.js";
 
 const SECRET = 'open "sesame"/42';
 const KEY = { key: { type: "string", secret: true, required: true } };
@@ -136,30 +135,6 @@ test("without the native keyring package, all but storing a secret works", () =>
     /no keyring can be used here \(Cannot find package/,
   );
 });
-
-const hasKeyring = ["dbus-run-session", "gnome-keyring-daemon"].every(
-  (name) => !spawnSync(name, ["--version"]).error,
-);
-
-/** A session bus with an unlocked keyring, which ends when its input does. Gives the bus's address. */
-async function startKeyring(home) {
-  const script = `printf password | gnome-keyring-daemon --foreground --unlock --components=secrets >/dev/null &
-    until dbus-send --session --print-reply --dest=org.freedesktop.DBus / org.freedesktop.DBus.GetNameOwner string:org.freedesktop.secrets >/dev/null; do
-      kill -0 $! || exit 1; sleep 0.1
-    done
-    echo "$DBUS_SESSION_BUS_ADDRESS"; read -r _; kill $!; wait`;
-  const env = { PATH: process.env.PATH, HOME: home, XDG_RUNTIME_DIR: home };
-  const session = spawn("dbus-run-session", ["--", "sh", "-c", script], {
-    env,
-    stdio: ["pipe", "pipe", "ignore"],
-  });
-  const ended = once(session, "exit");
-  onTestFinished(async () => {
-    session.stdin.end();
-    await ended;
-  });
-  return (await once(createInterface(session.stdout), "line"))[0];
-}
 
 test("a secret is kept in a real keyring", async ({ skip }) => {
   skip(!hasKeyring && !process.env.CI, "gnome-keyring and dbus are not installed");

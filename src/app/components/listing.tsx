@@ -5,9 +5,11 @@ import { Empty, Message } from "./states.js";
 import { useBatches } from "./use-batches.js";
 import { describeChange, formatNumber } from "./wording.js";
 
-/** A line of source, less the brackets of its links. */
+/** A line of source, less its opening mark and the brackets of its links. */
 function readable(line: string): string {
-  return line.replace(/\[\[(?:[^[\]|]*\|)?([^[\]]+)\]\]|\[([^[\]]+)\]\([^()]*\)/g, "$1$2");
+  return line
+    .replace(/^(#{1,6}|>|[-*+]( \[.\])?) /, "")
+    .replace(/\[\[(?:[^[\]|]*\|)?([^[\]]+)\]\]|\[([^[\]]+)\]\([^()]*\)/g, "$1$2");
 }
 
 export function Entries({ listing: { entries, total } }: { listing: Listing }): VNode {
@@ -21,7 +23,9 @@ export function Entries({ listing: { entries, total } }: { listing: Listing }): 
               <PageLink to={{ path }}>{title}</PageLink>
             </span>
             {change && <span class="aside">{describeChange(change)}</span>}
-            {excerpt && <p class="excerpt">{readable(excerpt.text)}</p>}
+            {excerpt && (
+              <p class="excerpt">{readable(excerpt.text) === title ? path : readable(excerpt.text)}</p>
+            )}
           </li>
         ))}
       </ul>

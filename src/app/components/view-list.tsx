@@ -22,11 +22,13 @@ function Item({ row, today }: { row: ViewRow; today: string }): VNode {
         <TaskState isDone={task.done} />
         {task.text}
       </span>
-      {aside}
-      <span class="aside">
-        <RowLink row={row} />
+      <span class="details">
+        {aside}
+        <span class="aside">
+          <RowLink row={row} />
+        </span>
+        <DueDate task={task} today={today} />
       </span>
-      <DueDate task={task} today={today} />
     </li>
   );
 }

@@ -31,6 +31,9 @@ const processor = unified()
 export function toHtmlTree(markdown: string, links: Links): HtmlRoot {
   const tree = processor.parse(markdown);
   keepMeantBreaks(tree, markdown.split("\n"));
+  visit(tree, "text", (text) => {
+    text.value = text.value.replace(/\bdue:: ?(?=\d{4}-)/, "· due ");
+  });
   const definitions = new Map<string, string>();
   visit(tree, "definition", ({ identifier, url }) => {
     if (!definitions.has(identifier)) definitions.set(identifier, url);

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 
-const SCREENS = ["tools", "tool", "report", "source", "search", "page"] as const;
+const SCREENS = ["tools", "tool", "report", "source", "search", "page", "code"] as const;
 const DETAILS = ["path", "line", "heading", "query"] as const;
 
 export type Screen = (typeof SCREENS)[number];

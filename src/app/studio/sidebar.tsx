@@ -4,6 +4,7 @@ import {
   ListChecks,
   type LucideIcon,
   Search,
+  SquareTerminal,
   TriangleAlert,
   Wrench,
 } from "lucide-preact";
@@ -64,6 +65,7 @@ export function Sidebar({ route, overview, report, isLive }: SidebarProps): VNod
         {link(["tools"], LayoutGrid, "Tools")}
         {link(["search", "page"], Search, "Pages")}
         {link(["report", "source"], ListChecks, "Report", report && <ProblemCount {...report} />)}
+        {link(["code"], SquareTerminal, "Code tools")}
       </nav>
       <nav class="tool-links" aria-label="Page tools">
         {tools.length > 0 && <p class="caption">Page tools</p>}

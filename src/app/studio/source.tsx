@@ -70,7 +70,9 @@ function Lines({ source, target }: { source: Source; target: number }): VNode {
     <section class="source frame" aria-label="Source">
       <header>
         <span class="path">{source.path}</span>
-        <span class={length > 0 ? "badge" : "badge good"}>
+        <span
+          class={`badge ${length > 0 ? (source.diagnostics.some(({ severity }) => severity === "error") ? "error" : "warning") : "good"}`}
+        >
           {length > 0 ? plural(length, "problem") : "no problems"}
         </span>
       </header>

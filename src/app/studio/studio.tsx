@@ -3,6 +3,7 @@ import { useEffect, useRef } from "preact/hooks";
 import type { Overview, ReportScreen } from "../../studio/shapes.js";
 import { Awaited } from "../components/states.js";
 import type { Answer } from "../components/use-answer.js";
+import { CodeToolsPage } from "./code-tools.js";
 import { ReadingPage, SearchPage } from "./pages.js";
 import { ReportPage, SourcePage } from "./report.js";
 import { type Route, useRoute } from "./route.js";
@@ -25,6 +26,8 @@ function screenAt(route: Route, overview: Answer<Overview>, report: Answer<Repor
       return <SourcePage path={path} line={line} />;
     case "search":
       return <SearchPage query={query} />;
+    case "code":
+      return <CodeToolsPage path={path} />;
     case "page":
       return <ReadingPage path={path} heading={heading} />;
   }
