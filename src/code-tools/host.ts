@@ -24,6 +24,11 @@ export interface HostOptions {
   readonly warn?: Warn | undefined;
 }
 
+export interface Callable {
+  readonly info: CodeToolInfo;
+  call(args: Arguments, site: CallSite): Promise<string>;
+}
+
 interface Entry {
   readonly tool: CodeTool;
   readonly info: CodeToolInfo;
@@ -94,16 +99,14 @@ export class CodeToolHost {
     return (await this.#find(tool)).tool.log.recent(count);
   }
 
-  async call(name: string, args: Arguments, site: CallSite): Promise<string> {
-    let found = await this.#find(name);
-    if (found.info.status === "error") {
-      // The cause may have lain outside its files, as with an interpreter that was missing.
-      found.tool.unload();
-      found = await this.#find(found.info.id);
-    }
-    const { status, problem } = found.info;
-    if (status === "loaded") return found.tool.call(args, site);
-    throw new Refusal(`${quote(found.info.name)} cannot run. ${problem ?? `It is ${status}.`}`);
+  async call(tool: string, args: Arguments, site: CallSite): Promise<string> {
+    return this.#call(await this.#find(tool), args, site);
+  }
+
+  /** The tool of this name, if any, for a call that follows at once. */
+  async lookUp(name: string): Promise<Callable | undefined> {
+    const found = entryNamed(await this.#entries(), name);
+    return found && { info: found.info, call: (args, site) => this.#call(found, args, site) };
   }
 
   /** Calls `listener` soon after `list` may have begun to give something else. Returns a way to stop. */
@@ -121,12 +124,19 @@ export class CodeToolHost {
     await this.#processes.close();
   }
 
+  async #call(found: Entry, args: Arguments, site: CallSite): Promise<string> {
+    // The cause of an error may have lain outside the tool's files, as with an interpreter that was missing.
+    const triesAgain = found.info.status === "error";
+    if (triesAgain) found.tool.unload();
+    const { name, status, problem } = triesAgain ? await this.describe(found.info.id) : found.info;
+    if (status === "loaded") return found.tool.call(args, site);
+    throw new Refusal(`${quote(name)} cannot run. ${problem ?? `It is ${status}.`}`);
+  }
+
   async #find(wanted: string): Promise<Entry> {
     const entries = await this.#entries();
-    const named = entries.filter(({ info }) => info.name === wanted);
     const found =
-      named.find(({ info }) => info.status !== "error") ??
-      named[0] ??
+      entryNamed(entries, wanted) ??
       entries.find(({ info }) => info.id === wanted || info.path === resolve(wanted));
     if (found) return found;
     const hint = didYouMean(
@@ -174,6 +184,11 @@ export class CodeToolHost {
       this.#watchSoon();
     }, WATCH_MILLISECONDS).unref();
   }
+}
+
+function entryNamed(entries: readonly Entry[], name: string): Entry | undefined {
+  const named = entries.filter(({ info }) => info.name === name);
+  return named.find(({ info }) => info.status !== "error") ?? named[0];
 }
 
 /** The first to claim a name has it, and keeps it while disabled, so that no other tool runs in its stead. */

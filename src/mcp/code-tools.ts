@@ -4,6 +4,7 @@ import type { Brain } from "../brain/brain.js";
 import { withinResultLimit } from "../code-tools/display.js";
 import type { CodeToolHost } from "../code-tools/host.js";
 import { GROUPS, type Group, type Manifest } from "../code-tools/manifest.js";
+import type { CallSite } from "../code-tools/runner.js";
 import { text } from "../ops/shared-arguments.js";
 import { plural, shorten } from "../parser/text.js";
 import {
@@ -51,7 +52,7 @@ export class CodeToolSource implements ToolSource {
         "Run a code tool by name, even one that is not in your list. get_more_tools gives their definitions.",
       args: z.strictObject({ name: text, arguments: z.looseObject({}).optional() }),
     },
-    ({ name, arguments: given = {} }, context) => this.#call(name, given, context),
+    ({ name, arguments: given = {} }, context) => this.#host.call(name, given, this.#siteOf(context)),
     { annotations: ANYTHING },
   );
 
@@ -77,10 +78,18 @@ export class CodeToolSource implements ToolSource {
     if (!visit.access.usesCodeTools) return undefined;
     if (name === this.#runCodeTool.definition.name) return this.#runCodeTool;
     if (name === "get_more_tools") return this.#getMoreTools(await this.#offered());
-    const info = (await this.#host.list()).find((tool) => tool.name === name);
-    return (
-      info && this.#offer(info.manifest ?? { name, displayName: name, description: "", schema: NO_ARGUMENTS })
-    );
+    const tool = await this.#host.lookUp(name);
+    if (!tool) return undefined;
+    const described = tool.info.manifest ?? {
+      name,
+      displayName: name,
+      description: "",
+      schema: NO_ARGUMENTS,
+    };
+    return {
+      definition: definitionOf(described),
+      call: (args, context) => tool.call(args, this.#siteOf(context)),
+    };
   }
 
   onChange(connection: Connection, listener: () => void): () => void {
@@ -100,24 +109,16 @@ export class CodeToolSource implements ToolSource {
     );
   }
 
-  #offer({ name, displayName, description, schema }: Offer): CatalogueTool {
+  #offer(manifest: Manifest): CatalogueTool {
     return {
-      definition: { name, title: displayName, description, inputSchema: schema, annotations: ANYTHING },
-      call: (args, context) => this.#call(name, args, context),
+      definition: definitionOf(manifest),
+      call: (args, context) => this.#host.call(manifest.name, args, this.#siteOf(context)),
     };
   }
 
-  #call(name: string, args: Readonly<Record<string, unknown>>, context: CallContext): Promise<string> {
+  #siteOf({ visit: { caller }, signal, progress, sample }: CallContext): CallSite {
     const { brain, writer } = this.#options;
-    const { connection, signal, progress, sample } = context;
-    return this.#host.call(name, args, {
-      brain,
-      writer,
-      caller: connection.caller,
-      signal,
-      progress,
-      sample,
-    });
+    return { brain, writer, caller, signal, progress, sample };
   }
 
   #getMoreTools(manifests: readonly Manifest[]): CatalogueTool {
@@ -157,4 +158,8 @@ export class CodeToolSource implements ToolSource {
     this.#sessions.set(connection, session);
     return session;
   }
+}
+
+function definitionOf({ name, displayName, description, schema }: Offer): ToolDefinition {
+  return { name, title: displayName, description, inputSchema: schema, annotations: ANYTHING };
 }

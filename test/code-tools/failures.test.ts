@@ -1,8 +1,7 @@
 import { expect, test } from "vitest";
 import { expectGone, moduleTool, operator, runningProcesses, shellTool } from "../support/code-tools.js";
 
-const IMPORTS =
-  'import { appendFileSync, writeSync } from "node:fs"; import { spawn } from "node:child_process";';
+const IMPORTS = 'import { appendFileSync } from "node:fs"; import { spawn } from "node:child_process";';
 const FINE = 'return { success: true, message: "fine" };';
 const TIMED_OUT = "did not finish within 3 s, and was stopped.";
 
@@ -28,11 +27,7 @@ test.each([
   ],
   ["a module that loops", badModule("for (;;);"), TIMED_OUT],
   ["a module that waits for ever", badModule("await new Promise(() => {});"), TIMED_OUT],
-  [
-    "a module that floods",
-    badModule('for (;;) await new Promise((go) => process.stdout.write("x".repeat(65536), go));'),
-    "printed more than 8 MB",
-  ],
+  ["a module that floods", badModule('for (;;) console.log("spam ".repeat(20));'), "printed more than 8 MB"],
   ["a program that fails", badProgram("echo why >&2; exit 2"), "exited with code 2: why"],
   ["a program that hangs", badProgram("trap '' TERM; wait"), TIMED_OUT],
   ["a program that floods", badProgram("yes"), "printed more than 8 MB"],

@@ -3,6 +3,7 @@ import { register } from "node:module";
 import { pathToFileURL } from "node:url";
 import { inspect } from "node:util";
 import { MessageChannel, receiveMessageOnPort } from "node:worker_threads";
+import { once } from "es-toolkit";
 import { builtFile } from "../../brain/build-info.js";
 import { CODE_LIMITS, megabytes } from "../limits.js";
 import { CallScope } from "./call-scope.js";
@@ -13,6 +14,11 @@ interface ToolModule {
   readonly manifest?: unknown;
   readonly call?: (input: unknown, ctx: object) => unknown;
   readonly default?: ToolModule;
+}
+
+/** Node has no public way to make a pipe block. */
+interface PipeStream {
+  readonly _handle?: { setBlocking?(blocks: boolean): void };
 }
 
 const entry = pathToFileURL(process.argv[2] ?? "").href;
@@ -26,6 +32,9 @@ register<HookData>(pathToFileURL(builtFile("code-import-hooks.js")), {
 const sendToServer = process.send?.bind(process);
 delete process.send;
 const send = (message: FromModule): void => void sendToServer?.(message);
+
+// Otherwise a loop that prints would fill this process's memory, and the server would see none of it.
+for (const stream of [process.stdout, process.stderr] as PipeStream[]) stream._handle?.setBlocking?.(true);
 
 let scope: CallScope | undefined;
 
@@ -50,12 +59,13 @@ async function follow(order: Order): Promise<unknown> {
   }
 }
 
-async function load(): Promise<Required<Omit<ToolModule, "default">>> {
+/** Once, since even a repeated import waits for the hooks' thread. */
+const load = once(async (): Promise<Required<Omit<ToolModule, "default">>> => {
   const exported: ToolModule = await import(entry);
   const { manifest, call } = exported.call ? exported : (exported.default ?? exported);
   if (typeof call !== "function") throw new Error("It does not export a function `call`.");
   return { manifest, call };
-}
+});
 
 async function call(order: CallOrder): Promise<unknown> {
   const tool = await load();
