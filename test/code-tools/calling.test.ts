@@ -47,6 +47,12 @@ test("get_more_tools sends a notice, and --all-code-tools needs none", async () 
   ]);
 });
 
+test("--stateless lists every group", async () => {
+  const user = operator(GROUPED);
+  const { toolNames } = await serveHttp(user.brain, ["--code-tools", "--stateless"], { env: user.env });
+  expect(ours(await toolNames())).toEqual(["always", "dig", "plain"]);
+});
+
 test("arguments are checked and given their defaults before a tool of either kind starts", async () => {
   const properties = {
     query: { type: "string" },
