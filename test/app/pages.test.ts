@@ -81,11 +81,12 @@ under: people
   test("wrapped lines are joined, and short ones keep their breaks", async () => {
     const wrapped = "This line is as long as an editor that wraps at eighty columns would make it,";
     const { widget } = await read({
-      "page.md": `${wrapped}\nand goes on.\n\n**Ada**  \n1 High Street\nLisbon`,
+      "page.md": `${wrapped}\nand goes on.\n\n**Ada**  \n1 High Street\nhttps://example.com/a_b_c\nLisbon`,
     });
     await expect
       .poll(() => widget.locator(".prose p").allInnerTexts())
-      .toEqual([`${wrapped} and goes on.`, "Ada\n1 High Street\nLisbon"]);
+      .toEqual([`${wrapped} and goes on.`, "Ada\n1 High Street\nhttps://example.com/a_b_c\nLisbon"]);
+    await expectTexts(widget.locator(".prose a"), ["https://example.com/a_b_c"]);
   });
 
   test("a long page comes in parts that keep their table, and a link reaches a late heading", async () => {
@@ -107,6 +108,7 @@ under: people
       emphasis: `${"*a **b ".repeat(1_000)}${"b** a* ".repeat(1_000)}`,
       brackets: `${"![".repeat(2_500)}a${"](b)".repeat(2_500)}`,
       table: `${"|a".repeat(900)}\n${"|-".repeat(900)}\n${"a\n".repeat(5_000)}`,
+      address: "www.a_".repeat(6_000),
       line: "a ".repeat(400_000),
     };
     const pages = Object.entries(shapes).map(([name, text]) => [`${name}.md`, text]);

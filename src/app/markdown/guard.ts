@@ -1,32 +1,59 @@
+import remarkGfm from "remark-gfm";
+import remarkParse from "remark-parse";
+import { unified } from "unified";
+import { visit } from "unist-util-visit";
+
 const MAX_CHARACTERS = 40_000;
+const MAX_LINES = 3_000;
 const MAX_NESTING = 16;
 const MAX_CONTAINERS = 3_000;
-const MAX_INLINE_WORK = 600 ** 2;
 const MAX_CELLS = 10_000;
+const MAX_WORD = 4_000;
+const MAX_MARKS = 600;
 
 const CONTAINER = /[ \t]*(?:>|(?:[-+*]|\d{1,9}[.)]|\[\^[^\]]{1,200}\]:)(?=[ \t]|$))/gy;
+/** These take quadratic time on a long word. remark-gfm finds bare addresses in the finished tree too. */
+export const BARE_ADDRESSES = ["wwwAutolink", "protocolAutolink", "emailAutolink"];
+const INLINE_CONSTRUCTS = [
+  ...["attention", "strikethrough", "codeText", "htmlText", "labelStartImage", "labelStartLink", "labelEnd"],
+  ...["autolink", "gfmFootnoteCall", "gfmPotentialFootnoteCall", ...BARE_ADDRESSES],
+];
 
-/**
- * Whether remark parses this quickly. It takes quadratic time on deep nesting and on many marks in one
- * paragraph, and fills out every row of a table to the widest.
- */
+/** Finds paragraphs and cells, and leaves what is in them as text. */
+const blockParser = unified()
+  .data("micromarkExtensions", [{ disable: { null: INLINE_CONSTRUCTS } }])
+  .use(remarkParse)
+  .use(remarkGfm)
+  .freeze();
+
+/** Whether remark parses this quickly. On some shapes it takes quadratic time, or overflows its stack. */
 export function isTame(markdown: string): boolean {
-  if (markdown.length > MAX_CHARACTERS) return false;
-  let [containers, inlineWork, cells] = [0, 0, 0];
-  let [marks, columns] = [0, 0];
-  for (const line of markdown.split("\n")) {
+  return markdown.length <= MAX_CHARACTERS && hasTameBlocks(markdown.split("\n")) && hasTameMarks(markdown);
+}
+
+function hasTameBlocks(lines: readonly string[]): boolean {
+  let [containers, cells, columns] = [0, 0, 0];
+  for (const line of lines) {
     const openers = line.match(CONTAINER) ?? [];
     const indent = openers.join("").replaceAll("\t", "    ").length;
     if (openers.length > MAX_NESTING || indent > 6 * MAX_NESTING) return false;
+    if (line.split(" ").some(({ length }) => length > MAX_WORD)) return false;
     containers += openers.length;
-    if (line.trim() === "") [marks, columns] = [0, 0];
+    // Every row of a table is filled out to the width of its head.
+    if (line.trim() === "") columns = 0;
     if (/^[\s>]*(\|[\s:]*-|:?-+[\s:]*\|)/.test(line)) columns = Math.max(columns, line.split("|").length);
-    // Marks pair up within a paragraph, and a bullet or a table's row starts a new one.
-    if (/^ {0,3}[-+*] +\S/.test(line) || (columns > 0 && /^\|/.test(line))) marks = 0;
-    const added = line.match(/[*_~[\]<`@]/g)?.length ?? 0;
-    inlineWork += (marks + added) ** 2 - marks ** 2;
-    marks += added;
     cells += columns;
   }
-  return containers <= MAX_CONTAINERS && inlineWork <= MAX_INLINE_WORK && cells <= MAX_CELLS;
+  return lines.length <= MAX_LINES && containers <= MAX_CONTAINERS && cells <= MAX_CELLS;
+}
+
+/** Each mark may be tried against every other in its paragraph. */
+function hasTameMarks(markdown: string): boolean {
+  const marksIn = (text: string): number => text.match(/[*_~[\]<`@]/g)?.length ?? 0;
+  if (marksIn(markdown) <= MAX_MARKS) return true;
+  let pairs = 0;
+  visit(blockParser.parse(markdown), ["paragraph", "heading", "tableCell"], ({ position }) => {
+    pairs += marksIn(markdown.slice(position?.start.offset, position?.end.offset)) ** 2;
+  });
+  return pairs <= MAX_MARKS ** 2;
 }

@@ -7,6 +7,7 @@ import remarkRehype from "remark-rehype";
 import { unified } from "unified";
 import { SKIP, visit } from "unist-util-visit";
 import type { Phrase } from "../../mcp/widget/shapes.js";
+import { BARE_ADDRESSES } from "./guard.js";
 import { remarkWikiLinks } from "./wiki-links.js";
 
 type Links = ReadonlyMap<string, Phrase>;
@@ -17,6 +18,7 @@ const OTHER_SCHEME = /^\s*[a-z][a-z\d+.-]*:/i;
 const WRAPPED = { from: 56, to: 124 };
 
 const processor = unified()
+  .data("micromarkExtensions", [{ disable: { null: BARE_ADDRESSES } }])
   .use(remarkParse)
   .use(remarkGfm, { singleTilde: false })
   .use(remarkWikiLinks)
@@ -76,13 +78,17 @@ function asLink(node: Nodes, url: string, links: Links, source: () => string): R
 
 /** The blanks that mark a hard break are gone from page text, so a line's length decides. */
 function keepMeantBreaks(tree: Root, lines: readonly string[]): void {
-  visit(tree, "text", ({ value, position }, index, parent) => {
-    if (!parent || index === undefined || !position || !value.includes("\n")) return undefined;
-    const pieces = value.split("\n").flatMap((piece, offset): RootContent[] => {
-      if (offset === 0) return [{ type: "text", value: piece }];
-      const { length } = lines[position.start.line + offset - 2] ?? "";
+  let line = 0;
+  visit(tree, (node, index, parent) => {
+    // The text around a bare address has no position, so lines are counted from the last node with one.
+    line = node.position?.start.line ?? line;
+    if (node.type !== "text" || !parent || index === undefined || !node.value.includes("\n"))
+      return undefined;
+    const pieces = node.value.split("\n").flatMap((value, offset): RootContent[] => {
+      if (offset === 0) return [{ type: "text", value }];
+      const { length } = lines[line++ - 1] ?? "";
       const isWrapped = length >= WRAPPED.from && length <= WRAPPED.to;
-      return [isWrapped ? { type: "text", value: " " } : { type: "break" }, { type: "text", value: piece }];
+      return [isWrapped ? { type: "text", value: " " } : { type: "break" }, { type: "text", value }];
     });
     (parent.children as RootContent[]).splice(index, 1, ...pieces);
     return [SKIP, index + pieces.length];
