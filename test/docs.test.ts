@@ -1,0 +1,43 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { remark } from "remark";
+import { expect, test } from "vitest";
+import { SEVERITIES } from "../src/parser/diagnostic.js";
+import { pagetools } from "./support/command.js";
+import { EXAMPLE_BRAIN, PROJECT } from "./support/folders.js";
+import { open } from "./support/in-process.js";
+
+const read = (path) => readFileSync(join(PROJECT, path), "utf8");
+const DOCS = ["README.md", ...readdirSync(join(PROJECT, "docs")).filter((name) => name.endsWith(".md")).map((name) => `docs/${name}`)];
+
+function toolPagesIn(path) {
+  const fences = remark().parse(read(path)).children.filter(({ type }) => type === "code");
+  return fences.filter(({ value }) => /^```tool$/m.test(value)).map(({ value }) => `${value}\n`);
+}
+
+test("every tool page shown compiles without a warning, and its examples pass", async () => {
+  const brain = open(EXAMPLE_BRAIN);
+  const guide = /^---\n[\s\S]*?\n```\n/m.exec(await brain.text("check_tool"))[0];
+  const pages = [...DOCS.flatMap(toolPagesIn), guide];
+  expect(pages.length).toBeGreaterThan(8);
+  for (const source of pages) {
+    expect(await brain.text("check_tool", { source, path: "wiki/tools/shown.md" })).toMatch(/^The draft compiles\.\n\nSaved as/);
+  }
+});
+
+test("the recipes are the example brain's own pages", () => {
+  const tools = readdirSync(join(EXAMPLE_BRAIN, "wiki/tools")).map((name) => read(`brain-fixtures/example/wiki/tools/${name}`));
+  const recipes = toolPagesIn("docs/recipes.md");
+  expect(recipes).toHaveLength(6);
+  expect(tools).toEqual(expect.arrayContaining(recipes));
+});
+
+test("every diagnostic code is explained", () => {
+  const explained = [...read("docs/diagnostics.md").matchAll(/^\| `([a-z-]+)` \|/gm)].map(([, code]) => code);
+  expect(new Set(explained)).toEqual(new Set(Object.keys(SEVERITIES)));
+});
+
+test("the docs have no broken link or anchor", () => {
+  const { diagnostics } = JSON.parse(pagetools(["validate", PROJECT, "--format", "json"]).stdout);
+  expect(diagnostics.filter(({ path }) => DOCS.includes(path))).toEqual([]);
+});
