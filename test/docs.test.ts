@@ -8,10 +8,17 @@ import { EXAMPLE_BRAIN, PROJECT } from "./support/folders.js";
 import { open } from "./support/in-process.js";
 
 const read = (path) => readFileSync(join(PROJECT, path), "utf8");
-const DOCS = ["README.md", ...readdirSync(join(PROJECT, "docs")).filter((name) => name.endsWith(".md")).map((name) => `docs/${name}`)];
+const DOCS = [
+  "README.md",
+  ...readdirSync(join(PROJECT, "docs"))
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `docs/${name}`),
+];
 
 function toolPagesIn(path) {
-  const fences = remark().parse(read(path)).children.filter(({ type }) => type === "code");
+  const fences = remark()
+    .parse(read(path))
+    .children.filter(({ type }) => type === "code");
   return fences.filter(({ value }) => /^```tool$/m.test(value)).map(({ value }) => `${value}\n`);
 }
 
@@ -21,12 +28,16 @@ test("every tool page shown compiles without a warning, and its examples pass", 
   const pages = [...DOCS.flatMap(toolPagesIn), guide];
   expect(pages.length).toBeGreaterThan(8);
   for (const source of pages) {
-    expect(await brain.text("check_tool", { source, path: "wiki/tools/shown.md" })).toMatch(/^The draft compiles\.\n\nSaved as/);
+    expect(await brain.text("check_tool", { source, path: "wiki/tools/shown.md" })).toMatch(
+      /^The draft compiles\.\n\nSaved as/,
+    );
   }
 });
 
 test("the recipes are the example brain's own pages", () => {
-  const tools = readdirSync(join(EXAMPLE_BRAIN, "wiki/tools")).map((name) => read(`brain-fixtures/example/wiki/tools/${name}`));
+  const tools = readdirSync(join(EXAMPLE_BRAIN, "wiki/tools")).map((name) =>
+    read(`brain-fixtures/example/wiki/tools/${name}`),
+  );
   const recipes = toolPagesIn("docs/recipes.md");
   expect(recipes).toHaveLength(6);
   expect(tools).toEqual(expect.arrayContaining(recipes));

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { isWithin, joinPath, typedPath } from "./paths.js";
 
 export type Caller =

@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { quote } from "../parser/text.js";
 import { SetupError, unlessRefused } from "./errors.js";
 import { readJsonFile } from "./json-file.js";

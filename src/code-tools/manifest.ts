@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { Refusal } from "../brain/errors.js";
 import { OPS } from "../ops/all-ops.js";
 import { LIMITS } from "../parser/limits.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { PageWriter } from "../authoring/page-writer.js";
 import type { Brain } from "../brain/brain.js";
 import { withinResultLimit } from "../code-tools/display.js";

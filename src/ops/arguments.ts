@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { Refusal } from "../brain/errors.js";
 import { numberOf } from "../parser/dates.js";
 import { didYouMean } from "../parser/suggest.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { findPage } from "../brain/find-page.js";
 import { excerptAt } from "../brain/search/best-line.js";
 import { plural, quote } from "../parser/text.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Change } from "../brain/history/history.js";
 import { plural } from "../parser/text.js";
 import { paginate, renderListing } from "./listing.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { Refusal } from "../brain/errors.js";
 import { findPage } from "../brain/find-page.js";
 import { headingFor } from "../brain/links/anchors.js";

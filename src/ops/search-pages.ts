@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { typedPath } from "../brain/paths.js";
 import { LIMITS } from "../parser/limits.js";
 import { plural, quoteAll } from "../parser/text.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { PageRef } from "../brain/find-page.js";
 import { isMistake, parseCondition } from "../parser/condition.js";
 import { ANY_DAY, resolveSince } from "../parser/dates.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { Refusal } from "../brain/errors.js";
 import type { CodeToolHost } from "../code-tools/host.js";
 import { checkArguments } from "../ops/arguments.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Brain, Visit } from "../brain/brain.js";
 import type { CodeToolHost } from "../code-tools/host.js";
 import type { Arguments } from "../mcp/widget/shapes.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { coerce, faultIn, inputSchemaOf } from "../ops/arguments.js";
 import { text } from "../ops/shared-arguments.js";
 import { ANY_DAY, dayOf, numberOf, resolveDay } from "../parser/dates.js";

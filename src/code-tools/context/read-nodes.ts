@@ -1,5 +1,5 @@
 import { sumBy } from "es-toolkit";
-import { z } from "zod";
+import * as z from "zod";
 import { Refusal } from "../../brain/errors.js";
 import { pagesAtPath } from "../../brain/find-page.js";
 import type { History } from "../../brain/history/history.js";

@@ -1,5 +1,5 @@
 import { attempt } from "es-toolkit";
-import { z } from "zod";
+import * as z from "zod";
 import { Refusal } from "../../brain/errors.js";
 import { decodeText, quote, shorten } from "../../parser/text.js";
 import { CODE_LIMITS } from "../limits.js";

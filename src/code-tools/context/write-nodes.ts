@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { mapKeys } from "es-toolkit";
 import { stringify } from "yaml";
-import { z } from "zod";
+import * as z from "zod";
 import { type Edit, PageExists } from "../../authoring/page-writer.js";
 import { Refusal } from "../../brain/errors.js";
 import { findPage } from "../../brain/find-page.js";

@@ -2,7 +2,7 @@ import { access, constants, mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { attempt, isEqual, omit } from "es-toolkit";
 import lockfile from "proper-lockfile";
-import { z } from "zod";
+import * as z from "zod";
 import { writeFileAtomically } from "../../brain/atomic-file.js";
 import { Refusal } from "../../brain/errors.js";
 import { readJsonFile } from "../../brain/json-file.js";

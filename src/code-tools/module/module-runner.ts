@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { Refusal } from "../../brain/errors.js";
 import { readJsonFile } from "../../brain/json-file.js";
 import { messageOf } from "../../parser/text.js";

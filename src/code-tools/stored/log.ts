@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, readFileSync, renameSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { attempt, escapeRegExp } from "es-toolkit";
-import { z } from "zod";
+import * as z from "zod";
 import { unlessRefused } from "../../brain/errors.js";
 import { statOf } from "../../brain/reloading.js";
 import { shorten } from "../../parser/text.js";

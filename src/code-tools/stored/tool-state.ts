@@ -2,7 +2,7 @@ import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { attempt, isEqual } from "es-toolkit";
 import lockfile from "proper-lockfile";
-import { z } from "zod";
+import * as z from "zod";
 import { writeFileAtomically } from "../../brain/atomic-file.js";
 import { readJsonFile } from "../../brain/json-file.js";
 import { statOf } from "../../brain/reloading.js";

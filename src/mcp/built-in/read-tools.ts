@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { guideTo } from "../../authoring/guide.js";
 import { OPS } from "../../ops/all-ops.js";
 import { pageFilters, text } from "../../ops/shared-arguments.js";

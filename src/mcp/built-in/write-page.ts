@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Edit, PageWriter, Written } from "../../authoring/page-writer.js";
 import type { Brain } from "../../brain/brain.js";
 import { Refusal } from "../../brain/errors.js";

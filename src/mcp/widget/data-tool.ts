@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { z } from "zod";
+import * as z from "zod";
 import type { Visit } from "../../brain/brain.js";
 import { Refusal } from "../../brain/errors.js";
 import { text } from "../../ops/shared-arguments.js";
