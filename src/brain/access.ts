@@ -64,6 +64,14 @@ export function accessOf(caller: Caller, policy: Policy): Access {
   };
 }
 
+/** A symbolic link needs leave to read both of its paths. */
+export function mayReadPage(
+  access: Access,
+  { path, linkTarget }: { readonly path: string; readonly linkTarget?: string | undefined },
+): boolean {
+  return access.canRead(path) && (linkTarget === undefined || access.canRead(linkTarget));
+}
+
 /** The paths, as typed, of the rules that cover none of these pages. */
 export function unmatchedRules({ access = [] }: Policy, pagePaths: readonly string[]): string[] {
   const pages = pagePaths.map(foldCase);

@@ -1,4 +1,4 @@
-import type { Access } from "./access.js";
+import { type Access, mayReadPage } from "./access.js";
 import type { Indexes } from "./indexes.js";
 import { LinkGraph } from "./links/link-graph.js";
 import type { Page } from "./page.js";
@@ -13,7 +13,7 @@ interface Snapshot {
 export class Scope {
   readonly access: Access;
   readonly #indexes: Indexes;
-  readonly #readable = new WeakMap<Page, boolean>();
+  readonly #readable = new WeakMap<object, boolean>();
   #snapshot: Snapshot | undefined;
 
   constructor(indexes: Indexes, access: Access) {
@@ -27,14 +27,14 @@ export class Scope {
 
   has(path: string): boolean {
     const file = this.#indexes.store.tree.files.get(path);
-    return file !== undefined && this.#mayRead(file);
+    return file !== undefined && this.isVisible(file);
   }
 
-  readonly isVisible = (page: Page): boolean => {
+  readonly isVisible = (page: Pick<Page, "path" | "linkTarget">): boolean => {
     if (this.seesAll) return true;
     let isReadable = this.#readable.get(page);
     if (isReadable === undefined) {
-      isReadable = this.#mayRead(page);
+      isReadable = mayReadPage(this.access, page);
       this.#readable.set(page, isReadable);
     }
     return isReadable;
@@ -51,9 +51,5 @@ export class Scope {
       this.#snapshot = { version: store.version, pages, links };
     }
     return this.#snapshot;
-  }
-
-  #mayRead({ path, linkTarget = path }: Pick<Page, "path" | "linkTarget">): boolean {
-    return this.access.canRead(path) && this.access.canRead(linkTarget);
   }
 }

@@ -1,11 +1,11 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Link } from "../../parser/links.js";
-import type { Access } from "../access.js";
+import { type Access, mayReadPage } from "../access.js";
 import { unlessRefused } from "../errors.js";
 import { originOf } from "../links/link-graph.js";
 import { placesOf } from "../links/match.js";
-import { baseName, childPath, isPageName, isSkippedFolder } from "../paths.js";
+import { baseName, childPath, isPageName, isSkippedFolder, isWithin } from "../paths.js";
 import { statOf } from "../reloading.js";
 import type { FileTree } from "./file-tree.js";
 
@@ -24,7 +24,7 @@ export class OtherFiles {
     const { layout } = this.#tree;
     const names = kind === "wiki" ? [target, `${target}.md`] : [target];
     const places = names.flatMap((name) => placesOf(name, originOf(from, layout), kind));
-    if (places.some((path) => this.#mayKnowOf(path) && this.#exists(path, kind === "path"))) return true;
+    if (places.some((path) => this.#exists(path, kind === "path"))) return true;
     return (
       (kind === "wiki" || layout.settings.isObsidianVault) &&
       names.some((name) => this.#hasFileNamed(name.toLowerCase()))
@@ -33,7 +33,17 @@ export class OtherFiles {
 
   #exists(path: string, mayBeFolder: boolean): boolean {
     const stats = statOf(join(this.#tree.root, path)) ?? statOf(join(this.#tree.root, path.normalize("NFD")));
-    return stats !== undefined && (mayBeFolder || !stats.isDirectory());
+    if (!stats) return false;
+    return stats.isDirectory() ? mayBeFolder && this.#mayKnowOfFolder(path) : this.#mayKnowOf(path);
+  }
+
+  /** A folder whose files are all hidden would give them away by being there. */
+  #mayKnowOfFolder(folder: string): boolean {
+    if (this.#access.isOwner) return true;
+    for (const file of this.#tree.files.values())
+      if (isWithin(folder, file.path) && mayReadPage(this.#access, file)) return true;
+    this.#byName ??= listFilesByName(this.#tree.root);
+    return [...this.#byName.values()].flat().some((path) => isWithin(folder, path) && this.#mayKnowOf(path));
   }
 
   #hasFileNamed(name: string): boolean {
