@@ -12,13 +12,13 @@ export async function run({ command, args, env }) {
   return (await promisify(execFile)(command, args, { env, maxBuffer: 2 ** 30 })).stdout;
 }
 
-/** An MCP server on stdio, driven by the official client. */
+/** An MCP server, on stdio unless a transport is given, driven by the official client. */
 export class Server {
   client = new Client({ name: "bench", version: "1" });
   #transport;
 
-  constructor(launch) {
-    this.#transport = new StdioClientTransport(launch);
+  constructor(launch, transport = new StdioClientTransport(launch)) {
+    this.#transport = transport;
   }
 
   connect() {
