@@ -33,9 +33,9 @@ export function showPage(context: Pick<Context, "set" | "type" | "body">, html: 
 export function signInPage({ name = "", problem, allowsWrites, ...page }: SignInPage): string {
   const [brain, client] = [escapeHtml(page.brain), escapeHtml(page.client)];
   const rights = [
-    "Search and read the pages that you may read",
-    "Run the tools that you may use",
-    ...(allowsWrites ? ["Create and edit pages, if you may"] : []),
+    "Search and read the pages open to you",
+    "Run the tools open to you",
+    ...(allowsWrites ? ["Edit pages, if you are a writer"] : []),
   ];
   return frame(
     `Sign in to ${brain}`,
