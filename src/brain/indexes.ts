@@ -49,9 +49,10 @@ export class Indexes {
 
   async loadPages(): Promise<void> {
     if (this.store.tree.files.size > LIMITS.pages) throw new Refusal(TOO_MANY_PAGES);
-    await this.store.loadAll((fraction) =>
-      this.#onProgress({ percent: Math.floor(fraction * READING_SHARE), message: "Reading pages" }),
-    );
+    await this.store.loadAll((fraction) => {
+      this.#search.getAhead();
+      this.#onProgress({ percent: Math.floor(fraction * READING_SHARE), message: "Reading pages" });
+    });
     this.#saveWhenIdle();
   }
 

@@ -171,7 +171,7 @@ test("a first search reports progress while it waits", async () => {
     onprogress: ({ message }) => seen.push(message),
   });
   expect(result.content[0].text).toContain("Found 3,000 pages");
-  expect(seen).toContainEqual(expect.stringMatching(/^Building the search index: \d+%$/));
+  expect(seen).toContainEqual(expect.stringMatching(/^(Reading pages|Building the search index): \d+%$/));
 });
 
 test("standard output carries only the protocol, and piped requests are all answered", () => {

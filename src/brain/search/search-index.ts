@@ -25,6 +25,7 @@ export class SearchIndex {
   readonly #indexed = new Map<string, { readonly id: string; readonly slot: number }>();
   #pageInSlot: (Page | undefined)[] = [];
   #thread: IndexThread | undefined;
+  #startedEmpty = false;
   #changedSinceSave = 0;
 
   constructor(cacheFile: string) {
@@ -40,6 +41,15 @@ export class SearchIndex {
   /** Starts to load the cached index, which goes on while the pages are read. */
   start(): Promise<void> {
     return this.#inTurn(async () => undefined);
+  }
+
+  /** With no cache to check them against, pages can be indexed while the rest are still being read. */
+  getAhead(): void {
+    if (!this.#thread || !this.#startedEmpty || this.isBusy) return;
+    const paths: string[] = [];
+    for (const path of this.#stale) if (paths.push(path) === BATCH) break;
+    // A failure shows again in the update that follows.
+    this.#inTurn((thread) => this.#update(thread, () => undefined, paths)).catch(() => undefined);
   }
 
   update(onProgress: (fraction: number) => void): Promise<void> {
@@ -97,13 +107,19 @@ export class SearchIndex {
     for (const [id, slot] of await thread.call("slots"))
       this.#indexed.set(id.slice(0, id.indexOf("\0")), { id, slot });
     for (const path of [...this.#indexed.keys(), ...this.#current.keys()]) this.#stale.add(path);
+    this.#startedEmpty = this.#indexed.size === 0;
     return thread;
   }
 
-  async #update(thread: IndexThread, onProgress: (fraction: number) => void): Promise<void> {
+  async #update(
+    thread: IndexThread,
+    onProgress: (fraction: number) => void,
+    paths: Iterable<string> = this.#stale,
+  ): Promise<void> {
     const removed: string[] = [];
     const added: Page[] = [];
-    for (const path of this.#stale) {
+    for (const path of paths) {
+      this.#stale.delete(path);
       const page = this.#current.get(path);
       const indexed = this.#indexed.get(path);
       const isIndexed = page && indexed?.id === idOf(page);
@@ -114,7 +130,6 @@ export class SearchIndex {
       this.#indexed.delete(path);
       this.#changedSinceSave++;
     }
-    this.#stale.clear();
     const batches = added.length === 0 && removed.length > 0 ? [[]] : chunk(added, BATCH);
     for (const [number, batch] of batches.entries()) {
       if (number > 0) onProgress(number / batches.length);
