@@ -1,0 +1,33 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { PageWriter } from "../../src/authoring/page-writer.js";
+import { open } from "../support/in-process.js";
+
+const caller = { kind: "user", name: "bo", groups: ["editors"] };
+const access = [{ path: "hr/", allow: ["group:people"] }];
+
+test("the write path itself refuses a caller who is no writer", async () => {
+  const { brain, folder } = open({ "a.md": "" }, { policy: () => ({ writers: ["user:ada"] }) });
+  const request = { path: "b.md", edit: { kind: "whole", content: "x" }, mayBeTool: false };
+  await expect(new PageWriter(brain).write(caller, request)).rejects.toThrow(
+    "not one of this brain's writers",
+  );
+  expect(readdirSync(folder)).toEqual(["a.md"]);
+});
+
+test("a writer cannot write where they cannot read, nor learn what is there", async () => {
+  const brain = open(
+    { "a.md": "", "hr/pay.md": "secret" },
+    { caller, policy: () => ({ access, writers: ["group:editors"] }) },
+  );
+  for (const path of ["hr/pay.md", "hr/new.md", "HR/pay.md"]) {
+    for (const edit of [{ content: "x" }, { old: "secret", new: "x" }]) {
+      expect(await brain.refusal("write_page", { path, ...edit })).toBe(
+        `\`${path}\` cannot be written: you may not write there.`,
+      );
+    }
+  }
+  expect(readFileSync(join(brain.folder, "hr/pay.md"), "utf8")).toBe("secret");
+  expect(await brain.text("write_page", { path: "hr-news.md", content: "x" })).toContain("Created");
+});
