@@ -1,10 +1,10 @@
 import { accessSync, constants, readFileSync, type Stats } from "node:fs";
 import { mkdir } from "node:fs/promises";
-import { dirname, join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
+import { dirname } from "node:path";
 import { writeFileAtomically } from "../brain/atomic-file.js";
 import { errorCode, Refusal } from "../brain/errors.js";
 import type { PageFile } from "../brain/folder/scan.js";
+import { lockFolder } from "../brain/folder-lock.js";
 import { PAGE_TOO_LARGE } from "../brain/page.js";
 import { statOf } from "../brain/reloading.js";
 import { LIMITS } from "../parser/limits.js";
@@ -59,24 +59,7 @@ export async function replaceStored(
       },
     });
   } finally {
-    await release().catch(() => undefined);
-  }
-}
-
-export async function lockFolder(folder: string, triesLeft = 400): Promise<() => Promise<void>> {
-  const { default: lockfile } = await import("proper-lockfile");
-  const options = {
-    lockfilePath: join(folder, ".pagetools.lock"),
-    stale: 5_000,
-    onCompromised: (): void => undefined,
-  };
-  try {
-    return await lockfile.lock(folder, options);
-  } catch (error) {
-    // The library's own retries would also wait out a full disk.
-    if (errorCode(error) !== "ELOCKED" || triesLeft === 0) throw error;
-    await sleep(25);
-    return lockFolder(folder, triesLeft - 1);
+    await release();
   }
 }
 

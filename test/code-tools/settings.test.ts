@@ -1,5 +1,14 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { dataOf, moduleTool, operator, shellTool, valueTool, writeTools } from "../support/code-tools.js";
@@ -75,13 +84,26 @@ test("stored state has a format, and that of another version is neither obeyed n
   const user = operator({ "t.js": valueTool("t", "1") });
   user.run(["code", "disable", "t"]);
   const [file] = filesUnder(join(user.home, "state"));
-  expect(JSON.parse(readFileSync(file, "utf8"))).toMatchObject({ format: 1, enabled: false });
-  writeFileSync(file, '{ "format": 2 }');
+  expect(JSON.parse(readFileSync(file, "utf8"))).toMatchObject({ version: 1, enabled: false });
+  writeFileSync(file, '{ "version": 2 }');
   expect(user.list()).toMatchObject([
-    { status: "error", problem: expect.stringContaining("another version") },
+    { status: "error", problem: expect.stringContaining("format version 2") },
   ]);
   expect(user.run(["code", "enable", "t"]).status).toBe(2);
-  expect(readFileSync(file, "utf8")).toBe('{ "format": 2 }');
+  expect(readFileSync(file, "utf8")).toBe('{ "version": 2 }');
+});
+
+test("a disabled tool stays off while its state cannot be read", () => {
+  const user = operator({ "t.js": valueTool("t", "1") });
+  user.run(["code", "disable", "t"]);
+  const state = join(user.home, "state");
+  // Unlike a folder's mode, a link to itself stops root too.
+  renameSync(state, `${state}-away`);
+  symlinkSync(state, state);
+  expect(user.run(["call", "t", "--code-tools"])).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining("cannot be read"),
+  });
 });
 
 test("with no keyring a secret comes from the environment, and is never shown or stored", async () => {

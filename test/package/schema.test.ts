@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { z } from "zod";
+import * as z from "zod";
 import { settingsSchema } from "../../src/brain/settings.js";
 import { PROJECT } from "../support/folders.js";
 

@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { Refusal, type Warn } from "../../brain/errors.js";
 import { Reloading } from "../../brain/reloading.js";
+import { StateFile } from "../../brain/state-file.js";
 import { didYouMean } from "../../parser/suggest.js";
 import { quote } from "../../parser/text.js";
 import { hashPassword, hashToken, isPassword, passwordHashSchema, randomSecret } from "./secrets.js";
-import { StateFile } from "./state-file.js";
 
 const accountSchema = z.object({
   /** What grants refer to, so that none outlives a password or passes to a later user of the name. */

@@ -2,10 +2,10 @@ import { generateKeyPairSync } from "node:crypto";
 import { join } from "node:path";
 import { LRUCache } from "lru-cache";
 import { type Adapter, type AdapterPayload, errors } from "oidc-provider";
-import { z } from "zod";
+import * as z from "zod";
+import { StateFile } from "../../brain/state-file.js";
 import type { Accounts } from "./accounts.js";
 import { hashToken, randomSecret } from "./secrets.js";
-import { StateFile } from "./state-file.js";
 
 const KINDS = ["Client", "Grant", "AccessToken", "RefreshToken"] as const;
 type Kind = (typeof KINDS)[number];

@@ -1,5 +1,5 @@
 import { createHash, randomBytes, scrypt, timingSafeEqual } from "node:crypto";
-import { z } from "zod";
+import * as z from "zod";
 
 export const passwordHashSchema = z.object({
   scrypt: z.object({ N: z.int(), r: z.int(), p: z.int() }),

@@ -1,10 +1,10 @@
-import { access, constants, mkdir } from "node:fs/promises";
+import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { attempt, isEqual, omit } from "es-toolkit";
-import lockfile from "proper-lockfile";
 import * as z from "zod";
 import { writeFileAtomically } from "../../brain/atomic-file.js";
 import { Refusal } from "../../brain/errors.js";
+import { lockFolder } from "../../brain/folder-lock.js";
 import { readJsonFile } from "../../brain/json-file.js";
 import { messageOf } from "../../parser/text.js";
 import { withDeadline } from "../deadline.js";
@@ -13,7 +13,7 @@ import { CODE_LIMITS } from "../limits.js";
 import type { RunnerParts } from "../runner.js";
 
 const dependenciesSchema = z.record(z.string(), z.string());
-const receiptSchema = z.object({ format: z.literal(1), dependencies: dependenciesSchema });
+const receiptSchema = z.object({ version: z.literal(1), dependencies: dependenciesSchema });
 const packageSchema = z.looseObject({
   dependencies: dependenciesSchema.optional(),
   /** The dependencies that came from the manifest. Any other is the author's own, and stays. */
@@ -46,7 +46,7 @@ export function areInstalled(folder: string, dependencies: Dependencies): boolea
 export async function install(folder: string, dependencies: Dependencies, parts: RunnerParts): Promise<void> {
   let release: (() => Promise<void>) | undefined;
   try {
-    release = await lockFolder(folder);
+    release = await lockFolder(folder, CODE_LIMITS.installSeconds);
     if (areInstalled(folder, dependencies)) return;
     await writePackageFile(folder, dependencies);
     const finished = await withDeadline({ seconds: CODE_LIMITS.installSeconds, what: "npm" }, (signal) =>
@@ -55,23 +55,13 @@ export async function install(folder: string, dependencies: Dependencies, parts:
     );
     if (finished.failure) throw new Refusal(`npm ${describeFailure(finished)}`);
     await mkdir(join(folder, "node_modules"), { recursive: true });
-    await writeFileAtomically(receiptFile(folder), JSON.stringify({ format: 1, dependencies }));
+    await writeFileAtomically(receiptFile(folder), JSON.stringify({ version: 1, dependencies }));
     parts.log.add("info", `Installed ${Object.keys(dependencies).join(", ")}.`);
   } catch (error) {
     throw new Refusal(`Its dependencies could not be installed: ${messageOf(error)}`);
   } finally {
-    await release?.().catch(() => undefined);
+    await release?.();
   }
-}
-
-async function lockFolder(folder: string): Promise<() => Promise<void>> {
-  // The library would also retry, for minutes, in a folder that cannot be written.
-  await access(folder, constants.W_OK);
-  return lockfile.lock(folder, {
-    lockfilePath: join(folder, ".pagetools.lock"),
-    retries: { retries: 2 * CODE_LIMITS.installSeconds, minTimeout: 500, maxTimeout: 500 },
-    onCompromised: () => undefined,
-  });
 }
 
 async function writePackageFile(folder: string, dependencies: Dependencies): Promise<void> {

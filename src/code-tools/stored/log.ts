@@ -12,7 +12,9 @@ const entrySchema = z.object({
   level: z.enum(["info", "warn", "error"]),
   message: z.string(),
 });
-const lineSchema = entrySchema.extend({ format: z.literal(1) }).transform(({ format: _, ...entry }) => entry);
+const lineSchema = entrySchema
+  .extend({ version: z.literal(1) })
+  .transform(({ version: _, ...entry }) => entry);
 
 export type LogEntry = z.output<typeof entrySchema>;
 export type LogLevel = LogEntry["level"];
@@ -56,7 +58,7 @@ export class ToolLog {
   /** A log that cannot be written never fails a call. */
   add(level: LogLevel, text: string): void {
     const message = shorten(this.mask(text), CODE_LIMITS.logLineCharacters);
-    const line = JSON.stringify({ format: 1, time: new Date().toISOString(), level, message });
+    const line = JSON.stringify({ version: 1, time: new Date().toISOString(), level, message });
     unlessRefused(() => {
       const stats = statOf(this.#file);
       if (!stats) mkdirSync(dirname(this.#file), { recursive: true, mode: 0o700 });
