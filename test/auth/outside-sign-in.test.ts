@@ -1,8 +1,8 @@
 import { SignJWT, UnsecuredJWT } from "jose";
 import { describe, expect, test } from "vitest";
-import { connectHttp, send, startHttp } from "../support/http.js";
+import { connectHttp, listenOnLoopback, send, startHttp } from "../support/http.js";
 import { startIdentityProvider } from "../support/identity-provider.js";
-import { listenOnLoopback, makeTeam, oauthApp, signIn, statusWith } from "../support/sign-in.js";
+import { makeTeam, oauthApp, signIn, statusWith } from "../support/sign-in.js";
 
 async function start(flags: string[] = [], { isDown = false } = {}) {
   const provider = await startIdentityProvider();

@@ -2,7 +2,8 @@ import { UnauthorizedError } from "@modelcontextprotocol/sdk/client/auth.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { expect, test } from "vitest";
 import { describeInBrowser, newTab, overflowsSideways, seriousFaults } from "../support/browser.js";
-import { listenOnLoopback, makeTeam, oauthApp, PASSWORD } from "../support/sign-in.js";
+import { listenOnLoopback } from "../support/http.js";
+import { makeTeam, oauthApp, PASSWORD } from "../support/sign-in.js";
 
 /** Has the official client meet the 401, and opens the address that it then sends a person to. */
 async function openPage({ metadata = {}, ...tabOptions } = {}) {

@@ -1,12 +1,11 @@
 import { execFileSync } from "node:child_process";
-import { once } from "node:events";
 import { chmodSync, cpSync, existsSync, readFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { expect, onTestFinished } from "vitest";
+import { expect } from "vitest";
 import { pagetools, serve } from "./command.js";
 import { type Files, makeFolder, PROJECT, writeFiles } from "./folders.js";
+import { listenOnLoopback } from "./http.js";
 
 export function moduleTool(name: string, body: string, manifest = {}, top = "") {
   const usual = {
@@ -94,14 +93,11 @@ export async function expectGone(pids: number[]) {
 /** An HTTP server on loopback that records its requests. */
 export async function loopbackServer(respond) {
   const requests = [];
-  const server = createServer(async (request, response) => {
+  const url = await listenOnLoopback(async (request, response) => {
     requests.push({ url: request.url, headers: request.headers, body: await text(request) });
     respond(request, response);
-  }).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  onTestFinished(() => void server.close().closeAllConnections());
-  const { port } = server.address();
-  return { url: `http://127.0.0.1:${port}`, port, requests };
+  });
+  return { url, port: Number(new URL(url).port), requests };
 }
 
 /** An npm registry on loopback with one version of each of these package folders, and the variables that use it. */

@@ -1,35 +1,21 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { request } from "node:http";
-import { createInterface } from "node:readline";
+import { createServer, request } from "node:http";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { onTestFinished } from "vitest";
-import { CLI, connectClient } from "./command.js";
+import { connectClient, startCommand } from "./command.js";
 
 /** The built command's `serve --http` on a free port. It is stopped when the test ends. */
 export async function startHttp(folder: string, flags: string[] = ["--no-auth"], { env = {} } = {}) {
-  const args = [CLI, "serve", folder, "--http", "--port", "0", ...flags];
-  const child = spawn(process.execPath, args, { env: { ...process.env, ...env } });
-  let stderr = "";
-  child.stderr.setEncoding("utf8").on("data", (text) => {
-    stderr += text;
-  });
-  const exited = once(child, "close").then(([code]) => code as number | null);
-  const stop = (signal: NodeJS.Signals = "SIGTERM") => {
-    child.kill(signal);
-    return exited;
-  };
-  onTestFinished(async () => void (await stop()));
-  const [url]: string[] = await Promise.race([
-    once(createInterface(child.stdout), "line"),
-    exited.then((code) => Promise.reject(new Error(`serve ended with ${code}: ${stderr}`))),
-  ]);
+  const {
+    line: url,
+    stop,
+    stderr,
+  } = await startCommand(["serve", folder, "--http", "--port", "0", ...flags], env);
   return {
     url,
-    /** Resolves to the exit code. */
     stop,
-    stderr: () => stderr,
-    logs: () => (stderr.match(/^\{.*\}$/gm) ?? []).map((line) => JSON.parse(line)),
+    stderr,
+    logs: () => (stderr().match(/^\{.*\}$/gm) ?? []).map((line) => JSON.parse(line)),
     connect: (options = {}) => connectHttp(url, options),
   };
 }
@@ -62,4 +48,12 @@ export async function send(url: string | URL, { method = "POST", headers = {}, b
   const [response] = await once(outgoing, "response");
   const text = (await response.setEncoding("utf8").toArray()).join("");
   return { status: response.statusCode, headers: response.headers, text };
+}
+
+/** A server on loopback for the length of the test. Returns its origin. */
+export async function listenOnLoopback(listener) {
+  const server = createServer(listener).listen(0, "127.0.0.1");
+  onTestFinished(() => void server.close().closeAllConnections());
+  await once(server, "listening");
+  return `http://127.0.0.1:${server.address().port}`;
 }

@@ -1,7 +1,7 @@
 import { generateKeyPairSync, randomUUID } from "node:crypto";
 import { SignJWT } from "jose";
 import Provider from "oidc-provider";
-import { listenOnLoopback } from "./sign-in.js";
+import { listenOnLoopback } from "./http.js";
 
 function newKey() {
   const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });

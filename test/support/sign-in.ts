@@ -1,8 +1,6 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { join } from "node:path";
 import { auth } from "@modelcontextprotocol/sdk/client/auth.js";
-import { expect, onTestFinished } from "vitest";
+import { expect } from "vitest";
 import { pagetools } from "./command.js";
 import { type Files, makeFolder, writeFiles } from "./folders.js";
 import { send, startHttp } from "./http.js";
@@ -34,14 +32,6 @@ export function makeTeam({ pages = PAGES as Files, policy = POLICY as object } =
 
 export async function statusWith(url: string, token: string) {
   return (await send(url, { headers: { authorization: `Bearer ${token}` } })).status;
-}
-
-/** A server on loopback for the length of the test. Returns its origin. */
-export async function listenOnLoopback(listener) {
-  const server = createServer(listener).listen(0, "127.0.0.1");
-  onTestFinished(() => void server.close().closeAllConnections());
-  await once(server, "listening");
-  return `http://127.0.0.1:${server.address().port}`;
 }
 
 /** What an app gives the official client so that it can sign in. All that it is given is in `saved`. */
