@@ -2,6 +2,7 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
+import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
 const CLI = "dist/cli.js";
@@ -25,14 +26,17 @@ async function start(command, ...flags) {
     stdio: ["ignore", "pipe", "pipe"],
   });
   children.add(child);
-  let complaint = "";
-  child.stderr.on("data", (text) => {
-    complaint += text;
+  const complaints = [];
+  let hasStarted = false;
+  createInterface(child.stderr).on("line", (line) => {
+    if (!hasStarted) complaints.push(line);
+    // The server's log is JSON, of which only a fault is news to someone who is trying the example.
+    else if (!line.startsWith("{")) console.error(line);
+    else if (JSON.parse(line).event === "fault") console.error(JSON.parse(line).error);
   });
   const [output] = await Promise.race([once(child.stdout, "data"), once(child, "close").then(() => [])]);
-  if (!output) throw new Error(complaint);
-  process.stderr.write(complaint);
-  child.stderr.removeAllListeners("data").pipe(process.stderr);
+  if (!output) throw new Error(complaints.join("\n"));
+  hasStarted = true;
   child.once("exit", (code) => {
     if (code !== 0 && !isStopping) process.exitCode = 1;
     stop();
@@ -57,6 +61,7 @@ Connect Claude Desktop with the set-up that this prints:
 Or try the tools without a model, in the studio:
   ${studioUrl}
 
+The server has no sign-in and is for this computer alone: never put a proxy in front of it.
 Edits to the pages take effect at once. Ctrl-C stops.
 `;
 }

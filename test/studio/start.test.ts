@@ -4,7 +4,7 @@ import { cpSync, readdirSync, symlinkSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { DEFAULT_PORT } from "../../src/cli/http-flags.js";
+import { DEFAULTS } from "../../src/cli/http-flags.js";
 import { makeFolder, PROJECT } from "../support/folders.js";
 import { connectHttp } from "../support/http.js";
 
@@ -37,7 +37,7 @@ test("serves the example, says what works, and stops on Ctrl-C", { timeout: 120_
   expect((await fetch(studioUrl)).status).toBe(200);
   const [connect] = /node \S+ connect .*/.exec(output);
   expect(JSON.parse(execSync(connect, { cwd: PROJECT, stdio: "pipe" }))).toHaveProperty("mcpServers");
-  expect(await pressCtrlC()).not.toMatch(/error/i);
+  expect(await pressCtrlC()).not.toMatch(/error|"event"/i);
 });
 
 test("builds a fresh checkout, and finds a port when the usual one is taken", {
@@ -47,12 +47,12 @@ test("builds a fresh checkout, and finds a port when the usual one is taken", {
   const needed = readdirSync(PROJECT).filter((name) => /^(src|scripts|brain-fixtures|.*\.json)$/.test(name));
   for (const name of needed) cpSync(join(PROJECT, name), join(checkout, name), { recursive: true });
   symlinkSync(join(PROJECT, "node_modules"), join(checkout, "node_modules"));
-  const squatter = createServer().listen(DEFAULT_PORT, "127.0.0.1");
+  const squatter = createServer().listen(DEFAULTS.port, "127.0.0.1");
   // If something else has the port, it is taken all the same.
   await once(squatter, "listening").catch(() => undefined);
   onTestFinished(() => void squatter.close());
   const { output, mcpUrl } = await npmStart(checkout);
   expect(output).not.toContain("is in use");
-  expect(new URL(mcpUrl).port).not.toBe(String(DEFAULT_PORT));
+  expect(new URL(mcpUrl).port).not.toBe(String(DEFAULTS.port));
   expect(await (await connectHttp(mcpUrl)).toolNames()).toContain("tool_renewals");
 });
