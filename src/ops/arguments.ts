@@ -1,3 +1,4 @@
+import { isEqual } from "es-toolkit";
 import * as z from "zod";
 import { Refusal } from "../brain/errors.js";
 import { numberOf } from "../parser/dates.js";
@@ -34,6 +35,8 @@ export function inputSchemaOf(schema: z.ZodObject): InputSchema {
         if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
         if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
         if ((jsonSchema.maxLength ?? 0) >= 100_000) delete jsonSchema.maxLength;
+        // `{}` means the same, but some clients take it for a property that lacks its type.
+        if (isEqual(jsonSchema.additionalProperties, {})) jsonSchema.additionalProperties = true;
       },
     });
     json = rest as InputSchema;

@@ -147,6 +147,7 @@ test("the built-in definitions and the instructions are small, and serving chang
   const { client } = await serve(folder);
   const { tools } = await client.listTools();
   expect(JSON.stringify(tools).length).toBeLessThan(7000);
+  expect(JSON.stringify(tools)).not.toContain('"additionalProperties":{}');
   expect(
     tools.filter(({ title, annotations }) => title && annotations.readOnlyHint).map(({ name }) => name),
   ).toEqual(BUILT_IN);
