@@ -11,11 +11,11 @@ import { quote } from "../parser/text.js";
 const REVIEW_MILLISECONDS = 1_000;
 
 /** Whoever can edit the brain must not be able to replace the file, nor a link on the way to it. */
-export function requireOutsideBrain(flag: string, path: string, brainFolder: string): void {
+export function requireOutsideBrain(what: string, path: string, brainFolder: string): void {
   const root = realPath(resolve(brainFolder));
   for (let place = resolve(path); place !== dirname(place); place = dirname(place)) {
     if (brainPathOf(root, realPath(place)) !== undefined)
-      throw new SetupError(`${flag} must lie outside the brain, where its editors cannot reach it.`);
+      throw new SetupError(`${what} must lie outside the brain, where its editors cannot reach it.`);
   }
 }
 

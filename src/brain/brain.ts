@@ -53,10 +53,7 @@ export class Brain {
     folder: string,
     { poll = false, policy = () => ({}), warn = () => undefined, mayBeEmpty }: BrainOptions = {},
   ) {
-    const root = unlessRefused(() => realpathSync.native(folder));
-    if (root === undefined) throw new SetupError(`The folder ${resolve(folder)} does not exist.`);
-    if (!statOf(root)?.isDirectory())
-      throw new SetupError(`${resolve(folder)} is a file, and a brain is a folder.`);
+    const root = rootOf(folder);
     this.root = root;
     this.name = basename(resolve(folder));
     this.#policy = policy;
@@ -138,4 +135,13 @@ export class Brain {
     if (store.version !== this.#announcedVersion) this.#events.emit("change");
     this.#announcedVersion = store.version;
   }
+}
+
+/** The real path of a brain's folder. */
+export function rootOf(folder: string): string {
+  const root = unlessRefused(() => realpathSync.native(folder));
+  if (root === undefined) throw new SetupError(`The folder ${resolve(folder)} does not exist.`);
+  if (!statOf(root)?.isDirectory())
+    throw new SetupError(`${resolve(folder)} is a file, and a brain is a folder.`);
+  return root;
 }

@@ -1,10 +1,9 @@
-import { realpathSync } from "node:fs";
-import { text as readText } from "node:stream/consumers";
 import { Command } from "commander";
+import { rootOf } from "../brain/brain.js";
 import { Refusal, SetupError } from "../brain/errors.js";
-import { statOf } from "../brain/reloading.js";
 import type { CodeToolHost } from "../code-tools/host.js";
 import { quote } from "../parser/text.js";
+import { readSecret } from "./secret-input.js";
 import { print, warn } from "./terminal.js";
 import { addCodeLoadingFlags, type CodeToolFlags, withHost } from "./with-code-tools.js";
 
@@ -29,8 +28,7 @@ function subcommand(name: string, description: string): Command {
 }
 
 function manage(flags: CodeFlags, use: (host: CodeToolHost) => Promise<void>): Promise<void> {
-  if (!statOf(flags.brain)?.isDirectory()) throw new SetupError(`There is no folder ${flags.brain}.`);
-  return withHost(realpathSync.native(flags.brain), flags, use);
+  return withHost(rootOf(flags.brain), flags, use);
 }
 
 subcommand("list", "list the code tools with their status")
@@ -97,21 +95,9 @@ for (const [verb, enabled] of [
     );
 }
 
-/** Keeps a secret out of the shell's history and the list of processes. */
 async function readValue(setting: string): Promise<string> {
-  const value = process.stdin.isTTY ? await askUnseen(`${setting}: `) : await readText(process.stdin);
+  const value = await readSecret(`${setting}:`);
   if (value.trim() === "")
     throw new Refusal(`No value was given. To clear the setting, write ${quote(`${setting}=`)}.`);
-  return value.replace(/\r?\n$/, "");
-}
-
-async function askUnseen(question: string): Promise<string> {
-  const { createInterface } = await import("node:readline");
-  // With no output, nothing that is typed is echoed.
-  const lines = createInterface({ input: process.stdin, terminal: true });
-  process.stderr.write(question);
-  const { value = "" } = await lines[Symbol.asyncIterator]().next();
-  lines.close();
-  process.stderr.write("\n");
   return value;
 }

@@ -1,8 +1,7 @@
 import { join } from "node:path";
 import { Command, Option } from "commander";
 import { STARTER_KINDS, type StarterKind } from "../authoring/starters.js";
-import { SetupError } from "../brain/errors.js";
-import { statOf } from "../brain/reloading.js";
+import { rootOf } from "../brain/brain.js";
 import type { ToolKind } from "../code-tools/identify.js";
 import { commandLine } from "./command-line.js";
 import { print } from "./terminal.js";
@@ -43,9 +42,13 @@ export const newCommand = new Command("new")
 
 /** In the brain's own folder of code tools if one is named, and else in the user's. */
 async function newCodeTool(typedName: string, kind: ToolKind, brain: string | undefined): Promise<void> {
-  if (brain && !statOf(brain)?.isDirectory()) throw new SetupError(`There is no folder ${brain}.`);
   const { startCodeTool } = await import("../code-tools/starters.js");
-  const { name, path } = await startCodeTool(typedName, kind, brain ? "project" : "user", brain ?? ".");
+  const { name, path } = await startCodeTool(
+    typedName,
+    kind,
+    brain ? "project" : "user",
+    rootOf(brain ?? "."),
+  );
   const inBrain = brain ? ["--trust-project", "--brain", brain] : [];
   const trial = commandLine(["pagetools", "call", name, "--code-tools", ...inBrain]);
   print(`Created ${path}\n\nEdit it, and try it${brain ? "" : " in a brain's folder"} with: ${trial}`);

@@ -3,6 +3,7 @@ import type { SignIn } from "../auth/identity.js";
 import { type Log, logTo } from "../auth/log.js";
 import { loadPolicy, requireOutsideBrain, watchPolicy } from "../auth/policy-file.js";
 import { SetupError, type Warn } from "../brain/errors.js";
+import { toolFolder, toolStateFolder } from "../code-tools/places.js";
 import type { Catalogue } from "../mcp/catalogue.js";
 import { isLoopback } from "../mcp/http/origin-check.js";
 import { MCP_PATH } from "../mcp/http/router.js";
@@ -17,8 +18,7 @@ import { withCatalogue } from "./with-catalogue.js";
 
 export async function serveOverHttp(folder: string, flags: ServeFlags): Promise<void> {
   checkFlags(flags);
-  if (flags.policy) requireOutsideBrain("--policy", flags.policy, folder);
-  if (flags.stateDir) requireOutsideBrain("--state-dir", flags.stateDir, folder);
+  checkPlaces(folder, flags);
   const log = logTo(process.stderr);
   const warn: Warn = (message) => log("warning", { message });
   // oidc-provider has its say through the console.
@@ -95,6 +95,15 @@ function checkFlags(flags: ServeFlags): void {
   ];
   const fault = faults.find(([applies]) => applies);
   if (fault) throw new SetupError(fault[1]);
+}
+
+/** Each of these grants access or runs code, which is not for whoever can push to the brain. */
+function checkPlaces(folder: string, { policy, auth, stateDir, codeTools }: ServeFlags): void {
+  if (policy) requireOutsideBrain("--policy", policy, folder);
+  if (auth) requireOutsideBrain("The state folder (--state-dir)", stateFolderOf(folder, stateDir), folder);
+  if (!codeTools) return;
+  requireOutsideBrain("The folder of code tools (XDG_CONFIG_HOME)", toolFolder("user", folder), folder);
+  requireOutsideBrain("The code tools' settings (XDG_STATE_HOME)", toolStateFolder(), folder);
 }
 
 async function startSignIn(

@@ -2,14 +2,14 @@ import { Command } from "commander";
 import { wholeNumberUpTo } from "./http-flags.js";
 import { print, untilStopped, warn } from "./terminal.js";
 import { withBrain } from "./with-brain.js";
-import { addCodeToolFlags, type CodeToolFlags, withCodeTools } from "./with-code-tools.js";
+import { addCodeLoadingFlags, type CodeToolFlags, withCodeTools } from "./with-code-tools.js";
 
 interface StudioFlags extends CodeToolFlags {
   readonly port: number;
   readonly poll?: boolean;
 }
 
-export const studioCommand = addCodeToolFlags(new Command("studio"))
+export const studioCommand = addCodeLoadingFlags(new Command("studio"))
   .description("try a brain's tools in a local web page, without a model")
   .argument("[brain]", "the brain's folder", ".")
   .option("--port <port>", "the port on 127.0.0.1; 0 picks one", wholeNumberUpTo(65_535), 0)

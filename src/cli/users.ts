@@ -1,9 +1,8 @@
-import { buffer } from "node:stream/consumers";
 import { Command } from "commander";
 import type { Accounts } from "../auth/built-in/accounts.js";
 import { Refusal, SetupError } from "../brain/errors.js";
-import { decodeText } from "../parser/text.js";
 import { notEmpty } from "./http-flags.js";
+import { readSecret } from "./secret-input.js";
 import { stateFolderOf } from "./state-folder.js";
 import { print, warn } from "./terminal.js";
 
@@ -37,14 +36,9 @@ function collectGroups(text: string, earlier: UserFlags["group"]): string[] {
 }
 
 async function readPassword(): Promise<string> {
-  if (!process.stdin.isTTY) return decodeText(await buffer(process.stdin)).replace(/\r?\n$/, "");
-  const { default: prompt } = await import("@inquirer/password");
-  const ask = (message: string): Promise<string> =>
-    prompt({ message }, { output: process.stderr }).catch(() =>
-      Promise.reject(new Refusal("Nothing was changed.")),
-    );
-  const password = await ask("Password:");
-  if (password !== (await ask("Once more:"))) throw new Refusal("The two passwords differ.");
+  const password = await readSecret("Password:");
+  if (process.stdin.isTTY && password !== (await readSecret("Once more:")))
+    throw new Refusal("The two passwords differ.");
   return password;
 }
 

@@ -19,6 +19,11 @@ export function toolFolder(scope: ToolScope, brainFolder: string): string {
   return join(scope === "user" ? userFolder("config") : join(brainFolder, ".pagetools"), "custom-tools");
 }
 
+/** Holds a folder for each tool, named by `idOf`. */
+export function toolStateFolder(): string {
+  return join(userFolder("state"), "code-tools");
+}
+
 export function idOf({ scope, path }: Place): string {
   return createHash("sha256").update(`${scope}:${path}`).digest("hex").slice(0, 16);
 }

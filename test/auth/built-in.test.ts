@@ -204,6 +204,17 @@ describe("serve --auth", () => {
     expect((await submit("bo")).url.searchParams.has("code")).toBe(true);
   });
 
+  test("refuses a form that is too large, and logs no fault of its own", async () => {
+    const { url, logs } = await makeTeam().start();
+    const app = oauthApp();
+    await auth(app, { serverUrl: url });
+    const visit = cookieBrowser();
+    const form = await visit(app.saved.authorizationUrl);
+    expect((await visit(form.url, { username: "a".repeat(20_000) })).status).toBe(413);
+    await expect.poll(logs).toContainEqual(expect.objectContaining({ event: "refused", status: 413 }));
+    expect(logs().map(({ event }) => event)).not.toContain("fault");
+  });
+
   test("publishes addresses under --public-url, whatever a request says", async () => {
     const { url } = await start(["--public-url", "https://brain.example/mcp"]);
     const headers = { host: "brain.example", "x-forwarded-host": "other.example" };

@@ -19,6 +19,10 @@ test.each([
   [["validate", "--format", "xml"], "text, json, github"],
   [["validate", "no such folder"], "does not exist"],
   [["serve", "package.json"], "is a file"],
+  [["code", "list", "--brain", "package.json"], "is a file"],
+  [["users", "list", "--brain", "no such folder"], "does not exist"],
+  [["new", "t", "--kind", "module", "--brain", "no such folder"], "does not exist"],
+  [["studio", "--code-tools", "--scrape-private"], "unknown option"],
   [["call", "list_pages", "wiki"], "NAME=VALUE"],
   [["serve", EXAMPLE_BRAIN, "--commit"], "needs --allow-write"],
 ])("%j cannot run, and says why on standard error", (args, reason) => {

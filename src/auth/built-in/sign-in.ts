@@ -35,7 +35,9 @@ export async function builtInSignIn(
     return undefined;
   });
   provider.on("server_error", (_, error) => logFault(log, error));
-  provider.onerror = (error: Error): void => logFault(log, error);
+  // Koa exposes the errors that are the client's doing, such as a form that is too large.
+  provider.onerror = (error: Error & { expose?: boolean; status?: number }): void =>
+    error.expose ? log("refused", { status: error.status, reason: error.message }) : logFault(log, error);
 
   return {
     issuer: resource.origin,

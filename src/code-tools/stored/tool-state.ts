@@ -2,9 +2,8 @@ import { join } from "node:path";
 import { attempt, isEqual } from "es-toolkit";
 import * as z from "zod";
 import { StateFile } from "../../brain/state-file.js";
-import { userFolder } from "../../brain/user-folders.js";
 import { type Manifest, manifestSchema, settingValue } from "../manifest.js";
-import { idOf, type Place } from "../places.js";
+import { idOf, type Place, toolStateFolder } from "../places.js";
 
 const choicesSchema = z.object({
   enabled: z.boolean().default(true),
@@ -27,7 +26,7 @@ export class ToolState {
 
   constructor(place: Place) {
     this.#place = place;
-    this.folder = join(userFolder("state"), "code-tools", idOf(place));
+    this.folder = join(toolStateFolder(), idOf(place));
     this.#choices = new StateFile(join(this.folder, "settings.json"), choicesSchema);
     this.#lastManifest = new StateFile(join(this.folder, "last-manifest.json"), lastManifestSchema);
   }

@@ -25,6 +25,10 @@ export function foreignRequestFault(
     return "The Host header does not name this server.";
   if (headers.origin === undefined || headers.origin === publicUrl?.origin) return undefined;
   const origin = URL.parse(headers.origin);
-  const isOwnPage = origin?.protocol === "http:" && isLoopback(origin.hostname) && origin.port === host.port;
+  const isOwnPage =
+    origin?.protocol === "http:" &&
+    isLoopback(origin.hostname) &&
+    isLoopback(host.hostname) &&
+    origin.port === host.port;
   return isOwnPage ? undefined : "Requests from another site's pages are refused.";
 }

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { moduleTool, operator } from "../../support/code-tools.js";
 import { pagetools } from "../../support/command.js";
 import { toolPage } from "../../support/folders.js";
-import { send, serveHttp } from "../../support/http.js";
+import { send, serveHttp, startHttp } from "../../support/http.js";
 import { makeTeam, PAGES, POLICY, statusWith } from "../../support/sign-in.js";
 
 const TOOLS_CHANGED = "notifications/tools/list_changed";
@@ -135,6 +135,22 @@ describe("an operator", () => {
       "Dug.",
     );
     expect(await stopped).toBe(0);
+  });
+
+  test.each([
+    ["XDG_STATE_HOME", ["--auth"]],
+    ["XDG_STATE_HOME", ["--no-auth", "--code-tools"]],
+    ["XDG_CONFIG_HOME", ["--no-auth", "--code-tools"]],
+  ])("is stopped when %s puts what %j trusts inside the brain", async (variable, flags) => {
+    const { folder } = makeTeam();
+    const env = { [variable]: join(folder, ".local") };
+    await expect(startHttp(folder, flags, { env })).rejects.toThrow(/with 2: .* outside the brain/);
+  });
+
+  test("takes no page on localhost for its own under its public name", async () => {
+    const { url } = await makeTeam().start(["--public-url", "https://brain.example"]);
+    const status = async (origin) => (await send(url, { headers: { host: "brain.example", origin } })).status;
+    expect([await status("https://brain.example"), await status("http://localhost")]).toEqual([401, 403]);
   });
 
   test("is stopped by flags that would not do what they seem to", () => {
