@@ -1,5 +1,5 @@
-import { lstatSync } from "node:fs";
-import { dirname } from "node:path";
+import { lstatSync, readdirSync } from "node:fs";
+import { dirname, join } from "node:path";
 import type { Brain, Visit } from "../brain/brain.js";
 import { Refusal, unlessRefused } from "../brain/errors.js";
 import { pagesAtPath } from "../brain/find-page.js";
@@ -46,7 +46,25 @@ export function destinationOf({ root, tree }: Brain, { reader, access }: Visit, 
     throw refuse("that place is ignored, read-only or outside the content roots");
   if (file.linkTarget || passesThroughLink(root, file.diskPath))
     throw refuse("writes never pass through a symbolic link");
+  const twin = tree.files.has(path) ? undefined : twinInOtherCase(root, path);
+  if (twin)
+    throw refuse(`${quote(twin)} exists, which on macOS and Windows is the same name, so spell it that way`);
   return file;
+}
+
+/** Where case is ignored, a write to `Tools/` would land in `tools/` and pass none of that folder's rules. */
+function twinInOtherCase(root: string, path: string): string | undefined {
+  let folder = "";
+  for (const segment of path.split("/")) {
+    const names = unlessRefused(() => readdirSync(join(root, folder))) ?? [];
+    const same = names.find((name) => name.normalize("NFC") === segment);
+    if (same === undefined) {
+      const twin = names.find((name) => name.normalize("NFC").toLowerCase() === segment.toLowerCase());
+      return twin && childPath(folder, twin);
+    }
+    folder = childPath(folder, same);
+  }
+  return undefined;
 }
 
 function passesThroughLink(root: string, diskPath: string): boolean {
