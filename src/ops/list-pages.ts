@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Change } from "../brain/history/history.js";
 import { plural } from "../parser/text.js";
+import { whyEmpty } from "../views/slips.js";
 import { paginate, renderListing } from "./listing.js";
 import { defineOp } from "./op.js";
 import { selectPages } from "./select-pages.js";
@@ -29,7 +30,10 @@ export const listPages = defineOp({
       const history = await reader.history();
       pages.sort((a, b) => newestFirst(history.lastChange(a), history.lastChange(b)));
     }
-    const summary = pages.length > 0 ? `Found ${plural(pages.length, "page")}.` : "No pages match.";
+    const summary =
+      pages.length > 0
+        ? `Found ${plural(pages.length, "page")}.`
+        : `No pages match.${await whyEmpty(reader, args)}`;
     return paginate(pages, args, summary, (page) => ({
       path: page.path,
       title: page.title,

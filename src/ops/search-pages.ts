@@ -2,6 +2,7 @@ import * as z from "zod";
 import { typedPath } from "../brain/paths.js";
 import { LIMITS } from "../parser/limits.js";
 import { plural, quoteAll } from "../parser/text.js";
+import { whyEmpty } from "../views/slips.js";
 import { paginate, renderListing } from "./listing.js";
 import { defineOp } from "./op.js";
 import { selectPages } from "./select-pages.js";
@@ -38,7 +39,9 @@ export const searchPages = defineOp({
     const correction =
       matches.corrected.length > 0 ? ` Near spellings stand in for ${quoteAll(matches.corrected)}.` : "";
     const summary =
-      total > 0 ? `Found ${plural(total, "page")}, the best first.${correction}` : "No pages match.";
+      total > 0
+        ? `Found ${plural(total, "page")}, the best first.${correction}`
+        : `No pages match.${await whyEmpty(reader, args)}`;
     const listing = paginate(pages, { ...args, limit }, summary, (page) => ({
       path: page.path,
       title: page.title,

@@ -64,7 +64,7 @@ export const pageFilters = {
     .transform(readConditions)
     .optional()
     .describe(
-      "Front matter conditions that must all hold: status = open, due < today+7d, tags contains x, owner missing",
+      'Front matter conditions that must all hold: ["status = open", "due < today+7d", "tags contains x", "owner missing"]',
     ),
 };
 

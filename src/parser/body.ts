@@ -52,7 +52,6 @@ export function parseBody(body: string, firstLine: number): Body {
   const finder = new MarkFinder(lines, firstLine);
   const headings: Heading[] = [];
   const anchors: string[] = [];
-  const tasks: Task[] = [];
   const fences: Fence[] = [];
   let line = firstLine;
   let nextSnapshot = 0;
@@ -65,6 +64,8 @@ export function parseBody(body: string, firstLine: number): Body {
     if (token.type === "fence") fences.push(...fenceOf(token, line, lines[line - firstLine] ?? ""));
     if (token.type === "html_block") finder.marks.push({ kind: "html", html: token.content, line });
     if (token.type !== "inline") continue;
+    const task = tokens[index - 2]?.type === "list_item_open" && parseTask(token.content, line);
+    if (task) finder.marks.push({ kind: "task", task, line });
     finder.read(token, line);
     const parent = tokens[index - 1];
     const id = /\s\^([\w-]+)$|^\^([\w-]+)$|\{#([\w-]+)\}$/.exec(token.content.slice(-200));
@@ -72,8 +73,6 @@ export function parseBody(body: string, firstLine: number): Body {
     if (parent?.type === "heading_open") {
       headings.push({ depth: Number(parent.tag[1]), text: plainText(token.content), line });
     }
-    const task = tokens[index - 2]?.type === "list_item_open" && parseTask(token.content, line);
-    if (task) tasks.push(task);
   }
 
   const marks = outsideComments(finder.marks);
@@ -82,7 +81,7 @@ export function parseBody(body: string, firstLine: number): Body {
     anchors: [...anchors, ...marks.flatMap((mark) => (mark.kind === "html" ? htmlIds(mark.html) : []))],
     links: marks.flatMap((mark) => (mark.kind === "link" ? mark.link : [])),
     tags: [...new Set(marks.flatMap((mark) => (mark.kind === "tag" ? mark.tag : [])))],
-    tasks,
+    tasks: marks.flatMap((mark) => (mark.kind === "task" ? mark.task : [])),
     fences,
     snapshots,
     problems: isComplete ? [] : [TOO_COMPLEX],

@@ -1,11 +1,13 @@
 import type { Token } from "markdown-it";
 import type { Position } from "./diagnostic.js";
 import { type Link, pathLink, wikiLink } from "./links.js";
+import type { Task } from "./task.js";
 
 /** What running text can hold that matters beyond its own page. */
 export type Mark =
   | { readonly kind: "link"; readonly link: Link; readonly line: number }
   | { readonly kind: "tag"; readonly tag: string; readonly line: number }
+  | { readonly kind: "task"; readonly task: Task; readonly line: number }
   | { readonly kind: "html"; readonly html: string; readonly line: number }
   | { readonly kind: "comment"; readonly line: number };
 

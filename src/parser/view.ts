@@ -48,7 +48,9 @@ export function checkSetting(key: ViewSetting, value: Span): Mistake | undefined
     const hint = "put the direction on a line of its own: `order: desc`";
     return { at: value, message: `\`sort\` takes one field, not ${quote(value.text)}.`, hint };
   }
-  return ["sort", "group-by", "describe"].includes(key) ? checkFieldName(value) : undefined;
+  if (!["sort", "group-by", "describe"].includes(key)) return undefined;
+  if (!/^\[|,/.test(value.text)) return checkFieldName(value);
+  return { at: value, message: `\`${key}\` takes one field, not ${quote(value.text)}.` };
 }
 
 export function parseView(lines: readonly Span[], at: Position, problems: Problem[]): ViewSyntax {
@@ -108,8 +110,9 @@ function applyEntry(view: ViewSyntax, entry: Entry, mistakes: Mistake[]): void {
     report({ at: key, message: `${quote(key.text)} takes one value, on the same line.` });
   } else if (setting) {
     const template = parseTemplate(value);
-    if (fixedText(template) !== undefined) report(checkSetting(setting, value));
-    view.settings[setting] = template;
+    const mistake = fixedText(template) === undefined ? undefined : checkSetting(setting, value);
+    if (mistake) report(mistake);
+    else view.settings[setting] = template;
   } else {
     const kind = KINDS.find((name) => name === value.text.toLowerCase());
     const message = `${quote(value.text)} is not a kind of view.`;
@@ -137,7 +140,12 @@ function applyFilter(view: ViewSyntax, entry: Entry, mistakes: Mistake[]): void 
 function ignoredKeys({ kind, settings }: ViewSyntax, seen: ReadonlyMap<string, Span>): Problem[] {
   const style = kind === "count" ? "count" : settings.as ? fixedText(settings.as)?.toLowerCase() : "list";
   const needs = (wanted: string): string | false => !!style && style !== wanted && `\`as: ${wanted}\``;
+  const needsRows = style === "count" && "`as: list` or `as: table`";
   const requirements = {
+    under: kind === "tasks" && settings.of && "a view without `of`",
+    sort: needsRows,
+    order: needsRows,
+    limit: needsRows,
     of: (kind === "pages" || kind === "folders") && "`kind: backlinks`, `count` or `tasks`",
     columns: needs("table"),
     describe: needs("list"),

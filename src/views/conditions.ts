@@ -82,10 +82,12 @@ function valueTest(condition: Condition, today: Day): (value: Value) => boolean 
 
 /** Text must match as typed, so `1.10` is not `1.1`. A timestamp equals its day. */
 function equalsAny(wanted: readonly string[]): (value: Value) => boolean {
-  const forms = new Set(wanted.flatMap(formsOf));
-  const hasDay = wanted.some(dayOf);
+  // `2026-3-1` and `2026/03/01` are the day `2026-03-01`.
+  const days = wanted.flatMap((text) => (text.length <= 10 && dayOf(text)) || []);
+  const forms = new Set([...wanted.flatMap(formsOf), ...days]);
   const isWanted = (text: string): boolean =>
-    formsOf(text).some((form) => forms.has(form)) || (hasDay && forms.has(dayOf(text) ?? text));
+    formsOf(text).some((form) => forms.has(form)) ||
+    (days.length > 0 && forms.has(dayOf(nameIn(text)) ?? text));
   return (value) => listOf(value).some(isWanted);
 }
 

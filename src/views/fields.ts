@@ -25,7 +25,8 @@ export function titleOf(row: Row): string {
 
 /** Waits only for the index that this field needs, if any. */
 export async function fieldReader(reader: Reader, field: string): Promise<FieldReader> {
-  switch (field.toLowerCase()) {
+  const name = field.toLowerCase();
+  switch (name) {
     case "title":
       return titleOf;
     case "tags":
@@ -50,7 +51,7 @@ export async function fieldReader(reader: Reader, field: string): Promise<FieldR
       return ({ page }) => (page ? String(links.inboundCount(page)) : []);
     }
     default:
-      return (row) => taskField(row.task, field) ?? frontMatterField(row.page, field);
+      return (row) => taskField(row.task, name) ?? frontMatterField(row.page, field);
   }
 }
 

@@ -9,7 +9,7 @@ const HOW_TO_GET_THE_REST = "Narrow the view, or page through list_pages with `p
 export function renderView(result: ViewResult, bytes: number): string {
   if (result.style === "count") return renderCount(result, bytes);
   const { noun, groups, total, kept } = result;
-  if (total === 0) return `No ${noun}s match.`;
+  if (total === 0) return `No ${noun}s match.${result.whyEmpty}`;
 
   const lines = linesWithin(rowLines(result), bytes - NOTE_BYTES, (line) => line);
   const left = sumBy(groups, ({ rows }) => rows.length) - lines.length;
@@ -57,10 +57,10 @@ function tableLine(cells: readonly string[]): string {
   return `| ${cells.join(" | ")} |`;
 }
 
-function renderCount({ total, label, noun, groups }: ViewResult, bytes: number): string {
+function renderCount({ total, label, noun, groups, whyEmpty }: ViewResult, bytes: number): string {
   const count = `**${total}** ${asText(shorten(label ?? (total === 1 ? noun : `${noun}s`), 200))}`;
   const named = groups.filter(({ name }) => name !== undefined);
-  if (named.length === 0) return count;
+  if (named.length === 0) return whyEmpty ? `${count}.${whyEmpty}` : count;
   const lines = linesWithin(
     named,
     bytes - NOTE_BYTES - Buffer.byteLength(count),

@@ -5,6 +5,7 @@ import type { View, ViewStyle } from "./bind-view.js";
 import { rowTest } from "./conditions.js";
 import { type FieldReader, fieldReader, listOf, type Row, titleOf } from "./fields.js";
 import { rowsOf } from "./rows.js";
+import { whyEmpty } from "./slips.js";
 import { compareOrdered, compareText, nameIn, ordered } from "./values.js";
 
 export interface ViewRow {
@@ -35,15 +36,17 @@ export interface ViewResult {
   /** How many rows match, and how many of them `limit` lets through. */
   readonly total: number;
   readonly kept: number;
+  /** Where nothing matches, the likely cause after a blank. Otherwise empty. */
+  readonly whyEmpty: string;
 }
 
 const NOUNS = { pages: "page", tasks: "task", folders: "folder", backlinks: "backlink", count: "backlink" };
 const NO_GROUP = "(none)";
 
 export async function runView(reader: Reader, view: View): Promise<ViewResult> {
-  const { style, label, columns, describe, groupBy } = view;
+  const { kind, under, conditions, style, label, columns, describe, groupBy } = view;
   const read = (field: string): Promise<FieldReader> => fieldReader(reader, field);
-  const matching = (await rowsOf(reader, view)).filter(await rowTest(reader, view.conditions));
+  const matching = (await rowsOf(reader, view)).filter(await rowTest(reader, conditions));
   const rows =
     style === "count"
       ? matching
@@ -64,12 +67,16 @@ export async function runView(reader: Reader, view: View): Promise<ViewResult> {
   return {
     kind: "view",
     style,
-    noun: NOUNS[view.kind],
+    noun: NOUNS[kind],
     label,
     columns,
     groups,
     total: matching.length,
     kept: rows.length,
+    whyEmpty:
+      matching.length > 0
+        ? ""
+        : await whyEmpty(reader, { under, where: conditions, isTasks: kind === "tasks" }),
   };
 }
 

@@ -71,7 +71,7 @@ test("each step's result stands where its block stood", async () => {
   const page =
     "---\nsteps: true\n---\nFirst:\n```tool\ninput: p\nview:\nunder: {{p}}\nas: count\n```\nSecond:\n```tool\nop: list_pages\narg: prefix = {{p}}/x\n```\nDone.";
   expect(await open({ ...pages, "wiki/tools/t.md": page }).text("tool_t", { p: "projects" })).toBe(
-    `First:\n\n**2** pages\n\nSecond:\n\nNo pages match.\n\nDone.\n\nToday is ${daysAgo(0)}.`,
+    `First:\n\n**2** pages\n\nSecond:\n\nNo pages match. No page is under \`projects/x\`.\n\nDone.\n\nToday is ${daysAgo(0)}.`,
   );
 });
 

@@ -1,21 +1,23 @@
 import { Refusal } from "../../brain/errors.js";
-import { findPage, prefixTest } from "../../brain/find-page.js";
-import { folderOf, isWithin } from "../../brain/paths.js";
+import { findPage } from "../../brain/find-page.js";
 import type { Reader } from "../../brain/reader.js";
 import { type Diagnostic, inPage, problem } from "../../parser/diagnostic.js";
-import { didYouMean } from "../../parser/suggest.js";
 import { fixedStart, fixedText, type Template } from "../../parser/template.js";
-import { quote } from "../../parser/text.js";
+import type { ViewSyntax } from "../../parser/view.js";
 import { bindFolder, bindPage } from "../../views/path-slots.js";
-import { foldersOf } from "../../views/rows.js";
+import { folderSlip, prefixSlip, type Slip } from "../../views/slips.js";
 import type { Rule } from "../rule.js";
 
 const NO_VALUES = new Map<string, string>();
 
 /** What an author fixed of a `prefix`, `under`, `path` or `of` matches a page. A typo there gives an empty answer for ever. */
-export const scopesMatchPages: Rule = async ({ reader, reads }) => {
+export const scopesMatchPages: Rule = async ({ reader, reads, candidates }) => {
   const diagnostics: Diagnostic[] = [];
   for (const { path, step } of reads) {
+    if (step.kind === "view" && candidates.some(({ page }) => page.path === path)) {
+      const slip = await unlinkedHome(reader, step.view, path);
+      if (slip) diagnostics.push(inPage(path, problem("empty-scope", step.view, slip.message, slip.hint)));
+    }
     const slots = step.kind === "view" ? Object.entries(step.view.settings) : [...step.args];
     for (const [key, template] of slots) {
       if (!["prefix", "under", "path", "of"].includes(key)) continue;
@@ -29,12 +31,7 @@ export const scopesMatchPages: Rule = async ({ reader, reads }) => {
   return diagnostics;
 };
 
-interface Fault {
-  readonly message: string;
-  readonly hint?: string | undefined;
-}
-
-async function missingPage(reader: Reader, template: Template, home: string): Promise<Fault | undefined> {
+async function missingPage(reader: Reader, template: Template, home: string): Promise<Slip | undefined> {
   try {
     await findPage(reader, bindPage(template, NO_VALUES, home));
     return undefined;
@@ -44,18 +41,20 @@ async function missingPage(reader: Reader, template: Template, home: string): Pr
   }
 }
 
-function emptyFolder(reader: Reader, key: string, template: Template, home: string): Fault | undefined {
+function emptyFolder(reader: Reader, key: string, template: Template, home: string): Slip | undefined {
   const typed = fixedStart(template);
-  const folders = key === "prefix" ? [] : foldersOf(reader, bindFolder(template, NO_VALUES, home));
-  const matches =
-    key === "prefix"
-      ? prefixTest(reader, typed)
-      : (path: string): boolean => folders.some((folder) => isWithin(folder, path));
-  const paths = reader.paths();
-  if (paths.some(matches)) return undefined;
-  const known = [...new Set(paths.map(folderOf))].flatMap((folder) => [
-    `${folder}/`,
-    `${folder.slice(folder.indexOf("/") + 1)}/`,
-  ]);
-  return { message: `No page is under ${quote(typed)}.`, hint: didYouMean(typed, known) };
+  return key === "prefix"
+    ? prefixSlip(reader, typed)
+    : folderSlip(reader, bindFolder(template, NO_VALUES, home), typed);
+}
+
+/** Without `of`, these views are about the tool's own page, which is seldom what its author meant. */
+async function unlinkedHome(reader: Reader, view: ViewSyntax, home: string): Promise<Slip | undefined> {
+  const page = reader.page(home);
+  const isAboutHome = (view.kind === "backlinks" || view.kind === "count") && !view.settings.of;
+  if (!isAboutHome || (page && (await reader.links()).inbound(page).length > 0)) return undefined;
+  return {
+    message: `\`kind: ${view.kind}\` is about the links to this tool's own page, and there are none.`,
+    hint: "name a page with `of`, or count pages with `kind: pages` and `as: count`",
+  };
 }
