@@ -19,7 +19,12 @@ const metadataSchema = z.object({ issuer: z.string(), jwks_uri: z.url({ protocol
 /** A `SetupError` means that the address is wrong. Any other error may pass. */
 export async function discoverKeys(issuer: URL): Promise<ProviderKeys> {
   const metadata = await readMetadata(issuer);
-  const keys = createRemoteJWKSet(new URL(metadata.jwks_uri), {
+  const keysUrl = new URL(metadata.jwks_uri);
+  if (issuer.protocol === "https:" && keysUrl.protocol !== "https:")
+    throw new SetupError(
+      `The provider gives its keys at ${keysUrl}, and without https they could be swapped.`,
+    );
+  const keys = createRemoteJWKSet(keysUrl, {
     cooldownDuration: COOLDOWN_MILLISECONDS,
     timeoutDuration: TIMEOUT_MILLISECONDS,
   });
