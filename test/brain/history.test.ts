@@ -149,3 +149,22 @@ test("no program that a repository names is run, by reads or by commits", async 
   git(folder, ["log"]);
   expect(existsSync(marker)).toBe(true);
 });
+
+test("a page that a merge itself added has that merge's date and author", async () => {
+  const folder = makeFolder();
+  commit(folder, "Ada", "2026-01-01", { "docs/a.md": "0" });
+  for (const [branch, author, day] of [
+    ["one", "Bo", "2026-01-03"],
+    ["two", "Cy", "2026-01-05"],
+  ]) {
+    git(folder, ["checkout", "-qb", branch, branch === "one" ? "main" : "main~1"]);
+    commit(folder, "Ada", "2026-01-02", { [`docs/${branch}.md`]: "1" });
+    git(folder, ["checkout", "-q", "main"]);
+    git(folder, ["merge", "-q", "--no-ff", "--no-commit", branch]);
+    commit(folder, author, day, { [`docs/with-${branch}.md`]: "2" });
+  }
+  const brain = open(join(folder, "docs"));
+  expect(await header(brain, "with-one")).toBe("with-one.md · 2026-01-03 · Bo");
+  expect(await header(brain, "with-two")).toBe("with-two.md · 2026-01-05 · Cy");
+  expect(await header(brain, "one")).toBe("one.md · 2026-01-02 · Ada");
+});

@@ -31,7 +31,12 @@ async function isStraightLine(root: string, from: string, to: string): Promise<b
   return commits.every((ids) => ids.length === 2) && commits.at(-1)?.[1] === from;
 }
 
-async function readCommits(root: string, range: string): Promise<Commit[]> {
+/** The merges that hold a page which one of their parents lacks, the newest first. None before git 2.31. */
+export function readAddingMerges(root: string, head: string): Promise<Commit[]> {
+  return readCommits(root, head, ["--merges", "--diff-merges=separate", "--diff-filter=A"]).catch(() => []);
+}
+
+async function readCommits(root: string, range: string, options: readonly string[] = []): Promise<Commit[]> {
   const output = await git(root, [
     "log",
     ...[
@@ -44,7 +49,7 @@ async function readCommits(root: string, range: string): Promise<Commit[]> {
       "--format=%x00%x00%at %aN",
     ],
     ...["--no-renames", "--no-ext-diff", "--no-textconv", "--no-notes", "--no-color", "--ignore-submodules"],
-    ...[range, "--", "."],
+    ...[...options, range, "--", "."],
   ]);
   // Each commit is two NULs, a header, and its paths, all ended by NULs; a newline precedes the first path.
   return output.split(/\0{2,}/).flatMap((record) => {

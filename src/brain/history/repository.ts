@@ -4,7 +4,7 @@ import { cacheFile, readCache, writeCache } from "../cache.js";
 import { unlessRefused, type Warn } from "../errors.js";
 import { statOf } from "../reloading.js";
 import { GitError, git } from "./git.js";
-import { type Commit, type GitLog, readBlobIds, readLog } from "./git-log.js";
+import { type Commit, type GitLog, readAddingMerges, readBlobIds, readLog } from "./git-log.js";
 
 /** What git knows of the pages at one `HEAD`. */
 export interface Committed {
@@ -78,6 +78,11 @@ export class Repository {
     this.#log = isShallow ? undefined : log;
     const commits = new Map<string, Commit[]>([...blobIds.keys()].map((path) => [path, []]));
     for (const commit of log.commits) for (const path of commit.paths) commits.get(path)?.push(commit);
+    // A page that came with a merge, as from `git subtree add`, is in no other commit.
+    const unexplained = new Set([...commits.keys()].filter((path) => commits.get(path)?.length === 0));
+    for (const merge of unexplained.size > 0 ? await readAddingMerges(this.#root, head) : []) {
+      for (const path of merge.paths) if (unexplained.has(path)) commits.set(path, [merge]);
+    }
     return blobIds.size > 0 ? { blobIds, commits } : undefined;
   }
 
