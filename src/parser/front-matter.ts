@@ -102,13 +102,6 @@ function readAsText(entry: string, line: number): YamlFields {
     .slice(start.length)
     .split("\n")
     .filter((text) => !text.startsWith("#"));
-  const isList = lines[0] === "" && lines.slice(1).every((text) => /^\s*(- |$)/.test(text));
-  const value = isList
-    ? lines.filter(Boolean).map((text) => text.trim().slice(2))
-    : lines
-        .map((text) => text.trim())
-        .join(" ")
-        .trim();
   const links = entry
     .split("\n")
     .flatMap((text, index) =>
@@ -119,8 +112,18 @@ function readAsText(entry: string, line: number): YamlFields {
   const reason = `the value of ${quote(key)} is read as plain text`;
   const hint = "put the value in quotes, and indent with spaces";
   return {
-    fields: { [key.trim()]: value },
+    fields: { [key.trim()]: looseValue(lines) },
     links,
     problems: [invalidYaml({ line, column: start.length + 1 }, reason, hint)],
   };
+}
+
+/** A list, with dashes or in brackets, or else one text. */
+function looseValue(lines: readonly string[]): string | string[] {
+  const trimmed = lines.map((text) => text.trim());
+  if (trimmed[0] === "" && trimmed.every((text) => text === "" || text.startsWith("- ")))
+    return trimmed.filter(Boolean).map((text) => text.slice(2));
+  const text = trimmed.join(" ").trim();
+  const items = /^\[([^[\]]*)\]$/.exec(text)?.[1];
+  return items?.split(",").map((item) => item.trim()) ?? text;
 }

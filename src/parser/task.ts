@@ -8,7 +8,7 @@ export interface Task {
   readonly line: number;
 }
 
-const DUE = /[[(]?(?:\bdue::|📅\uFE0F?) ?(?:\[\[)?(\d{4}-\d\d?-\d\d?)(?:\]\])?[\])]?/u;
+const DUE = /([[(]?)(?:\bdue::|📅\uFE0F?) ?(?:\[\[)?(\d{4}[-/]\d\d?[-/]\d\d?)(?:T[\d:]+)?(?:\]\])?([\])]?)/u;
 
 /** Reads the first paragraph of a list item as a checkbox item. */
 export function parseTask(paragraph: string, line: number): Task | undefined {
@@ -16,6 +16,9 @@ export function parseTask(paragraph: string, line: number): Task | undefined {
   if (!box) return undefined;
   const text = oneLine(paragraph.slice(box[0].length));
   const done = box[1]?.toLowerCase() === "x";
-  const due = dayOf(DUE.exec(text)?.[1] ?? "");
-  return due ? { text: oneLine(text.replace(DUE, "")), done, due, line } : { text, done, line };
+  const [, opening = "", date = "", closing = ""] = DUE.exec(text) ?? [];
+  const due = dayOf(date);
+  if (!due) return { text, done, line };
+  // Brackets go with the date only if they hold nothing else.
+  return { text: oneLine(text.replace(DUE, opening && closing ? "" : opening + closing)), done, due, line };
 }

@@ -68,6 +68,7 @@ export function parseView(lines: readonly Span[], at: Position, problems: Proble
     }
   }
   if (!seen.has("kind") && seen.has("of")) view.kind = "backlinks";
+  if (view.kind === "tasks") mistakes.push(...checkDone(view));
   for (const { at, message, hint } of mistakes) problems.push(problem("bad-view", at, message, hint));
   if (lines.length === 0) {
     problems.push(problem("bad-view", at, "The view is empty.", "start with `kind: pages`"));
@@ -135,6 +136,20 @@ function applyFilter(view: ViewSyntax, entry: Entry, mistakes: Mistake[]): void 
     const hint = `write ${quote(`where: ${field.text} ${entry.value.text}`)}`;
     mistakes.push({ at: entry.value, message: "A filter only tests for equal values.", hint });
   } else view.filter.push({ field, anyOf });
+}
+
+/** A task's `done` is `true` or `false`, so `done = no` would match no task. */
+function checkDone({ filter, where }: ViewSyntax): Mistake[] {
+  const isDone = ({ field }: { readonly field: Span }): boolean => field.text.toLowerCase() === "done";
+  const values = [
+    ...filter.filter(isDone).flatMap(({ anyOf }) => anyOf),
+    ...where.filter(isDone).flatMap(templatesOfCondition),
+  ];
+  return values.flatMap((value) => {
+    const text = fixedText(value);
+    if (text === undefined || /^(true|false)$/i.test(text)) return [];
+    return { at: { ...value, text }, message: `\`done\` is \`true\` or \`false\`, not ${quote(text)}.` };
+  });
 }
 
 function ignoredKeys({ kind, settings }: ViewSyntax, seen: ReadonlyMap<string, Span>): Problem[] {

@@ -132,10 +132,22 @@ class Converter {
         const message = `${quote(key)} is given twice, and the last one counts.`;
         this.problems.push(problem("bad-frontmatter", this.#positionAt(pair.key.range[0]), message));
       }
+      if (depth === 0 && isScalar(pair.value) && pair.value.comment) this.#checkComment(key, pair.value);
       if (key === "<<" && typeof value === "object") merged.push(Object.entries(value));
       else own.set(key, value);
     }
     return Object.fromEntries([...merged.flat(), ...own]);
+  }
+
+  /** To YAML, `title: Issue #42` is `Issue` and a comment. */
+  #checkComment(key: string, { range: [start, end] }: ParsedNode): void {
+    const lost = /^[ \t]*(#[^\s#].*)/.exec(this.#source.slice(end, end + 200))?.[1];
+    if (!lost || !/^(title|description|tags)$/i.test(key) || /["'[|>]/.test(this.#source.charAt(start)))
+      return;
+    const message = `${quote(lost)} is read as a comment, and not as part of ${quote(key)}.`;
+    this.problems.push(
+      problem("bad-frontmatter", this.#positionAt(start), message, "put the value in quotes"),
+    );
   }
 }
 

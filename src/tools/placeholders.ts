@@ -32,11 +32,21 @@ export function resolvePlaceholders(step: Step, inputs: readonly InputSyntax[], 
     problems.push(step.kind === "prose" ? { ...found, severity: "warning" } : found);
   }
   if (step.kind !== "prose") {
-    problems.push(...checkNeededSlots(step, inputs));
+    problems.push(...templatesOf(step).flatMap(checkBraces), ...checkNeededSlots(step, inputs));
     return step;
   }
   const parts = step.template.parts.map((part) => (isUnknown(part) ? part.source : part));
   return { kind: "prose", template: { ...step.template, parts } };
+}
+
+/** `{{name | lower}}` is no placeholder, and in a read it would be looked for as it stands. */
+function checkBraces(template: Template): Problem[] {
+  return template.parts.flatMap((part) => {
+    const braces = typeof part === "string" && /\{\{[^{}]*\}\}/.exec(part)?.[0];
+    if (!braces) return [];
+    const hint = "put only an input's name in the braces, or write `\\{{` for plain ones";
+    return problem("unknown-placeholder", template, `${quote(braces)} is not a placeholder.`, hint);
+  });
 }
 
 /** A read cannot do without its page or its query, so an optional input alone cannot give one. */

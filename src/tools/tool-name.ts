@@ -35,8 +35,21 @@ export function checkToolName(page: Page, name: string): Problem[] {
     problem("bad-tool-name", positionOfKey(page, "tool-name"), message, hint),
   ];
   if (name === TOOL_PREFIX) return report("The tool's name needs a digit or a letter from a to z.");
-  if (name.length <= LIMITS.toolNameCharacters) return [];
+  if (name.length <= LIMITS.toolNameCharacters) return misspeltKeys(page);
   return report(
     `${quote(name)} has ${name.length} characters, and the limit is ${LIMITS.toolNameCharacters}.`,
   );
+}
+
+function misspeltKeys(page: Page): Problem[] {
+  return Object.keys(page.fields)
+    .filter((key) => /^tool[_ ]?name$/i.test(key))
+    .map((key) =>
+      problem(
+        "ignored-key",
+        positionOfKey(page, key),
+        `${quote(key)} has no effect.`,
+        "did you mean `tool-name`?",
+      ),
+    );
 }

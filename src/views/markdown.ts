@@ -12,6 +12,9 @@ export function asLeadingText(text: string): string {
 
 /** A link whose destination `read_page` accepts. */
 export function linkTo(title: string, path: string): string {
-  const destination = path.replace(/[<>|\\\p{Cc}]/gu, encodeURIComponent);
+  // A path with one escape is decoded as a whole, so then its own `%` needs one too.
+  const destination = /[<>|\\\p{Cc}]/u.test(path)
+    ? path.replace(/[%<>|\\\p{Cc}]/gu, encodeURIComponent)
+    : path;
   return `[${asText(title)}](${/[\s()]/.test(destination) ? `<${destination}>` : destination})`;
 }

@@ -85,3 +85,31 @@ test("a tool that counts the links to itself is told how to count pages", async 
   const { diagnostics } = await withView("kind: count\nfilter: { status: open }").report();
   expect(diagnostics).toMatchObject([{ code: "empty-scope", hint: expect.stringContaining("as: count") }]);
 });
+
+test.each([
+  ["kind: tasks\nwhere: done = no", ["bad-view"]],
+  ["kind: tasks\nfilter: { done: open }", ["bad-view"]],
+  ["where: status = {{status | lower}}", ["unknown-placeholder"]],
+  ["where: status = \\{{status | lower}}", []],
+])("the view %j gives %j", async (view, codes) => {
+  expect(await withView(view).codes()).toEqual(codes);
+});
+
+test("a misspelt tool-name is reported", async () => {
+  const brain = open({ "tools/t.md": "---\ndescription: D\ntool_name: other\n---\nDo it." });
+  expect(await brain.codes()).toEqual(["ignored-key"]);
+});
+
+test("a section is told from one with the same letters, in any case", async () => {
+  const brain = open({ "a.md": "## C++\nplus\n## C#\nsharp" });
+  expect(await brain.text("read_page", { path: "a", section: "c#" })).toMatch(/sharp$/);
+});
+
+test.skipIf(process.platform === "win32")(
+  "a listed path with a bar and a percent sign can be read",
+  async () => {
+    const brain = open({ "a%20b|c.md": "Found" });
+    const [path] = await brain.paths("list_pages");
+    expect(await brain.text("read_page", { path })).toMatch(/Found$/);
+  },
+);

@@ -22,7 +22,10 @@ export function headingFor(page: Page, name: string): Heading | undefined {
     headingsByPage.set(page, byLetters);
   }
   const alike = byLetters.get(lettersOf(name));
-  if (alike) return alike.find(({ text }) => text === name) ?? alike[0];
+  if (alike) {
+    const inAnyCase = alike.filter(({ text }) => text.toLowerCase() === name.toLowerCase());
+    return inAnyCase.find(({ text }) => text === name) ?? inAnyCase[0] ?? alike[0];
+  }
   const repeat = /-(\d{1,4})$/.exec(name);
   return repeat ? byLetters.get(lettersOf(name.slice(0, repeat.index)))?.[Number(repeat[1])] : undefined;
 }
