@@ -1,8 +1,7 @@
 import { sum } from "es-toolkit";
-import MiniSearch, { type Options } from "minisearch";
+import MiniSearch from "minisearch";
 import type { Query } from "./query.js";
-import { type Postings, TermTree } from "./term-tree.js";
-import { indexTerms, stemOf, type Word } from "./terms.js";
+import { runsOf, stemOf, type Word, wordsOf } from "./terms.js";
 
 export interface SearchDocument {
   /** Changes whenever any of the fields does. */
@@ -34,6 +33,7 @@ export interface SavedIndex {
 }
 
 const FIELD_WEIGHTS = { title: 1, about: 1, body: 1 };
+const FIELDS = Object.keys(FIELD_WEIGHTS) as (keyof typeof FIELD_WEIGHTS)[];
 const WEIGHTS = Object.values(FIELD_WEIGHTS);
 const SATURATION = 1.2;
 const LENGTH_NORMALISATION = 0.75;
@@ -41,13 +41,6 @@ const JOINED_WEIGHT = 0.5;
 const NEAR_WEIGHT = 0.5;
 const MAX_CORRECTED_WORDS = 6;
 const MAX_NEAR_TERMS = 12;
-
-const OPTIONS: Options<SearchDocument> = {
-  fields: Object.keys(FIELD_WEIGHTS),
-  tokenize: indexTerms,
-  processTerm: (term) => term,
-  autoVacuum: false,
-};
 
 /** The pages that one search may see, with their statistics. */
 interface Collection {
@@ -63,26 +56,23 @@ interface Collection {
  * A slot is MiniSearch's short id for a document.
  */
 export class PageIndex extends MiniSearch<SearchDocument> {
-  readonly #terms = new TermTree();
   #everything: Collection | undefined;
 
   constructor(saved?: SavedIndex) {
-    super(OPTIONS);
-    // The package declares its tree twice, as two unrelated types, so this is no plain assignment.
-    Object.assign(this, { _index: this.#terms });
+    super({ fields: FIELDS, autoVacuum: false });
     if (saved) this.#restore(saved);
   }
 
   /** MiniSearch's own JSON is objects with sparse numeric keys, which are slow and huge in V8. */
   toSaved(): SavedIndex {
     let length = 0;
-    for (const fields of this.#terms.values()) {
+    for (const fields of this._index.values()) {
       length += WEIGHTS.length;
       for (const counts of fields.values()) length += 2 * counts.size;
     }
     const postings = new Uint32Array(length);
     let end = 0;
-    for (const fields of this.#terms.values()) {
+    for (const fields of this._index.values()) {
       for (const field of WEIGHTS.keys()) {
         postings[end++] = fields.get(field)?.size ?? 0;
         fields.get(field)?.forEach((count, slot) => {
@@ -96,7 +86,7 @@ export class PageIndex extends MiniSearch<SearchDocument> {
       id,
       fieldLengths: this._fieldLength.get(slot) ?? [],
     }));
-    return { documents, terms: [...this.#terms.keys()], postings };
+    return { documents, terms: [...this._index.keys()], postings };
   }
 
   #restore({ documents, terms, postings }: SavedIndex): void {
@@ -110,7 +100,7 @@ export class PageIndex extends MiniSearch<SearchDocument> {
     this._avgFieldLength = WEIGHTS.map(() => 0);
     let next = 0;
     for (const term of terms) {
-      const fields: Postings = new Map();
+      const fields = new Map<number, Map<number, number>>();
       for (const field of WEIGHTS.keys()) {
         const counts = new Map<number, number>();
         for (let left = postings[next++] ?? 0; left > 0; left--, next += 2) {
@@ -120,7 +110,7 @@ export class PageIndex extends MiniSearch<SearchDocument> {
         }
         if (counts.size > 0) fields.set(field, counts);
       }
-      if (fields.size > 0) this.#terms.set(term, fields);
+      if (fields.size > 0) this._index.set(term, fields);
     }
   }
 
@@ -132,13 +122,45 @@ export class PageIndex extends MiniSearch<SearchDocument> {
   update(removed: readonly string[], added: readonly SearchDocument[]): number[] {
     this.#everything = undefined;
     this.discardAll(removed);
-    this.addAll(added);
-    return added.map(({ id }) => this._idToShortId.get(id) ?? -1);
+    // MiniSearch gives each document its slot, and takes the words once they are grouped.
+    this.addAll(added.map(({ id }) => ({ id, title: "", about: "", body: "" })));
+    const slots = added.map(({ id }) => this._idToShortId.get(id) ?? -1);
+    for (const [field, name] of FIELDS.entries())
+      this.#addField(
+        field,
+        added.map((document) => document[name]),
+        slots,
+      );
+    return slots;
+  }
+
+  /** Word by word rather than page by page, so each is stemmed and looked up once for all the pages. */
+  #addField(field: number, texts: readonly string[], slots: readonly number[]): void {
+    const slotsByRun = new Map<string, number[]>();
+    for (const [index, slot] of slots.entries()) {
+      for (const run of runsOf(texts[index] ?? "")) {
+        const found = slotsByRun.get(run);
+        if (found) found.push(slot);
+        else slotsByRun.set(run, [slot]);
+      }
+    }
+    const lengths = new Uint32Array(this._nextId);
+    for (const [run, found] of slotsByRun) {
+      for (const { term } of wordsOf(run, "index")) {
+        const fields = this._index.fetch(term, () => new Map());
+        const counts = fields.get(field) ?? new Map<number, number>();
+        fields.set(field, counts);
+        for (const slot of found) {
+          counts.set(slot, (counts.get(slot) ?? 0) + 1);
+          lengths[slot] = (lengths[slot] ?? 0) + 1;
+        }
+      }
+    }
+    for (const slot of slots) this._fieldLength.get(slot)?.splice(field, 1, lengths[slot] ?? 0);
   }
 
   /** Frees what discarded documents left behind, in one go so that no update comes between. */
   async compact(): Promise<void> {
-    this.#terms.dropShortcuts();
     if (this.dirtFactor > 0.1) await this.vacuum({ batchSize: Number.MAX_SAFE_INTEGER });
   }
 
@@ -191,7 +213,7 @@ export class PageIndex extends MiniSearch<SearchDocument> {
   }
 
   #occurs(term: string, { isMember }: Collection): boolean {
-    for (const counts of this.#terms.get(term)?.values() ?? []) {
+    for (const counts of this._index.get(term)?.values() ?? []) {
       for (const slot of counts.keys()) if (isMember[slot]) return true;
     }
     return false;
@@ -201,7 +223,7 @@ export class PageIndex extends MiniSearch<SearchDocument> {
   #addFrequencies(terms: readonly string[], { worths }: Collection, frequencies: Float64Array): number[] {
     const found: number[] = [];
     for (const term of terms) {
-      const fields = this.#terms.get(term);
+      const fields = this._index.get(term);
       for (const [field, worth] of worths.entries()) {
         fields?.get(field)?.forEach((count, slot) => {
           const frequency = count * (worth[slot] ?? 0);
@@ -222,8 +244,8 @@ export class PageIndex extends MiniSearch<SearchDocument> {
         .sort((a, b) => a.length - b.length || (a < b ? -1 : 1))
         .slice(0, MAX_NEAR_TERMS);
     const slips =
-      text.length < 5 ? [] : [...slipsOf(text).map(stemOf), ...this.#terms.fuzzyGet(term, 1).keys()];
-    return usable([...this.#terms.atPrefix(text).keys(), ...slips]);
+      text.length < 5 ? [] : [...slipsOf(text).map(stemOf), ...this._index.fuzzyGet(term, 1).keys()];
+    return usable([...this._index.atPrefix(text).keys(), ...slips]);
   }
 }
 

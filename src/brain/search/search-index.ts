@@ -13,7 +13,7 @@ export interface Scores extends Omit<Ranking, "slots"> {
   readonly pages: readonly Page[];
 }
 
-const BATCH = 250;
+const BATCH = 500;
 
 /** Keeps the index, which lives on another thread, in step with the pages. */
 export class SearchIndex {

@@ -1,3 +1,4 @@
+import { once } from "es-toolkit";
 import { stemmer } from "stemmer";
 import { foldAccents } from "../../parser/text.js";
 
@@ -8,11 +9,13 @@ export const SPACED_LETTER = `[${LETTER}--${UNSPACED}]`;
 
 const wordPattern = (letter: string): string =>
   String.raw`${letter}{1,64}(?:(?:[\-_]|(?<=\d)\.(?=\d))${letter}{1,64}){0,8}`;
-const ASCII_WORDS = new RegExp(wordPattern("[a-z0-9]"), "g");
-let anyWords: RegExp | undefined;
-
-const MAX_REMEMBERED_STEMS = 200_000;
-const stems = new Map<string, string>();
+const ASCII_RUNS = new RegExp(wordPattern("[a-z0-9]"), "g");
+// These take milliseconds to compile, and many brains never need them.
+const anyRuns = once(
+  () => new RegExp(`[${LETTER}&&${UNSPACED}]{1,1000}|${wordPattern(SPACED_LETTER)}`, "gv"),
+);
+const unspacedStart = once(() => new RegExp(`^${UNSPACED}`, "v"));
+const FIRST_UNSPACED = 0x0e00;
 
 export interface Word {
   /** As typed, in lower case and without accents. */
@@ -23,13 +26,7 @@ export interface Word {
 }
 
 export function stemOf(word: string): string {
-  let stem = stems.get(word);
-  if (stem === undefined) {
-    if (stems.size >= MAX_REMEMBERED_STEMS) stems.clear();
-    stem = /^[a-z]+$/.test(word) ? stemmer(word) : word;
-    stems.set(word, stem);
-  }
-  return stem;
+  return /^[a-z]+$/.test(word) ? stemmer(word) : word;
 }
 
 /** Thousands of distinct first characters would make the index's radix tree wide and slow. */
@@ -37,47 +34,27 @@ function encodeUnspaced(text: string): string {
   return `~${Buffer.from(text, "utf16le").toString("hex")}`;
 }
 
-type Emit = (text: string, term: string, kind: Word["kind"]) => void;
-
-function forEachWord(text: string, purpose: "index" | "query", emit: Emit): void {
+/** Cuts text into folded runs: words, identifiers such as `max_retry`, and stretches without spaces. */
+export function runsOf(text: string): string[] {
   const folded = foldAccents(text);
-  let pattern = ASCII_WORDS;
-  if (/[\u0080-\uffff]/.test(folded)) {
-    anyWords ??= new RegExp(`([${LETTER}&&${UNSPACED}]{1,1000})|${wordPattern(SPACED_LETTER)}`, "gv");
-    pattern = anyWords;
+  return folded.match(/[\u0080-\uffff]/.test(folded) ? anyRuns() : ASCII_RUNS) ?? [];
+}
+
+export function wordsOf(run: string, purpose: "index" | "query"): Word[] {
+  if (run.charCodeAt(0) >= FIRST_UNSPACED && unspacedStart().test(run)) {
+    return gramsOf([...run], purpose).map((text) => ({ text, term: encodeUnspaced(text), kind: "unspaced" }));
   }
-  for (const [word, unspaced] of folded.matchAll(pattern)) {
-    if (unspaced) {
-      forEachGram([...unspaced], purpose, (gram) => emit(gram, encodeUnspaced(gram), "unspaced"));
-    } else if (/[-_.]/.test(word)) {
-      for (const part of word.split(/[-_.]/)) emit(part, stemOf(part), "word");
-      emit(word, stemOf(word.replace(/[-_]/g, "")), "joined");
-    } else {
-      emit(word, stemOf(word), "word");
-    }
-  }
+  const parts = run.split(/[-_.]/).map((text): Word => ({ text, term: stemOf(text), kind: "word" }));
+  if (parts.length === 1) return parts;
+  return [...parts, { text: run, term: stemOf(run.replace(/[-_]/g, "")), kind: "joined" }];
 }
 
 /** The index holds single characters and pairs. A query uses pairs wherever it has any. */
-function forEachGram(
-  characters: readonly string[],
-  purpose: "index" | "query",
-  emit: (gram: string) => void,
-): void {
-  for (const [index, character] of characters.entries()) {
-    if (purpose === "index" || characters.length === 1) emit(character);
-    if (index > 0) emit(characters[index - 1] + character);
-  }
-}
-
-export function indexTerms(text: string): string[] {
-  const terms: string[] = [];
-  forEachWord(text, "index", (_, term) => terms.push(term));
-  return terms;
+function gramsOf(characters: readonly string[], purpose: "index" | "query"): string[] {
+  const pairs = characters.slice(1).map((character, index) => characters[index] + character);
+  return purpose === "index" || pairs.length === 0 ? [...characters, ...pairs] : pairs;
 }
 
 export function queryWords(query: string): Word[] {
-  const words: Word[] = [];
-  forEachWord(query, "query", (text, term, kind) => words.push({ text, term, kind }));
-  return words;
+  return runsOf(query).flatMap((run) => wordsOf(run, "query"));
 }
