@@ -30,10 +30,12 @@ export function countOf({ diagnostics }: Report, severity: Severity): number {
 }
 
 export function fails(report: Report, isStrict: boolean): boolean {
-  return countOf(report, "error") > 0 || (isStrict && countOf(report, "warning") > 0);
+  return report.pages === 0 || countOf(report, "error") > 0 || (isStrict && countOf(report, "warning") > 0);
 }
 
 export function summarize(report: Report): string {
+  // A brain can lose its pages while it is watched or served.
+  if (report.pages === 0) return "There are no pages here, so nothing was checked.";
   const nouns = [
     ["error", "error"],
     ["warning", "warning"],

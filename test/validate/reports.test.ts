@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { cpSync } from "node:fs";
+import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { CLI, pagetools } from "../support/command.js";
@@ -72,6 +72,8 @@ test.each([[[]], [["--poll"]]])("--watch %j prints the report again on save", as
   await expect.poll(() => output).toContain("1 error");
   writeFiles(folder, { "tools/a.md": toolPage("op: list_pages") });
   await expect.poll(() => output).toContain("1 tool: no problems");
+  rmSync(join(folder, "tools"), { recursive: true });
+  await expect.poll(() => output).toContain("There are no pages here");
 });
 
 test("a failed example fails validate and leaves the tool in service", async () => {

@@ -29,7 +29,6 @@ const validateTool = defineTool(
   },
   async ({ prefix }, { visit }) => {
     const report = await validate(visit, prefix);
-    if (report.pages === 0) return "No pages match, so nothing was checked.";
     return `${summarize(report)}\n\n${formatBrief(report.diagnostics, LIMITS.resultBytes - 200)}`.trimEnd();
   },
 );
