@@ -1,4 +1,4 @@
-// Builds dist/. The command is bundled because that cuts its start-up to a third.
+// Builds dist/. The command is bundled because loading the libraries file by file is slow.
 import { execFileSync } from "node:child_process";
 import { chmodSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
