@@ -19,7 +19,7 @@ const TOO_LARGE = problem(
   `The front matter is not read: with its aliases expanded it is over ${LIMITS.frontMatterBytes / 1024} KB, or it has absurd nesting or spacing.`,
 );
 
-function only(reason: Problem): YamlFields {
+function noFields(reason: Problem): YamlFields {
   return { ...NOTHING, problems: [reason] };
 }
 
@@ -31,19 +31,19 @@ export function parseFrontMatter(text: string): FrontMatter {
   if (!closing) {
     const message = "This `---` is never closed, so the page has no front matter.";
     const hint = "end the front matter with a line of `---`";
-    return { ...only(problem("bad-frontmatter", PAGE_START, message, hint)), bodyOffset: 0 };
+    return { ...noFields(problem("bad-frontmatter", PAGE_START, message, hint)), bodyOffset: 0 };
   }
   const bodyOffset = closing.index + closing[0].length;
   const [, language = ""] = opening;
   if (!/^(ya?ml|json)?$/i.test(language)) {
     const message = `Front matter in ${quote(language)} is not read, and never run.`;
     const hint = "write it as YAML, below a plain `---`";
-    return { ...only(problem("bad-frontmatter", PAGE_START, message, hint)), bodyOffset };
+    return { ...noFields(problem("bad-frontmatter", PAGE_START, message, hint)), bodyOffset };
   }
   const source = text.slice(opening[0].length, closing.index);
   // gray-matter takes quadratic time over a run of blank lines.
   const isTooLarge = Buffer.byteLength(source) > LIMITS.frontMatterBytes || /(?<!\s)\s{400}/.test(source);
-  if (isTooLarge) return { ...only(TOO_LARGE), bodyOffset };
+  if (isTooLarge) return { ...noFields(TOO_LARGE), bodyOffset };
 
   // gray-matter runs code for some languages, so it never sees the page's own opening line.
   const engines = { yaml: (): object => readFields(source) };
@@ -57,10 +57,10 @@ function readFields(source: string): YamlFields & { isProse?: true } {
     case "fields":
       return { fields: result.fields, links: result.links, problems: result.problems };
     case "too-large":
-      return only(TOO_LARGE);
+      return noFields(TOO_LARGE);
     case "not-a-map": {
       const message = "What stands between the `---` lines is not `key: value` lines, so it is read as text.";
-      return { ...only(problem("bad-frontmatter", PAGE_START, message)), isProse: true };
+      return { ...noFields(problem("bad-frontmatter", PAGE_START, message)), isProse: true };
     }
     case "invalid":
       return salvage(source, invalidYaml(result.at, result.reason));
@@ -74,17 +74,17 @@ function invalidYaml(at: Position, reason: string, hint?: string): Problem {
 /** Reads each top-level entry alone, so that one slip costs no other field. */
 function salvage(source: string, original: Problem): YamlFields {
   const entries = source.split(/\n(?=[^\s#\]}-])/);
-  if (entries.length > MAX_SALVAGED_ENTRIES || source.length > MAX_SALVAGED_CHARACTERS) return only(original);
+  if (entries.length > MAX_SALVAGED_ENTRIES || source.length > MAX_SALVAGED_CHARACTERS) return noFields(original);
   const parts: YamlFields[] = [];
   let line = 2;
   for (const entry of entries) {
     const result = readYamlFields(entry, line);
-    if (result.kind === "too-large") return only(TOO_LARGE);
+    if (result.kind === "too-large") return noFields(TOO_LARGE);
     parts.push(result.kind === "fields" ? result : readAsText(entry, line));
     line += entry.split("\n").length;
   }
   const fields = Object.fromEntries(parts.flatMap((part) => Object.entries(part.fields)));
-  if (JSON.stringify(fields).length > LIMITS.frontMatterBytes) return only(TOO_LARGE);
+  if (JSON.stringify(fields).length > LIMITS.frontMatterBytes) return noFields(TOO_LARGE);
   const problems = parts.flatMap((part) => part.problems);
   return {
     fields,
@@ -96,7 +96,7 @@ function salvage(source: string, original: Problem): YamlFields {
 function readAsText(entry: string, line: number): YamlFields {
   const [start, key] = /^([^:\n]+):[ \t]*/.exec(entry) ?? [];
   if (start === undefined || key === undefined) {
-    return only(invalidYaml({ line, column: 1 }, "this line is not `key: value`"));
+    return noFields(invalidYaml({ line, column: 1 }, "this line is not `key: value`"));
   }
   const lines = entry
     .slice(start.length)

@@ -139,7 +139,7 @@ class Converter {
     return Object.fromEntries([...merged.flat(), ...own]);
   }
 
-  /** To YAML, `title: Issue #42` is `Issue` and a comment. */
+  /** To YAML, `title: Room #42` is `Room` and a comment. */
   #checkComment(key: string, { range: [start, end] }: ParsedNode): void {
     const lost = /^[ \t]*(#[^\s#].*)/.exec(this.#source.slice(end, end + 200))?.[1];
     if (!lost || !/^(title|description|tags)$/i.test(key) || /["'[|>]/.test(this.#source.charAt(start)))

@@ -11,11 +11,11 @@ test.each([
 });
 
 test.each([
-  ["title: Issue #42", 1],
+  ["title: Room #42", 1],
   ["description: Sums up the #ops channel\nother: x", 1],
   ["tags: #a #b\nother: x", 1],
   ["tags: #a #b", 1],
-  ['title: "Issue #42"', 0],
+  ['title: "Room #42"', 0],
   ['title: "Issue" #draft', 0],
   ["title: Issue # a comment", 0],
   ["title: Issue\n#other: x", 0],

@@ -89,7 +89,7 @@ describe("body", () => {
     "<!-- [[x]] #ffaa00 -->",
     "a <!-- [[x]] #ffaa00 --> b",
     "%% [[x]]\n\n#ffaa00 %%",
-    "\\[[x]] issue #12, a#b, [web](https://example.com/#frag), [[{{date}}]]",
+    "\\[[x]] room #12, a#b, [web](https://example.com/#frag), [[{{date}}]]",
     "<!-- okf-view:snapshot 1 -->\n\n- [x](x.md) #old\n<!-- /okf-view:snapshot -->",
     "Note[^1]\n\n[^1]: word",
   ])("finds no link or tag in %j", (text) => {
