@@ -116,7 +116,7 @@ function checkBareValue(at: Span, operator: Comparison): Mistake | undefined {
   if (/^[<>]/.test(operator) && FOREIGN_DATE.test(text)) {
     return { at, message: `${quote(text)} is not a date.`, hint: DATES };
   }
-  if (/^\[(?!\[).*\]$/.test(text)) {
+  if (/^\[(?!\[).*\]$|^[^[,]*\s(or|\|\|)\s/i.test(text)) {
     const hint = "a view's `filter: { FIELD: [a, b] }` takes any of several; quote a value that is text";
     return { at, message: "A condition compares with one value, not a list.", hint };
   }

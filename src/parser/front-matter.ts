@@ -74,7 +74,8 @@ function invalidYaml(at: Position, reason: string, hint?: string): Problem {
 /** Reads each top-level entry alone, so that one slip costs no other field. */
 function salvage(source: string, original: Problem): YamlFields {
   const entries = source.split(/\n(?=[^\s#\]}-])/);
-  if (entries.length > MAX_SALVAGED_ENTRIES || source.length > MAX_SALVAGED_CHARACTERS) return noFields(original);
+  if (entries.length > MAX_SALVAGED_ENTRIES || source.length > MAX_SALVAGED_CHARACTERS)
+    return noFields(original);
   const parts: YamlFields[] = [];
   let line = 2;
   for (const entry of entries) {

@@ -124,7 +124,9 @@ function applyEntry(view: ViewSyntax, entry: Entry, mistakes: Mistake[]): void {
 
 function applyFilter(view: ViewSyntax, entry: Entry, mistakes: Mistake[]): void {
   const field = entry.key;
-  const anyOf = readList(entry, mistakes).map(unquote).map(parseTemplate);
+  const items = readList(entry, mistakes);
+  const anyOf = items.flatMap(filterValues);
+  const relativeDay = items.find(({ text }) => /^today *[+-] *(\d+|\{\{[^{}]+\}\})[dw]$/i.test(text));
   const badField = checkFieldName(field);
   if (badField) mistakes.push(badField);
   else if (field.text.includes("{{")) {
@@ -135,7 +137,16 @@ function applyFilter(view: ViewSyntax, entry: Entry, mistakes: Mistake[]): void 
   } else if (/^([<>]|!=)/.test(entry.value.text)) {
     const hint = `write ${quote(`where: ${field.text} ${entry.value.text}`)}`;
     mistakes.push({ at: entry.value, message: "A filter only tests for equal values.", hint });
+  } else if (relativeDay) {
+    const hint = `write ${quote(`where: ${field.text} = ${relativeDay.text}`)}`;
+    mistakes.push({ at: relativeDay, message: "A filter does not count days.", hint });
   } else view.filter.push({ field, anyOf });
+}
+
+/** A bare `today` is the date, as in a condition. It is the word too, for the pages that say `when: today`. */
+function filterValues(item: Span): Template[] {
+  const typed = parseTemplate(unquote(item));
+  return /^today$/i.test(item.text) ? [typed, parseTemplate({ ...item, text: "{{today}}" })] : [typed];
 }
 
 /** A task's `done` is `true` or `false`, so `done = no` would match no task. */
