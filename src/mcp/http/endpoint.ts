@@ -5,7 +5,7 @@ import { type Log, logFault } from "../../auth/log.js";
 import { RateLimit } from "../../auth/rate-limit.js";
 import { formatNumber } from "../../parser/text.js";
 import type { Catalogue } from "../catalogue.js";
-import { type Delivery, isRequest, readDelivery, requireAccepted } from "./messages.js";
+import { type Delivery, isInitialize, readDelivery, requireAccepted } from "./messages.js";
 import { HttpRefusal } from "./replies.js";
 import { Session, userOf } from "./session.js";
 import { Sessions } from "./sessions.js";
@@ -105,7 +105,7 @@ export class Endpoint {
     identity: Identity,
   ): Promise<Session> {
     const { stateless, log } = this.#options;
-    const isFirst = messages.some((message) => isRequest(message) && message.method === "initialize");
+    const isFirst = messages.some(isInitialize);
     if (!isFirst && !stateless) return this.#resume(request, identity);
     if (!isFirst) requireKnownRevision(request);
     const session = new Session(identity, log);

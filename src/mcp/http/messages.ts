@@ -23,6 +23,10 @@ export function isRequest(message: JSONRPCMessage): message is JSONRPCRequest {
   return "method" in message && "id" in message;
 }
 
+export function isInitialize(message: JSONRPCMessage): boolean {
+  return isRequest(message) && message.method === "initialize";
+}
+
 export function requireAccepted({ headers: { accept = "*/*" } }: IncomingMessage, types: string[]): void {
   if (!accept.includes("*/*") && !types.every((type) => accept.includes(type)))
     throw new HttpRefusal(406, `The Accept header must list ${types.join(" and ")}.`);
@@ -43,6 +47,7 @@ export async function readDelivery(request: IncomingMessage): Promise<Delivery> 
     if (!data) throw invalid("The body is not a JSON-RPC message.");
     return data;
   });
+  if (messages.length > 1 && messages.some(isInitialize)) throw invalid("Send `initialize` by itself.");
   return { messages, isBatch: Array.isArray(body) };
 }
 

@@ -62,6 +62,7 @@ describe("serve --http --no-auth", () => {
       [{ body: "{" }, 400, "not valid JSON"],
       [{ body: { hello: 1 } }, 400, "not a JSON-RPC message"],
       [{ body: [] }, 400, "from 1 to 100"],
+      [{ body: [{ ...ping(1), method: "initialize" }, ping(2)] }, 400, "by itself"],
       [{ body: [ping(1), ping(1)], headers: session }, 400, "same id"],
       [{ body: ping(1), headers: { ...session, "mcp-protocol-version": "1999" } }, 400, "2025-11-25"],
       [{ body: { ...INITIALIZE, padding: "x".repeat(9e6) } }, 413, "at most 8 MB"],
