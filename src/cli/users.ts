@@ -46,7 +46,7 @@ subcommand("add <name>", "add a user, with a password from a prompt or standard 
   .option("--group <name>", "a group to put them in; may be repeated", collectGroups)
   .action(async (name: string, flags: UserFlags) => {
     const accounts = await accountsOf(flags);
-    await accounts.add(name, flags.group || [], await readPassword());
+    await accounts.add(name, flags.group || [], readPassword);
     print(`Added ${name} to ${accounts.file}.`);
   });
 
@@ -58,8 +58,8 @@ subcommand("update <name>", "change a user's groups or password")
     if (flags.group === undefined && !flags.password)
       throw new SetupError("Say what to change: --group, --no-group or --password.");
     const accounts = await accountsOf(flags);
-    const password = flags.password ? await readPassword() : undefined;
-    await accounts.update(name, { groups: flags.group === false ? [] : flags.group, password });
+    const askPassword = flags.password ? readPassword : undefined;
+    await accounts.update(name, { groups: flags.group === false ? [] : flags.group, askPassword });
     print(`Updated ${name}.`);
   });
 

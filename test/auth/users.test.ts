@@ -50,7 +50,8 @@ describe("pagetools users", () => {
     users(["add", "grace"]);
     const before = readFileSync(join(state, "users.json"), "utf8");
     for (const [args, words, input] of [
-      [["add", "Grace"], "already a user"],
+      [["add", "Grace"], "already a user", "short\n"],
+      [["update", "bo", "--password"], "There is no user", "short\n"],
       [["add", "a b"], "cannot be a name"],
       [["add", "bo", "--group", ""], "cannot be a name"],
       [["add", "bo"], "8 to 1000 characters", "short\n"],

@@ -19,9 +19,12 @@ const accountSchema = z.object({
 
 export type Account = z.infer<typeof accountSchema>;
 
+/** Called last, so that nobody types a password for a command that must fail. */
+type AskPassword = () => Promise<string>;
+
 export interface AccountChange {
   readonly groups?: readonly string[] | undefined;
-  readonly password?: string | undefined;
+  readonly askPassword?: AskPassword | undefined;
 }
 
 const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._@+-]{0,63}$/u;
@@ -60,20 +63,22 @@ export class Accounts {
     return (await isPassword(password, account?.password)) ? account : undefined;
   }
 
-  async add(name: string, groups: readonly string[], password: string): Promise<void> {
-    const account = { name: checkName(name), groups: checkGroups(groups), ...(await credentials(password)) };
+  async add(name: string, groups: readonly string[], askPassword: AskPassword): Promise<void> {
+    const details = { name: checkName(name), groups: checkGroups(groups) };
+    requireFree(this.#file.read().users, name);
+    const account = { ...details, ...(await credentials(await askPassword())) };
     await this.#file.update(({ users }) => {
-      if (named(users, name))
-        throw new Refusal(`There is already a user ${quote(name)}. \`pagetools users update\` changes one.`);
+      requireFree(users, name);
       users.push(account);
     });
   }
 
   /** A new password ends the user's tokens and sign-ins. */
-  async update(name: string, { groups, password }: AccountChange): Promise<void> {
+  async update(name: string, { groups, askPassword }: AccountChange): Promise<void> {
+    existing(this.#file.read().users, name);
     const change = {
       ...(groups && { groups: checkGroups(groups) }),
-      ...(password !== undefined && (await credentials(password))),
+      ...(askPassword && (await credentials(await askPassword()))),
     };
     await this.#file.update(({ users }) => Object.assign(existing(users, name), change));
   }
@@ -97,6 +102,11 @@ export function accountKey(name: string): string {
 
 function named(users: readonly Account[], name: string): Account | undefined {
   return users.find((user) => accountKey(user.name) === accountKey(name));
+}
+
+function requireFree(users: readonly Account[], name: string): void {
+  if (named(users, name))
+    throw new Refusal(`There is already a user ${quote(name)}. \`pagetools users update\` changes one.`);
 }
 
 function existing(users: readonly Account[], name: string): Account {
