@@ -1,7 +1,6 @@
 import * as z from "zod";
 import type { Change } from "../brain/history/history.js";
 import { plural } from "../parser/text.js";
-import { whyEmpty } from "../views/slips.js";
 import { paginate, renderListing } from "./listing.js";
 import { defineOp } from "./op.js";
 import { selectPages } from "./select-pages.js";
@@ -24,17 +23,17 @@ export const listPages = defineOp({
     cursor,
   }),
   async run(reader, args) {
-    const [all, { accepts, changeOf }] = await Promise.all([reader.pages(), selectPages(reader, args)]);
+    const [all, { accepts, changeOf, doubt }] = await Promise.all([
+      reader.pages(),
+      selectPages(reader, args),
+    ]);
     const pages = all.filter(accepts);
     if (args.sort === "modified") {
       const history = await reader.history();
       pages.sort((a, b) => newestFirst(history.lastChange(a), history.lastChange(b)));
     }
-    const summary =
-      pages.length > 0
-        ? `Found ${plural(pages.length, "page")}.`
-        : `No pages match.${await whyEmpty(reader, args)}`;
-    return paginate(pages, args, summary, (page) => ({
+    const summary = pages.length > 0 ? `Found ${plural(pages.length, "page")}.` : "No pages match.";
+    return paginate(pages, args, summary + (await doubt(pages.length)), (page) => ({
       path: page.path,
       title: page.title,
       change: changeOf(page),

@@ -2,7 +2,6 @@ import * as z from "zod";
 import { typedPath } from "../brain/paths.js";
 import { LIMITS } from "../parser/limits.js";
 import { plural, quoteAll } from "../parser/text.js";
-import { whyEmpty } from "../views/slips.js";
 import { paginate, renderListing } from "./listing.js";
 import { defineOp } from "./op.js";
 import { selectPages } from "./select-pages.js";
@@ -39,10 +38,8 @@ export const searchPages = defineOp({
     const correction =
       matches.corrected.length > 0 ? ` Near spellings stand in for ${quoteAll(matches.corrected)}.` : "";
     const summary =
-      total > 0
-        ? `Found ${plural(total, "page")}, the best first.${correction}`
-        : `No pages match.${await whyEmpty(reader, args)}`;
-    const listing = paginate(pages, { ...args, limit }, summary, (page) => ({
+      total > 0 ? `Found ${plural(total, "page")}, the best first.${correction}` : "No pages match.";
+    const listing = paginate(pages, { ...args, limit }, summary + (await selection.doubt(total)), (page) => ({
       path: page.path,
       title: page.title,
       change: selection.changeOf(page),

@@ -5,7 +5,7 @@ import type { View, ViewStyle } from "./bind-view.js";
 import { rowTest } from "./conditions.js";
 import { type FieldReader, fieldReader, listOf, type Row, titleOf } from "./fields.js";
 import { rowsOf } from "./rows.js";
-import { whyEmpty } from "./slips.js";
+import { describeSlip, findSlip } from "./slips.js";
 import { compareOrdered, compareText, nameIn, ordered } from "./values.js";
 
 export interface ViewRow {
@@ -76,7 +76,7 @@ export async function runView(reader: Reader, view: View): Promise<ViewResult> {
     whyEmpty:
       matching.length > 0
         ? ""
-        : await whyEmpty(reader, { under, where: conditions, isTasks: kind === "tasks" }),
+        : describeSlip(await findSlip(reader, { under, where: conditions, isTasks: kind === "tasks" })),
   };
 }
 

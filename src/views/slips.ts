@@ -9,7 +9,7 @@ import type { Condition } from "./conditions.js";
 import { TASK_FIELDS } from "./fields.js";
 import { foldersOf } from "./rows.js";
 
-// A mistyped folder or field gives an empty answer that looks true. `validate` and the reads both name it.
+// A mistyped folder, field or name gives an answer that looks true. `validate` and the reads both name it.
 
 export interface Slip {
   readonly message: string;
@@ -32,7 +32,10 @@ function nothingUnder(reader: Reader, typed: string): Slip {
     `${folder}/`,
     `${folder.slice(folder.indexOf("/") + 1)}/`,
   ]);
-  return { message: `No page is under ${quote(typed)}.`, hint: didYouMean(typed, known) };
+  return {
+    message: `No page is under ${quote(typed)}.`,
+    hint: didYouMean(typed.replace(/\/?$/, "/"), known),
+  };
 }
 
 const keysByList = new WeakMap<readonly Page[], Set<string>>();
@@ -64,15 +67,19 @@ interface Narrowing {
   readonly isTasks?: boolean;
 }
 
-/** What to add to the sentence that says nothing matches: the likely cause after a blank, or nothing. */
-export async function whyEmpty(
+export async function findSlip(
   reader: Reader,
   { prefix, under, where = [], isTasks = false }: Narrowing,
-): Promise<string> {
+): Promise<Slip | undefined> {
   const pages = await reader.pages();
-  const slip =
+  return (
     (prefix && prefixSlip(reader, prefix)) ||
     (under && folderSlip(reader, under, under.replace(/^\//, ""))) ||
-    where.map(({ field }) => fieldSlip(pages, field, isTasks)).find(Boolean);
+    where.map(({ field }) => fieldSlip(pages, field, isTasks)).find(Boolean)
+  );
+}
+
+/** What to add to the sentence that says how many match: the slip after a blank, or nothing. */
+export function describeSlip(slip: Slip | undefined): string {
   return slip ? ` ${slip.message}${slip.hint ? ` Hint: ${slip.hint}` : ""}` : "";
 }

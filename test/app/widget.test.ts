@@ -109,6 +109,12 @@ describeInBrowser("the widget", () => {
     await expectTexts(titlesIn(widget), ["Acme", "Café", "Fern", "Zenith"]);
   });
 
+  test.for(["list", "count"])("names the mistyped folder behind an empty %s", async (style) => {
+    const files = { "acme/a.md": "", "tools/t.md": view(`under: acne\nas: ${style}`) };
+    const { widget } = await openWidget(files, "tool_t");
+    await expect.poll(() => widget.getByRole("main").innerText()).toContain("did you mean acme/?");
+  });
+
   test("keeps the form after a refused call, and says when the page has broken", async () => {
     const { widget, folder } = await openWidget(SHOPS, "tool_top", { least: "many" });
     await expectTexts(widget.getByRole("alert"), [expect.stringContaining("least takes a whole number")]);

@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { createServer } from "../../src/mcp/adapter.js";
 import { connectClient } from "../support/command.js";
-import { makeFolder, toolPage, writeFiles } from "../support/folders.js";
+import { commit, makeFolder, toolPage, writeFiles } from "../support/folders.js";
 import { open } from "../support/in-process.js";
 
 const FOLDERS = ["wiki", "wiki/hr", "wiki/hr/open", "wiki/hrm", "wiki/Café"];
@@ -59,6 +59,7 @@ const page = fc.tuple(frontMatter, fc.array(line, { maxLength: 5, size: "max" })
   return `---\n${front.join("")}---\n${lines.join("\n\n")}\n`;
 });
 const brains = fc.record({
+  isInGit: fc.boolean(),
   pages: fc.dictionary(oneOf(PATHS), page, { minKeys: 6, maxKeys: 14 }),
   symlinks: fc.dictionary(oneOf(FOLDERS.map((folder) => `${folder}/link.md`)), fc.nat(), { maxKeys: 3 }),
   toolFolders: fc.tuple(...Object.keys(TOOLS).map(() => oneOf(["wiki", ...FOLDERS]))),
@@ -90,7 +91,7 @@ function isAllowed(rules: Record<string, boolean>, path: string) {
 }
 
 /** The brain on disk, with only the paths that `keeps` lets through. */
-function writeBrain({ pages, symlinks, toolFolders }, keeps: (path: string) => boolean) {
+function writeBrain({ isInGit, pages, symlinks, toolFolders }, keeps: (path: string) => boolean) {
   const folder = join(makeFolder(), "brain");
   const tools = Object.entries(TOOLS).map(([name, block], index) => [
     `${toolFolders[index]}/tools/${name}.md`,
@@ -107,6 +108,14 @@ function writeBrain({ pages, symlinks, toolFolders }, keeps: (path: string) => b
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     symlinkSync(join(folder, target), join(folder, path));
   }
+  if (!isInGit) return folder;
+  commit(folder, "Ada", "2026-03-01");
+  // Each folder has an editor of its own, whose name must go when its pages do.
+  for (const [index, edited] of FOLDERS.entries()) {
+    const edits = Object.entries(pages).filter(([path]) => posix.dirname(path) === edited && keeps(path));
+    const files = Object.fromEntries(edits.map(([path, text]) => [path, `${text}\nEdited.\n`]));
+    if (edits.length > 0) commit(folder, `Editor${index}`, `2026-03-1${index}`, files);
+  }
   return folder;
 }
 
@@ -119,7 +128,10 @@ function* questions() {
     { sort: "modified", limit: 3 },
     { where: "bonus > 2" },
     { where: "bonsu = 2" },
+    { where: "bonsu missing" },
     { author: "Ad" },
+    { since: "2026-03-01" },
+    ...FOLDERS.map((_, index) => ({ author: `Editer${index}` })),
   ])
     yield call("list_pages", args);
   for (const query of [...WORDS, ...TYPOS, "salary billing", '"salary merger"'])

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { toolPage } from "../support/folders.js";
+import { daysAgo, toolPage } from "../support/folders.js";
 import { open } from "../support/in-process.js";
 
 const pages = {
   "projects/acme/a.md": '---\nstatus: open\ndue: 2026-03-01\nnote: "now, or never"\nwhat is: "[x]"\n---\n',
   "projects/zenith/b.md":
-    "---\nstatus: done\n---\n- [ ] Call\n\n%%\n- [ ] Hidden\n%%\n\n- [x] Write %% later %%\n",
+    "---\nstatus: done\nauthor: Grace Hopper\n---\n- [ ] Call\n\n%%\n- [ ] Hidden\n%%\n\n- [x] Write %% later %%\n",
 };
 const withView = (view) => open({ ...pages, "tools/t.md": toolPage(`view:\n${view}`) });
 
@@ -20,6 +20,8 @@ test.each([
   ["not status = open", "`not` is no part"],
   ["status ~= open", "`~` is no part"],
   ["status = [open, done]", "not a list"],
+  ["status = open or done", "not a list"],
+  ["status contains open || done", "not a list"],
   ["status != null", "FIELD exists"],
   ['status != ""', "FIELD exists"],
   ["status = open # not done", "comment"],
@@ -51,6 +53,7 @@ test.each([
   ["group-by: status, due", "bad-view"],
   ["describe: [status]", "bad-view"],
   ["sort: -status", "bad-view"],
+  ["filter: { due: today+7d }", "bad-view"],
   ["as: count\nlimit: 3", "ignored-key"],
   ["as: count\ngroup-by: status\norder: desc", "ignored-key"],
   ["kind: tasks\nof: b\nunder: projects", "ignored-key"],
@@ -66,11 +69,35 @@ test("a task in a comment is no task, and a task's fields are named in any case"
 test.each([
   [{ prefix: "projects/Acme/" }, " No page is under `projects/Acme/`. Hint: did you mean `projects/acme/`?"],
   [{ where: "stauts = open" }, " No page has the field `stauts`. Hint: did you mean `status`?"],
+  [{ author: "hoper" }, " No page's author is `hoper`. Hint: did you mean `Hopper`?"],
+  [{ author: "grace", prefix: "projects/acme/" }, ""],
   [{ prefix: "projects/acme/", where: "status = done" }, ""],
 ])("an empty answer to %j names a slip, if there is one", async (args, cause) => {
   const brain = open(pages);
   expect(await brain.text("list_pages", args)).toBe(`No pages match.${cause}`);
   expect(await brain.text("search_pages", { query: "open", ...args })).toBe(`No pages match.${cause}`);
+});
+
+test.each(["stauts missing", "stauts != open"])("%s lets every page through, and says why", async (where) => {
+  const brain = open(pages);
+  const doubt = /^Found .*\. No page has the field `stauts`\. Hint: did you mean `status`\?\n/;
+  expect(await brain.text("list_pages", { where })).toMatch(doubt);
+  expect(await brain.text("search_pages", { query: "open", where })).toMatch(doubt);
+});
+
+test.each([
+  ["filter: { when: today }", ["date.md", "word.md"]],
+  ['filter: { when: "today" }', ["word.md"]],
+  ['where: when = "now or never"', ["other.md"]],
+  ["where: when = [[now or never]]", ["other.md"]],
+])("the view %j tells the date from the word", async (view, paths) => {
+  const brain = open({
+    "date.md": `---\nwhen: ${daysAgo(0)}\n---\n`,
+    "word.md": "---\nwhen: today\n---\n",
+    "other.md": "---\nwhen: now or never\n---\n",
+    "tools/t.md": toolPage(`view:\n${view}`),
+  });
+  expect(await brain.paths("tool_t")).toEqual(paths);
 });
 
 test.each(["list", "count"])("an empty %s names the folder that a caller mistyped", async (style) => {

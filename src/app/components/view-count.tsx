@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
 import type { ShownView } from "../../mcp/widget/shapes.js";
+import { Message } from "./states.js";
 import { useBatches } from "./use-batches.js";
 import { formatNumber } from "./wording.js";
 
-export function ViewCount({ view: { total, label, noun, groups } }: { view: ShownView }): VNode {
+export function ViewCount({ view: { total, label, noun, groups, whyEmpty } }: { view: ShownView }): VNode {
   const named = groups.filter(({ name }) => name !== undefined);
   const largest = named.reduce((most, { count }) => Math.max(most, count), 1);
   const [shown, more] = useBatches(named, 30);
@@ -26,6 +27,11 @@ export function ViewCount({ view: { total, label, noun, groups } }: { view: Show
         </ul>
       )}
       {more}
+      {whyEmpty && (
+        <p class="note">
+          <Message text={whyEmpty} />
+        </p>
+      )}
     </figure>
   );
 }

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { ShownView } from "../../mcp/widget/shapes.js";
 import { filtered, type Order, sorted } from "./arrange-rows.js";
-import { Empty } from "./states.js";
+import { Empty, Message } from "./states.js";
 import { useBatches } from "./use-batches.js";
 import { ListGroup } from "./view-list.js";
 import { ViewTable } from "./view-table.js";
@@ -17,7 +17,12 @@ export function ViewRows({ view }: { view: ShownView }): VNode {
   const ordered = useMemo(() => sorted(view.groups, order), [view, order]);
   const matching = useMemo(() => filtered(ordered, filter), [ordered, filter]);
   const [groups, more] = useBatches(matching, 20, "groups");
-  if (total === 0) return <Empty>No {noun}s match.</Empty>;
+  if (total === 0)
+    return (
+      <Empty>
+        <Message text={`No ${noun}s match.${view.whyEmpty}`} />
+      </Empty>
+    );
 
   // A row that is in several groups counts once.
   const rowKeys = (): string[] =>
