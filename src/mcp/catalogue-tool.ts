@@ -53,27 +53,29 @@ export interface ToolSource {
   onChange?(connection: Connection, listener: () => void): () => void;
 }
 
-export const READ_ONLY: ToolDefinition["annotations"] = { readOnlyHint: true, openWorldHint: false };
+const READ_ONLY: ToolDefinition["annotations"] = { readOnlyHint: true, openWorldHint: false };
+
+interface ToolOutline<Args extends z.ZodObject>
+  extends Pick<ToolDefinition, "name" | "title" | "description"> {
+  readonly args: Args;
+}
+
+type Extras = Partial<Pick<ToolDefinition, "annotations" | "_meta">>;
+
+export function definitionOf(
+  { name, title, description, args }: ToolOutline<z.ZodObject>,
+  extras: Extras,
+): ToolDefinition {
+  return { name, title, description, inputSchema: inputSchemaOf(args), annotations: READ_ONLY, ...extras };
+}
 
 export function defineTool<Args extends z.ZodObject>(
-  {
-    name,
-    title,
-    description,
-    args,
-  }: Pick<ToolDefinition, "name" | "title" | "description"> & { readonly args: Args },
+  outline: ToolOutline<Args>,
   run: (args: z.output<Args>, context: CallContext) => Promise<string>,
-  extras: Partial<Pick<ToolDefinition, "annotations" | "_meta">> = {},
+  extras: Extras = {},
 ): CatalogueTool {
   return {
-    definition: {
-      name,
-      title,
-      description,
-      inputSchema: inputSchemaOf(args),
-      annotations: READ_ONLY,
-      ...extras,
-    },
-    call: async (given, context) => run(checkArguments(args, given), context),
+    definition: definitionOf(outline, extras),
+    call: async (given, context) => run(checkArguments(outline.args, given), context),
   };
 }

@@ -1,23 +1,14 @@
-import { inputSchemaOf } from "../ops/arguments.js";
 import { renderRun } from "../tools/render-run.js";
 import { runTool } from "../tools/run-tool.js";
 import type { Tool } from "../tools/tool.js";
 import { TOOL_PREFIX } from "../tools/tool-name.js";
 import { findTool, toolboxOf } from "../tools/toolbox.js";
-import { type CatalogueTool, READ_ONLY, type ToolSource } from "./catalogue-tool.js";
+import { type CatalogueTool, definitionOf, type ToolSource } from "./catalogue-tool.js";
 import { widgetMeta } from "./widget/resource.js";
 
 function offer(tool: Tool): CatalogueTool {
-  const { name, title, description, args, widget } = tool;
   return {
-    definition: {
-      name,
-      title,
-      description,
-      inputSchema: inputSchemaOf(args),
-      annotations: READ_ONLY,
-      ...(widget && { _meta: widgetMeta(name) }),
-    },
+    definition: definitionOf(tool, tool.widget ? { _meta: widgetMeta(tool.name) } : {}),
     call: async (given, { visit }) => renderRun(await runTool(visit.reader, tool, given)),
   };
 }
