@@ -10,7 +10,7 @@ export function buildDefinitions() {
   const manifest = readFileSync(join(ROOT, "package.json"), "utf8");
   const hash = createHash("sha256").update(readFileSync(join(ROOT, "package-lock.json")));
   // Only the libraries and these layers shape what is cached.
-  for (const layer of ["src/platform", "src/parser", "src/brain"]) {
+  for (const layer of ["src/platform", "src/parser", "src/history", "src/search", "src/brain"]) {
     const files = readdirSync(join(ROOT, layer), { recursive: true }).filter((name) => name.endsWith(".ts"));
     for (const name of files.sort()) hash.update(readFileSync(join(ROOT, layer, name)));
   }

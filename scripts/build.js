@@ -53,7 +53,7 @@ const keepLibraryWhole = {
 const bundles = [
   { entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts" }, plugins: [keepLibraryWhole] },
   { entryPoints: { "read-worker": "src/brain/folder/read-worker.ts" } },
-  { entryPoints: { "search-worker": "src/brain/search/worker.ts" } },
+  { entryPoints: { "search-worker": "src/search/worker.ts" } },
   { entryPoints: { "code-worker": "src/code-tools/module/worker.ts" } },
   { entryPoints: { "code-import-hooks": "src/code-tools/module/import-hooks.ts" } },
 ].map(async (bundle) => (await build({ ...options, ...bundle })).metafile);

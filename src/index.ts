@@ -1,6 +1,6 @@
 import { OWNER } from "./brain/access.js";
 import { Brain } from "./brain/brain.js";
-import { Catalogue } from "./mcp/catalogue.js";
+import { Catalogue } from "./catalogue/catalogue.js";
 import { inputSchemaOf } from "./ops/arguments.js";
 import type { Tool } from "./tools/tool.js";
 import { toolboxOf } from "./tools/toolbox.js";

@@ -1,8 +1,8 @@
 import { difference, groupBy } from "es-toolkit";
 import type { Page } from "../brain/page.js";
-import { baseName, folderOf, isWithin } from "../brain/paths.js";
 import { foldCase, type Hold, type Policy, type Rule, rulesOf } from "../brain/policy.js";
 import type { Reader } from "../brain/reader.js";
+import { baseName, folderOf, isWithin } from "../platform/paths.js";
 import { type Departure, tracerAmong } from "./trace-pages.js";
 
 /** git and sync tools move a folder file by file, and may remove the old one first or last. */

@@ -1,9 +1,9 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { brainPathOf } from "../brain/paths.js";
 import { type PolicyFile, policySchema } from "../brain/policy.js";
 import { SetupError, unlessSystemError } from "../platform/errors.js";
 import { readJsonFile } from "../platform/json-file.js";
+import { brainPathOf } from "../platform/paths.js";
 
 /** Whoever can edit the brain must not be able to replace the file, nor a link on the way to it. */
 export function requireOutsideBrain(what: string, path: string, brainFolder: string): void {

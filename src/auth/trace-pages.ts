@@ -1,7 +1,7 @@
 import { countBy } from "es-toolkit";
 import type { Page } from "../brain/page.js";
-import { baseName } from "../brain/paths.js";
 import { foldCase } from "../brain/policy.js";
+import { baseName } from "../platform/paths.js";
 
 /** A page that is gone, with its last known text if it was ever read. */
 export interface Departure {

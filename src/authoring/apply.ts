@@ -10,8 +10,7 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { chunk } from "es-toolkit";
-import { blobId } from "../brain/blob-id.js";
-import { folderOf } from "../brain/paths.js";
+import { blobId } from "../history/blob-id.js";
 import {
   type Permissions,
   removeFile,
@@ -22,6 +21,7 @@ import {
   writeFileAtomically,
 } from "../platform/atomic-file.js";
 import { RequestError, unlessSystemError } from "../platform/errors.js";
+import { folderOf } from "../platform/paths.js";
 import { statOf } from "../platform/reloading.js";
 import { quote } from "../platform/text.js";
 import { type Change, changedMeanwhile, type FileChange, type FileState, pathsOf } from "./change-set.js";

@@ -1,9 +1,9 @@
 import { relative, sep } from "node:path";
 import type { Caller } from "../brain/access.js";
-import { blobId } from "../brain/blob-id.js";
 import type { Page } from "../brain/page.js";
-import { LIMITS } from "../parser/limits.js";
+import { blobId } from "../history/blob-id.js";
 import { RequestError } from "../platform/errors.js";
+import { LIMITS } from "../platform/limits.js";
 import { cleanText, oneLine, quote } from "../platform/text.js";
 
 /** A file on one side of a change. */

@@ -1,8 +1,8 @@
 import type { Snapshot } from "../brain/brain.js";
 import type { Page } from "../brain/page.js";
-import { childPath } from "../brain/paths.js";
 import type { Overlay } from "../brain/state.js";
 import { RequestError } from "../platform/errors.js";
+import { childPath } from "../platform/paths.js";
 import { quote } from "../platform/text.js";
 import { admit, type Candidate } from "../tools/admit.js";
 import { candidatesOf, describeErrors } from "../tools/toolbox.js";

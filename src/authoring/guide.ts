@@ -1,6 +1,6 @@
 import type { Snapshot } from "../brain/brain.js";
-import { childPath } from "../brain/paths.js";
 import { commonest, mainFoldersOf } from "../ops/overview.js";
+import { childPath } from "../platform/paths.js";
 import { describeToolCount } from "../tools/describe-tools.js";
 import { toolboxOf } from "../tools/toolbox.js";
 

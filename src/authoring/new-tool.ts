@@ -1,8 +1,8 @@
 import { OWNER } from "../brain/access.js";
 import type { Brain } from "../brain/brain.js";
-import { childPath, isFolderNote, withoutExtension } from "../brain/paths.js";
-import { LIMITS } from "../parser/limits.js";
 import { RequestError, SetupError } from "../platform/errors.js";
+import { LIMITS } from "../platform/limits.js";
+import { childPath, isFolderNote, withoutExtension } from "../platform/paths.js";
 import { quote } from "../platform/text.js";
 import { TOOL_PREFIX, toolNameFor } from "../tools/tool-name.js";
 import { type Toolbox, toolboxOf } from "../tools/toolbox.js";

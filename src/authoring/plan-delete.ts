@@ -1,8 +1,8 @@
 import { extname, join } from "node:path";
 import type { Brain, Snapshot } from "../brain/brain.js";
-import { baseName, stemOf, TRASH } from "../brain/paths.js";
 import type { Reader } from "../brain/reader.js";
 import { RequestError } from "../platform/errors.js";
+import { baseName, stemOf, TRASH } from "../platform/paths.js";
 import { exists } from "./apply.js";
 import { type ChangeSet, changeOfPage, messageOr } from "./change-set.js";
 import { checkedPath, fileOf, noPageAt, pageAt, passesThroughLink } from "./destination.js";

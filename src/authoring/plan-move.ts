@@ -1,7 +1,7 @@
 import type { Brain, Snapshot } from "../brain/brain.js";
-import { folderOf, isWithin } from "../brain/paths.js";
 import { isPartlyRead } from "../brain/unread.js";
 import { RequestError } from "../platform/errors.js";
+import { folderOf, isWithin } from "../platform/paths.js";
 import { quote } from "../platform/text.js";
 import { exists } from "./apply.js";
 import { type ChangeSet, changeOfPage, type FileChange, messageOr } from "./change-set.js";

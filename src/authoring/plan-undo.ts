@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Brain, Snapshot } from "../brain/brain.js";
-import { isInTrash } from "../brain/paths.js";
 import type { Overlay } from "../brain/state.js";
 import { RequestError } from "../platform/errors.js";
+import { isInTrash } from "../platform/paths.js";
 import { quote } from "../platform/text.js";
 import { canApply } from "./apply.js";
 import { type Change, type ChangeSet, type FileChange, messageOr, pathsOf } from "./change-set.js";

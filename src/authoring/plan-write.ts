@@ -1,8 +1,8 @@
 import type { Brain, Snapshot } from "../brain/brain.js";
 import { TOO_MANY_PAGES } from "../brain/indexes.js";
 import { makePage, type Page, versionOf } from "../brain/page.js";
-import { LIMITS } from "../parser/limits.js";
 import { RequestError } from "../platform/errors.js";
+import { LIMITS } from "../platform/limits.js";
 import { quote } from "../platform/text.js";
 import type { Tool } from "../tools/tool.js";
 import { describeErrors } from "../tools/toolbox.js";

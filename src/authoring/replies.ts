@@ -1,6 +1,6 @@
 import { sumBy } from "es-toolkit";
 import { versionOf } from "../brain/page.js";
-import { TRASH } from "../brain/paths.js";
+import { TRASH } from "../platform/paths.js";
 import { formatNumber, plural, quote, quoteAll } from "../platform/text.js";
 import type { DeletePlan } from "./plan-delete.js";
 import type { MovePlan } from "./plan-move.js";

@@ -1,6 +1,6 @@
 import { isEqual, maxBy } from "es-toolkit";
+import { isWithin } from "../platform/paths.js";
 import type { Layout } from "./layout.js";
-import { isWithin } from "./paths.js";
 import { foldCase, type Policy, type Rule, rulesOf } from "./policy.js";
 
 export type Caller =

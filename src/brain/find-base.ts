@@ -1,6 +1,7 @@
 import { unescape as percentDecode } from "node:querystring";
 import type { LinkTarget } from "../parser/links.js";
 import { RequestError } from "../platform/errors.js";
+import { baseName, isWithin, typedPath } from "../platform/paths.js";
 import { nearest } from "../platform/suggest.js";
 import { quote, quoteAll } from "../platform/text.js";
 import { type PageRef, rootedForms } from "./find-page.js";
@@ -9,7 +10,6 @@ import { originOf } from "./links/link-graph.js";
 import { matchLink, matchName } from "./links/match.js";
 import { keysOfLink } from "./links/name-index.js";
 import type { Page } from "./page.js";
-import { baseName, isWithin, typedPath } from "./paths.js";
 import type { Reader } from "./reader.js";
 
 const MAX_LISTED = 20;

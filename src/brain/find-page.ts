@@ -1,13 +1,13 @@
 import { unescape as percentDecode } from "node:querystring";
 import { splitWikiLink } from "../parser/links.js";
 import { RequestError } from "../platform/errors.js";
+import { isPageName, isWithin, joinPath, typedPath, withoutExtension } from "../platform/paths.js";
 import { compareCodePoints, quote, quoteAll } from "../platform/text.js";
 import { originOf } from "./links/link-graph.js";
 import { matchName } from "./links/match.js";
 import { keysOfLink } from "./links/name-index.js";
 import { suggestPages } from "./links/suggest-pages.js";
 import type { Page } from "./page.js";
-import { isPageName, isWithin, joinPath, typedPath, withoutExtension } from "./paths.js";
 import type { Reader } from "./reader.js";
 import { kindOfFile } from "./unread.js";
 

@@ -1,9 +1,9 @@
 import { unescape as percentDecode } from "node:querystring";
 import { splitWikiLink } from "../parser/links.js";
+import { joinPath, stemOf, typedPath, withoutExtension } from "../platform/paths.js";
 import { findPage, type PageRef } from "./find-page.js";
 import { keysOfLink } from "./links/name-index.js";
 import type { Page } from "./page.js";
-import { joinPath, stemOf, typedPath, withoutExtension } from "./paths.js";
 import type { Reader } from "./reader.js";
 
 export interface Target {

@@ -1,16 +1,16 @@
-import { LIMITS } from "../parser/limits.js";
+import { History } from "../history/history.js";
+import { Repository } from "../history/repository.js";
 import { cacheFile } from "../platform/cache.js";
+import { calendarOf } from "../platform/calendar.js";
 import { RequestError, type Warn } from "../platform/errors.js";
+import { LIMITS } from "../platform/limits.js";
 import { formatNumber } from "../platform/text.js";
+import type { Query } from "../search/query.js";
+import { type Scores, SearchIndex } from "../search/search-index.js";
 import type { FileTree } from "./folder/file-tree.js";
 import { PageStore } from "./folder/page-store.js";
-import { calendarOf } from "./history/calendar.js";
-import { History } from "./history/history.js";
-import { Repository } from "./history/repository.js";
 import { type NameIndex, nameIndexes } from "./links/name-index.js";
 import type { Page } from "./page.js";
-import type { Query } from "./search/query.js";
-import { type Scores, SearchIndex } from "./search/search-index.js";
 import type { BrainState } from "./state.js";
 
 export interface Progress {

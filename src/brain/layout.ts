@@ -1,5 +1,5 @@
 import picomatch from "picomatch";
-import { baseName, folderOf, isFolderNote, isMdxName, isWithin, typedPath } from "./paths.js";
+import { baseName, folderOf, isFolderNote, isMdxName, isWithin, typedPath } from "../platform/paths.js";
 import type { Area, Settings } from "./settings.js";
 
 /** What the settings make of each path. */

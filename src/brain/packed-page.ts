@@ -1,10 +1,10 @@
+import { blobId } from "../history/blob-id.js";
 import type { Dialect } from "../parser/dialects/dialect.js";
 import { type PageFacts, parsePage } from "../parser/page.js";
+import { isBaseName } from "../platform/paths.js";
 import { cleanText, decodeText } from "../platform/text.js";
-import { blobId } from "./blob-id.js";
 import { packList, unpackList } from "./packed-list.js";
 import { namesFor, type PageNames } from "./page-names.js";
-import { isBaseName } from "./paths.js";
 
 // A packed page is a line of JSON for its summary, one for each of its lists, and then the bytes of its file.
 // It lies outside the JavaScript heap, and goes as it is between threads and into the cache.

@@ -2,8 +2,8 @@ import { journalNames, logseqName } from "../parser/dialects/logseq.js";
 import { withoutWikiLinks } from "../parser/links.js";
 import type { PageFacts } from "../parser/page.js";
 import { fieldAt, textAt, textsOf } from "../parser/yaml-fields.js";
+import { baseName, folderOf, isFolderNote, stemOf } from "../platform/paths.js";
 import { oneLine, shorten } from "../platform/text.js";
-import { baseName, folderOf, isFolderNote, stemOf } from "./paths.js";
 
 export interface PageNames {
   readonly title: string;

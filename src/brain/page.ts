@@ -1,13 +1,13 @@
 import { LRUCache } from "lru-cache";
 import { type Diagnostic, diagnose, PAGE_START } from "../parser/diagnostic.js";
 import type { Dialect } from "../parser/dialects/dialect.js";
-import { LIMITS } from "../parser/limits.js";
 import { type PageFacts, tasksAmong } from "../parser/page.js";
 import type { Fields, Quoted } from "../parser/yaml-fields.js";
+import { LIMITS } from "../platform/limits.js";
+import { isMdxName } from "../platform/paths.js";
 import { cleanText, decodeText } from "../platform/text.js";
 import { type Lists, listIn, packPage, summaryIn } from "./packed-page.js";
 import type { PageNames } from "./page-names.js";
-import { isMdxName } from "./paths.js";
 import type { Area } from "./settings.js";
 
 export interface PageSource {

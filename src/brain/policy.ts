@@ -1,7 +1,7 @@
 import { sortBy, uniqBy } from "es-toolkit";
 import * as z from "zod";
+import { childPath, isWithin, joinPath, typedPath } from "../platform/paths.js";
 import type { Layout } from "./layout.js";
-import { childPath, isWithin, joinPath, typedPath } from "./paths.js";
 
 const WHOLE_FOLDER = /(^|\/)\*\*?$/;
 

@@ -1,20 +1,20 @@
 import { once } from "es-toolkit";
+import type { History } from "../history/history.js";
+import { Past } from "../history/past.js";
 import type { Day } from "../parser/dates.js";
 import { textAt } from "../parser/yaml-fields.js";
+import { isBaseName } from "../platform/paths.js";
 import { nameKey } from "../platform/text.js";
+import { exclusionTest } from "../search/excluded.js";
+import { Matches } from "../search/matches.js";
+import { parseQuery } from "../search/query.js";
 import type { Access } from "./access.js";
 import { OtherFiles } from "./folder/other-files.js";
-import type { History } from "./history/history.js";
-import { Past } from "./history/past.js";
 import type { Indexes } from "./indexes.js";
 import type { Layout } from "./layout.js";
 import type { LinkGraph } from "./links/link-graph.js";
 import type { Page } from "./page.js";
-import { isBaseName } from "./paths.js";
 import type { Scope, VisiblePages } from "./scope.js";
-import { exclusionTest } from "./search/excluded.js";
-import { Matches } from "./search/matches.js";
-import { parseQuery } from "./search/query.js";
 import type { BrainState } from "./state.js";
 import { otherFilesNote, unreadableNote } from "./unread.js";
 

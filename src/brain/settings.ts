@@ -4,9 +4,9 @@ import * as z from "zod";
 import type { Dialect } from "../parser/dialects/dialect.js";
 import { SetupError, unlessSystemError } from "../platform/errors.js";
 import { readJsonFile } from "../platform/json-file.js";
+import { brainPathOf, isSkippedFolder, joinPath, typedPath } from "../platform/paths.js";
 import { statOf } from "../platform/reloading.js";
 import { quote } from "../platform/text.js";
-import { brainPathOf, isSkippedFolder, joinPath, typedPath } from "./paths.js";
 
 const patterns = z.array(z.string().min(1).max(1000).regex(/^[^!]/, "a pattern cannot start with `!`"));
 

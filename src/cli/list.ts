@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import { inputSchemaOf } from "../ops/arguments.js";
-import { LIMITS } from "../parser/limits.js";
+import { LIMITS } from "../platform/limits.js";
 import { plural } from "../platform/text.js";
 import { describeToolbox } from "../tools/describe-tools.js";
 import type { Tool } from "../tools/tool.js";

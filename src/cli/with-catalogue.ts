@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { Brain } from "../brain/brain.js";
+import type { Catalogue } from "../catalogue/catalogue.js";
 import type { CodeToolHost } from "../code-tools/host.js";
-import type { Catalogue } from "../mcp/catalogue.js";
 import { SetupError, type Warn } from "../platform/errors.js";
 import { openWriter, type WriterFlags } from "./open-writer.js";
 import { warn as warnOnTerminal } from "./terminal.js";
@@ -27,11 +27,13 @@ export async function withCatalogue(
   warn: Warn = warnOnTerminal,
 ): Promise<void> {
   if (flags.commit && !flags.allowWrite) throw new SetupError("--commit needs --allow-write.");
-  const { Catalogue } = await import("../mcp/catalogue.js");
+  const { Catalogue } = await import("../catalogue/catalogue.js");
   const writer = flags.allowWrite ? await openWriter(brain, flags, warn) : undefined;
   await withCodeTools(brain.root, { ...flags, warn }, async (host) => {
     const options = { brain, writer, listsAll: flags.allCodeTools === true };
-    const moreTools = host ? [new (await import("../mcp/code-tools.js")).CodeToolSource(host, options)] : [];
+    const moreTools = host
+      ? [new (await import("../catalogue/code-tools.js")).CodeToolSource(host, options)]
+      : [];
     await use(new Catalogue(brain, { writer, moreTools }), host);
   });
 }

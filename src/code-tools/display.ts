@@ -1,6 +1,6 @@
-import { LIMITS } from "../parser/limits.js";
+import { LIMITS } from "../platform/limits.js";
 import { formatNumber } from "../platform/text.js";
-import { bytesOf, NOTE_BYTES, startWithin } from "../views/budget.js";
+import { bytesOf, NOTE_BYTES, startWithin } from "../results/text/budget.js";
 import type { Arguments, Outcome } from "./runner.js";
 
 /** One of a manifest's `display` messages with its placeholders filled, once. */

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { isSkippedFolder } from "../brain/paths.js";
 import { errorCode, type Warn } from "../platform/errors.js";
+import { isSkippedFolder } from "../platform/paths.js";
 import { compareCodePoints } from "../platform/text.js";
 import { userFolder } from "../platform/user-folders.js";
 

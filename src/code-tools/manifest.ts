@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { LIMITS } from "../parser/limits.js";
 import { RequestError } from "../platform/errors.js";
+import { LIMITS } from "../platform/limits.js";
 import { quote } from "../platform/text.js";
 import { TOOL_PREFIX } from "../tools/tool-name.js";
 import type { ToolKind } from "./identify.js";

@@ -1,6 +1,6 @@
 import * as lsp from "vscode-languageserver/node";
-import { isBaseName } from "../brain/paths.js";
 import type { Diagnostic, Severity } from "../parser/diagnostic.js";
+import { isBaseName } from "../platform/paths.js";
 import type { Candidate } from "../tools/admit.js";
 import { candidatesOf } from "../tools/toolbox.js";
 import { inCleanText } from "../validate/rule.js";

@@ -4,9 +4,9 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { attempt } from "es-toolkit";
 import { Brain, type BrainOptions, type Snapshot } from "../brain/brain.js";
 import type { Page } from "../brain/page.js";
-import { brainPathOf } from "../brain/paths.js";
-import { LIMITS } from "../parser/limits.js";
 import { unlessSystemError } from "../platform/errors.js";
+import { LIMITS } from "../platform/limits.js";
+import { brainPathOf } from "../platform/paths.js";
 
 /** A file that is open in the editor, as it stands there. */
 export interface Document {

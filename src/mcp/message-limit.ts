@@ -1,6 +1,6 @@
 import { Transform } from "node:stream";
 import { attempt } from "es-toolkit";
-import { ERROR_CODES } from "./protocol-error.js";
+import { ERROR_CODES } from "../catalogue/protocol-error.js";
 
 const MEGABYTES = 10;
 /** With its line break. The SDK's reader gives up on the whole stream past this. */

@@ -1,13 +1,13 @@
 import type { Caller } from "../brain/access.js";
 import type { Snapshot } from "../brain/brain.js";
+import { type Catalogue, INSTRUCTIONS } from "../catalogue/catalogue.js";
+import type { CallOptions, Connection } from "../catalogue/catalogue-tool.js";
+import { completePrompt, listPrompts, promptText } from "../catalogue/prompts.js";
+import { asInvalidParams, ERROR_CODES, ProtocolError } from "../catalogue/protocol-error.js";
+import { completePath, listResources, PAGE_TEMPLATE, readResource } from "../catalogue/resources.js";
+import { readWidget } from "../catalogue/widget/resource.js";
 import { VERSION } from "../platform/build-info.js";
 import { quote } from "../platform/text.js";
-import { type Catalogue, INSTRUCTIONS } from "./catalogue.js";
-import type { CallOptions, Connection } from "./catalogue-tool.js";
-import { completePrompt, listPrompts, promptText } from "./prompts.js";
-import { asInvalidParams, ERROR_CODES, ProtocolError } from "./protocol-error.js";
-import { completePath, listResources, PAGE_TEMPLATE, readResource } from "./resources.js";
-import { readWidget } from "./widget/resource.js";
 
 // The answers that both eras of the protocol share. An adapter hands its SDK's requests to `respond`.
 

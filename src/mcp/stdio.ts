@@ -3,7 +3,7 @@ import { finished } from "node:stream/promises";
 import { setTimeout as delay, setImmediate as nextTurn } from "node:timers/promises";
 import { attempt, memoize } from "es-toolkit";
 import { OWNER } from "../brain/access.js";
-import type { Catalogue } from "./catalogue.js";
+import type { Catalogue } from "../catalogue/catalogue.js";
 import { type Era, eraOf, type UncheckedMessage } from "./era.js";
 import { limitMessages } from "./message-limit.js";
 import type { Peer } from "./requests.js";

@@ -2,9 +2,9 @@ import { uniqBy } from "es-toolkit";
 import * as z from "zod";
 import { findBacklinks } from "../brain/links/backlinks.js";
 import type { InboundLink } from "../brain/links/link-graph.js";
-import { excerptAt } from "../brain/search/best-line.js";
 import { plural, quote } from "../platform/text.js";
-import type { ListedPage } from "../views/result.js";
+import type { ListedPage } from "../results/result.js";
+import { excerptAt } from "../search/best-line.js";
 import { defineOp, paginate } from "./op.js";
 import { cursor, limit, pageRef } from "./shared-arguments.js";
 

@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import type { Reader } from "../brain/reader.js";
-import type { ListedPage, Listing, Result } from "../views/result.js";
+import type { ListedPage, Listing, Result } from "../results/result.js";
 
 /** A read that a tool page can run. Its schema drives its MCP tool, its `arg:` lines and the command line. */
 export interface Op<Args extends z.ZodObject = z.ZodObject, Found extends Result = Result> {

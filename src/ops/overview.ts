@@ -1,13 +1,13 @@
 import { maxBy, sumBy } from "es-toolkit";
 import type { Page } from "../brain/page.js";
-import { baseName } from "../brain/paths.js";
 import type { Reader } from "../brain/reader.js";
 import { textsOf } from "../parser/yaml-fields.js";
+import { baseName } from "../platform/paths.js";
 import { compareCodePoints, formatNumber, oneLine, plural, shorten } from "../platform/text.js";
 import { type Context, contextFor } from "../query/context.js";
 import { pageInlineFields } from "../query/inline-fields.js";
 import { readValue } from "../query/read-value.js";
-import { linesWithin } from "../views/budget.js";
+import { linesWithin } from "../results/text/budget.js";
 
 const HOW_TO_ASK = `To ask, give \`view\`, a key on each line:
 kind: pages

@@ -2,11 +2,11 @@ import * as z from "zod";
 import { findPage } from "../brain/find-page.js";
 import type { Reader } from "../brain/reader.js";
 import { type Diagnostic, PAGE_START } from "../parser/diagnostic.js";
-import { LIMITS } from "../parser/limits.js";
 import { directiveLines, type Span } from "../parser/span.js";
 import { RequestError } from "../platform/errors.js";
+import { LIMITS } from "../platform/limits.js";
 import { cleanText } from "../platform/text.js";
-import type { ViewResult } from "../views/result.js";
+import type { ViewResult } from "../results/result.js";
 import { compileView, runView } from "../views/view/standalone.js";
 import { cursor, pageRef } from "./shared-arguments.js";
 

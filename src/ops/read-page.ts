@@ -1,18 +1,18 @@
 import * as z from "zod";
 import { findBase } from "../brain/find-base.js";
 import { findTarget } from "../brain/find-target.js";
-import { COMMIT_ID, targetAt } from "../brain/history/past-page.js";
 import { hasAnchor, headingsFor, partAt, uniqueNameOf } from "../brain/links/anchors.js";
 import { type Page, versionOf } from "../brain/page.js";
+import { COMMIT_ID, targetAt } from "../brain/past-page.js";
 import type { Reader } from "../brain/reader.js";
 import { ANY_DAY, resolveSince } from "../parser/dates.js";
 import { type LineRange, offsetsOf, rangeOfLines } from "../parser/ranges.js";
 import { RequestError } from "../platform/errors.js";
 import { nearest } from "../platform/suggest.js";
 import { formatNumber, quote, quoteAll } from "../platform/text.js";
+import type { PageResult, Prose } from "../results/result.js";
 import { baseContent } from "../views/bases/find-bases.js";
 import { contentOf } from "../views/page-content.js";
-import type { PageResult, Prose } from "../views/result.js";
 import { defineOp } from "./op.js";
 import { cursor, pageRef, text } from "./shared-arguments.js";
 

@@ -1,8 +1,8 @@
 import { sum, sumBy } from "es-toolkit";
 import type { Page } from "../brain/page.js";
-import type { Excerpt } from "../brain/search/best-line.js";
-import type { Matches } from "../brain/search/matches.js";
-import { renderExcerpts } from "../views/text/listing.js";
+import { renderExcerpts } from "../results/text/listing.js";
+import type { Excerpt } from "../search/best-line.js";
+import type { Matches } from "../search/matches.js";
 
 /** How the first hits share what is left for passages. */
 const PASSAGE_SHARES = [5, 3, 2];

@@ -1,7 +1,7 @@
 import { prefixTest } from "../brain/find-page.js";
-import { type Change, isSamePerson } from "../brain/history/history.js";
 import type { Page } from "../brain/page.js";
 import type { Reader } from "../brain/reader.js";
+import { type Change, isSamePerson } from "../history/history.js";
 import { resolveSince } from "../parser/dates.js";
 import { PAGE_START } from "../parser/diagnostic.js";
 import { didYouMean } from "../platform/suggest.js";

@@ -2,10 +2,10 @@ import * as z from "zod";
 import type { PageRef } from "../brain/find-page.js";
 import { ANY_DAY, resolveSince } from "../parser/dates.js";
 import { PAGE_START, type Reporter } from "../parser/diagnostic.js";
-import { LIMITS } from "../parser/limits.js";
 import { spanAt, subspan } from "../parser/span.js";
 import { plainTemplate } from "../parser/template.js";
 import { type Condition, exceedsLimit, parseCondition } from "../parser/view/condition.js";
+import { LIMITS } from "../platform/limits.js";
 import { composed } from "../platform/text.js";
 
 export const text = z.string().max(LIMITS.argumentCharacters).overwrite(composed);

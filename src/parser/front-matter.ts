@@ -1,11 +1,11 @@
 import matter from "gray-matter";
+import { LIMITS } from "../platform/limits.js";
 import { quote } from "../platform/text.js";
 import { diagnose } from "./diagnostic.js";
 import { noFields, type Reading } from "./front-matter/reading.js";
 import { salvageYaml } from "./front-matter/salvage.js";
 import { readToml } from "./front-matter/toml.js";
 import { readYaml } from "./front-matter/yaml.js";
-import { LIMITS } from "./limits.js";
 import type { Offsets } from "./ranges.js";
 import type { Source } from "./source.js";
 

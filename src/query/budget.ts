@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { sumBy } from "es-toolkit";
 import type { Reader } from "../brain/reader.js";
-import { LIMITS } from "../parser/limits.js";
 import { RequestError } from "../platform/errors.js";
+import { LIMITS } from "../platform/limits.js";
 import { formatNumber } from "../platform/text.js";
 import type { Value } from "./value.js";
 

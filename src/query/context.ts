@@ -1,8 +1,8 @@
-import type { History } from "../brain/history/history.js";
-import type { Past } from "../brain/history/past.js";
 import type { LinkGraph } from "../brain/links/link-graph.js";
 import type { Page } from "../brain/page.js";
 import type { Reader } from "../brain/reader.js";
+import type { History } from "../history/history.js";
+import type { Past } from "../history/past.js";
 import type { Expression } from "../parser/expression.js";
 import { type Budget, budgetOf } from "./budget.js";
 import { type Clock, clockOf } from "./clock.js";

@@ -1,7 +1,7 @@
 import { sumBy, uniqBy } from "es-toolkit";
 import type { Page } from "../brain/page.js";
-import { folderOf } from "../brain/paths.js";
 import type { Link } from "../parser/links.js";
+import { folderOf } from "../platform/paths.js";
 import { quote } from "../platform/text.js";
 import { dateOfDay } from "./clock.js";
 import type { Context } from "./context.js";

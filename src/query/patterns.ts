@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
-import { LIMITS } from "../parser/limits.js";
 import { RequestError } from "../platform/errors.js";
+import { LIMITS } from "../platform/limits.js";
 import type { Match, Pattern } from "../platform/regexp.js";
 import { messageOf, quote } from "../platform/text.js";
 import type { Budget } from "./budget.js";

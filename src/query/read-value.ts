@@ -1,9 +1,9 @@
 import { LRUCache } from "lru-cache";
 import type { Page } from "../brain/page.js";
-import { stemOf } from "../brain/paths.js";
 import { amountOf } from "../parser/amount.js";
 import { pathLink, splitWikiLink, wikiLink } from "../parser/links.js";
 import { type FieldValue, isFields } from "../parser/yaml-fields.js";
+import { stemOf } from "../platform/paths.js";
 import { nameKey, quote, quoteAll } from "../platform/text.js";
 import type { Clock } from "./clock.js";
 import type { Context } from "./context.js";

@@ -1,6 +1,6 @@
 import { range } from "es-toolkit";
-import type { Matches } from "../brain/search/matches.js";
 import { depthOf } from "../parser/expression.js";
+import type { Matches } from "../search/matches.js";
 import type { Context, Term } from "./context.js";
 import { valueFor } from "./evaluate.js";
 import { filtered } from "./filter.js";

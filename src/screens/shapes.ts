@@ -1,7 +1,7 @@
 // What the server tells the browser. Types only, since this is all of the server that app/ may import.
-import type { Change } from "../brain/history/history.js";
+import type { Change } from "../history/history.js";
 import type { InputType } from "../parser/tool/input.js";
-import type { ChangeEntry, Note, ViewStyle } from "../views/result.js";
+import type { ChangeEntry, Note, ViewStyle } from "../results/result.js";
 
 export type { Change };
 

@@ -1,7 +1,7 @@
 import { diffWordsWithSpace } from "diff";
-import type { Diff, LineChange } from "../brain/history/diff/page-diff.js";
+import type { Diff, LineChange } from "../history/diff/page-diff.js";
 import { shorten } from "../platform/text.js";
-import type { ChangeEntry, ChangesResult } from "../views/result.js";
+import type { ChangeEntry, ChangesResult } from "../results/result.js";
 import type { ScreenContext } from "./context.js";
 import { labelOf } from "./form.js";
 import { element } from "./markup.js";

@@ -1,9 +1,9 @@
 import { countBy } from "es-toolkit";
 import { headingFor } from "../brain/links/anchors.js";
 import type { Page } from "../brain/page.js";
-import type { Excerpt } from "../brain/search/best-line.js";
 import { oneLine } from "../platform/text.js";
-import type { Listing } from "../views/result.js";
+import type { Listing } from "../results/result.js";
+import type { Excerpt } from "../search/best-line.js";
 import type { ScreenContext } from "./context.js";
 import { labelOf } from "./form.js";
 import { destinationOf } from "./links.js";

@@ -1,11 +1,11 @@
 import type { Page } from "../brain/page.js";
-import { isPageName } from "../brain/paths.js";
 import type { Reader } from "../brain/reader.js";
 import { findInboundLinks } from "../ops/find-inbound-links.js";
 import { readPage } from "../ops/read-page.js";
 import { RequestError } from "../platform/errors.js";
+import { isPageName } from "../platform/paths.js";
 import { quote } from "../platform/text.js";
-import type { Computed, Embed, PageResult, Prose } from "../views/result.js";
+import type { Computed, Embed, PageResult, Prose } from "../results/result.js";
 import { type ScreenContext, screenContext } from "./context.js";
 import { anchorOfLine, destinationOf, PageLinks } from "./links.js";
 import { type Replacement, showMarkdown } from "./markdown/render.js";

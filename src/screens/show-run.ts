@@ -1,11 +1,11 @@
 import type { Reader } from "../brain/reader.js";
 import { fill } from "../parser/template.js";
 import { RequestError } from "../platform/errors.js";
+import type { Result } from "../results/result.js";
+import { asText } from "../results/text/markdown.js";
 import { renderRun } from "../tools/render-run.js";
 import { runTool, type StepResult, type ToolRun } from "../tools/run-tool.js";
 import type { Tool } from "../tools/tool.js";
-import { asText } from "../views/markdown.js";
-import type { Result } from "../views/result.js";
 import { type ScreenContext, screenContext } from "./context.js";
 import { wrongInputs } from "./form.js";
 import { showMarkdown } from "./markdown/render.js";

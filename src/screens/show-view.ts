@@ -3,7 +3,7 @@ import { withoutWikiLinks } from "../parser/links.js";
 import { formatValue } from "../query/format.js";
 import { leavesOf, MISSING, type Value } from "../query/value.js";
 import { ordering } from "../query/view/order.js";
-import type { Figure, ViewResult, ViewRow } from "../views/result.js";
+import type { Figure, ViewResult, ViewRow } from "../results/result.js";
 import type { ScreenContext } from "./context.js";
 import { labelOf } from "./form.js";
 import { anchorOfLine, PageLinks } from "./links.js";

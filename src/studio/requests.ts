@@ -6,7 +6,7 @@ import { listChanges } from "../ops/list-changes.js";
 import { listPages } from "../ops/list-pages.js";
 import { searchPages } from "../ops/search-pages.js";
 import { text } from "../ops/shared-arguments.js";
-import { LIMITS } from "../parser/limits.js";
+import { LIMITS } from "../platform/limits.js";
 import { screenContext } from "../screens/context.js";
 import type { Arguments, ShownListing } from "../screens/shapes.js";
 import { showListing } from "../screens/show-listing.js";

@@ -1,9 +1,9 @@
 import type { Snapshot } from "../brain/brain.js";
-import { isBaseName } from "../brain/paths.js";
 import { byPosition } from "../parser/diagnostic.js";
-import { LIMITS } from "../parser/limits.js";
 import { textAt } from "../parser/yaml-fields.js";
 import { RequestError } from "../platform/errors.js";
+import { LIMITS } from "../platform/limits.js";
+import { isBaseName } from "../platform/paths.js";
 import { quote } from "../platform/text.js";
 import { formOf, readForm } from "../screens/form.js";
 import type { Arguments, Trial } from "../screens/shapes.js";

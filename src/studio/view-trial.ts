@@ -1,10 +1,10 @@
 import type { Reader } from "../brain/reader.js";
 import { compileViewText, viewLinesOf } from "../ops/query-pages.js";
-import { LIMITS } from "../parser/limits.js";
+import { LIMITS } from "../platform/limits.js";
+import type { ViewResult } from "../results/result.js";
+import { renderResult } from "../results/text/render.js";
 import type { Trial } from "../screens/shapes.js";
 import { asFailedTrial, showAlone } from "../screens/show-run.js";
-import type { ViewResult } from "../views/result.js";
-import { renderResult } from "../views/text/render.js";
 import { runView } from "../views/view/standalone.js";
 import type { ViewScreen } from "./shapes.js";
 

@@ -1,7 +1,7 @@
 import type { Page } from "../brain/page.js";
 import type { Reader } from "../brain/reader.js";
 import { type Diagnostic, diagnose, PAGE_START } from "../parser/diagnostic.js";
-import { LIMITS } from "../parser/limits.js";
+import { LIMITS } from "../platform/limits.js";
 import { quote } from "../platform/text.js";
 import { type Compilation, compile } from "./compile.js";
 import { rangeOfKey } from "./tool-name.js";

@@ -1,13 +1,13 @@
 import type { Page } from "../brain/page.js";
 import { ANY_DAY } from "../parser/dates.js";
 import { byPosition, type Diagnostic, diagnose, isError, PAGE_START } from "../parser/diagnostic.js";
-import { LIMITS } from "../parser/limits.js";
 import { type Span, spanAt } from "../parser/span.js";
 import { parseTemplate, placeholdersOf, type Values } from "../parser/template.js";
 import type { InputSyntax } from "../parser/tool/input.js";
 import type { ToolBlock } from "../parser/tool/tool-block.js";
 import { parseToolPage } from "../parser/tool/tool-page.js";
 import { textAt } from "../parser/yaml-fields.js";
+import { LIMITS } from "../platform/limits.js";
 import { didYouMean } from "../platform/suggest.js";
 import { formatNumber, quote } from "../platform/text.js";
 import { checkView } from "../views/view/check-view.js";

@@ -1,5 +1,5 @@
 import { inputSchemaOf, signatureOf } from "../ops/arguments.js";
-import { LIMITS } from "../parser/limits.js";
+import { LIMITS } from "../platform/limits.js";
 import { oneLine, shorten } from "../platform/text.js";
 import type { Tool } from "./tool.js";
 import type { Toolbox } from "./toolbox.js";

@@ -1,8 +1,8 @@
 import { groupBy } from "es-toolkit";
 import type { Page } from "../brain/page.js";
-import { folderOf, isWithin } from "../brain/paths.js";
 import type { Reader } from "../brain/reader.js";
 import { type Diagnostic, diagnose, PAGE_START } from "../parser/diagnostic.js";
+import { folderOf, isWithin } from "../platform/paths.js";
 import { plural, quote } from "../platform/text.js";
 
 const MAX_PATTERNS = 30;

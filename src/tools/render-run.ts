@@ -1,9 +1,9 @@
 import { sum } from "es-toolkit";
-import { LIMITS } from "../parser/limits.js";
 import { fill, placeholdersOf, type Values } from "../parser/template.js";
+import { LIMITS } from "../platform/limits.js";
 import { formatNumber, shorten } from "../platform/text.js";
-import { bytesOf, shareOut, startWithin } from "../views/budget.js";
-import { renderResult } from "../views/text/render.js";
+import { bytesOf, shareOut, startWithin } from "../results/text/budget.js";
+import { renderResult } from "../results/text/render.js";
 import type { StepResult, ToolRun } from "./run-tool.js";
 
 type ReadResult = Exclude<StepResult, { kind: "prose" }>;

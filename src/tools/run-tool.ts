@@ -1,7 +1,7 @@
 import type { Reader } from "../brain/reader.js";
 import type { Day } from "../parser/dates.js";
 import type { Template, Values } from "../parser/template.js";
-import type { Result, ViewResult } from "../views/result.js";
+import type { Result, ViewResult } from "../results/result.js";
 import { runQuery } from "../views/run-query.js";
 import { type BoundLookup, type BoundStep, bind } from "./bind.js";
 import type { Tool } from "./tool.js";

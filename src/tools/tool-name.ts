@@ -1,9 +1,9 @@
 import type { Page } from "../brain/page.js";
-import { stemOf } from "../brain/paths.js";
 import { type Diagnostic, diagnose, PAGE_START, type Range } from "../parser/diagnostic.js";
-import { LIMITS } from "../parser/limits.js";
 import { fieldRanges } from "../parser/page.js";
 import { textAt } from "../parser/yaml-fields.js";
+import { LIMITS } from "../platform/limits.js";
+import { stemOf } from "../platform/paths.js";
 import { foldAccents, quote } from "../platform/text.js";
 
 export const TOOL_PREFIX = "tool_";

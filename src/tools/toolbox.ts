@@ -1,7 +1,7 @@
 import type { Snapshot } from "../brain/brain.js";
 import { describeDiagnostic, inPage, isError } from "../parser/diagnostic.js";
-import { LIMITS } from "../parser/limits.js";
 import { RequestError } from "../platform/errors.js";
+import { LIMITS } from "../platform/limits.js";
 import { didYouMean } from "../platform/suggest.js";
 import { quote } from "../platform/text.js";
 import { admit, type Candidate, diagnosticsOf } from "./admit.js";

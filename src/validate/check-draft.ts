@@ -1,20 +1,20 @@
 import { type DraftReview, reviewDraft } from "../authoring/draft.js";
 import type { Snapshot } from "../brain/brain.js";
 import { makePage, type Page } from "../brain/page.js";
-import { isPageName, isWithin, joinPath, typedPath } from "../brain/paths.js";
 import type { Reader } from "../brain/reader.js";
 import { inPage, isError } from "../parser/diagnostic.js";
-import { LIMITS } from "../parser/limits.js";
 import { textAt } from "../parser/yaml-fields.js";
 import { RequestError } from "../platform/errors.js";
+import { LIMITS } from "../platform/limits.js";
+import { isPageName, isWithin, joinPath, typedPath } from "../platform/paths.js";
 import { quote, shorten } from "../platform/text.js";
+import { bytesOf } from "../results/text/budget.js";
 import { describeToolCount, toolSignature } from "../tools/describe-tools.js";
 import { renderRun } from "../tools/render-run.js";
 import { runTool } from "../tools/run-tool.js";
 import type { Tool } from "../tools/tool.js";
 import { TOOL_PREFIX, toolNameFor } from "../tools/tool-name.js";
 import { toolboxOf } from "../tools/toolbox.js";
-import { bytesOf } from "../views/budget.js";
 import { formatBrief } from "./formats/brief.js";
 import { checkPages } from "./validate.js";
 

@@ -1,6 +1,6 @@
-import { brainPathOf } from "../brain/paths.js";
 import type { CodeToolHost } from "../code-tools/host.js";
 import { diagnose, inPage, PAGE_START } from "../parser/diagnostic.js";
+import { brainPathOf } from "../platform/paths.js";
 import { oneLine } from "../platform/text.js";
 import type { Report } from "./report.js";
 

@@ -5,7 +5,7 @@ import { TOO_MANY_PAGES } from "../brain/indexes.js";
 import type { Page } from "../brain/page.js";
 import type { Reader } from "../brain/reader.js";
 import { diagnose, inPage, PAGE_START, type PageDiagnostic } from "../parser/diagnostic.js";
-import { LIMITS } from "../parser/limits.js";
+import { LIMITS } from "../platform/limits.js";
 import type { Candidate } from "../tools/admit.js";
 import { candidatesOf } from "../tools/toolbox.js";
 import { viewFences } from "../views/view/standalone.js";

@@ -1,15 +1,15 @@
 import { type Part, partAt } from "../brain/links/anchors.js";
 import type { Page } from "../brain/page.js";
-import { isBaseName, isPageName } from "../brain/paths.js";
 import type { Reader } from "../brain/reader.js";
 import { isAttachmentName } from "../brain/unread.js";
-import { LIMITS } from "../parser/limits.js";
 import type { Link } from "../parser/links.js";
 import type { LineRange } from "../parser/ranges.js";
 import { RequestError } from "../platform/errors.js";
+import { LIMITS } from "../platform/limits.js";
+import { isBaseName, isPageName } from "../platform/paths.js";
 import { formatNumber, quote } from "../platform/text.js";
+import type { Embed, Prose } from "../results/result.js";
 import type { Replacement } from "./page-content.js";
-import type { Embed, Prose } from "./result.js";
 
 /** How a text came to be shown. */
 export interface Nesting {

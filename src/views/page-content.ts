@@ -5,11 +5,11 @@ import type { Reader } from "../brain/reader.js";
 import { byPosition, type Diagnostic, isError, type Range } from "../parser/diagnostic.js";
 import { cleanOffsetsOf, rangeOfLines } from "../parser/ranges.js";
 import { RequestError } from "../platform/errors.js";
+import type { Computed, Insertion, Note, Prose } from "../results/result.js";
 import { bases } from "./bases/find-bases.js";
 import { queryBlocks } from "./dataview/blocks.js";
 import { embedsIn, type Nesting, outermost } from "./embeds.js";
 import { neverRun } from "./never-run.js";
-import type { Computed, Insertion, Note, Prose } from "./result.js";
 import { runView, viewFences } from "./view/standalone.js";
 
 /** A part of a page that is not shown as it is typed. */

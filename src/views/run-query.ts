@@ -1,7 +1,7 @@
 import { countBy } from "es-toolkit";
-import { withoutExtension } from "../brain/paths.js";
 import type { Reader } from "../brain/reader.js";
-import { LIMITS } from "../parser/limits.js";
+import { LIMITS } from "../platform/limits.js";
+import { withoutExtension } from "../platform/paths.js";
 import { type Context, contextFor, type Term } from "../query/context.js";
 import { valueFor } from "../query/evaluate.js";
 import { formatValue } from "../query/format.js";
@@ -11,7 +11,7 @@ import { linkToRow, type Row } from "../query/rows/row.js";
 import { runPlan, type Selection } from "../query/run.js";
 import { unknownMembers } from "../query/unknown-fields.js";
 import { MISSING, type Value } from "../query/value.js";
-import type { Figure, Group, ViewResult, ViewRow, ViewStyle } from "./result.js";
+import type { Figure, Group, ViewResult, ViewRow, ViewStyle } from "../results/result.js";
 
 /** A plan, and how to show what it selects. A view, a base and a Dataview query are each lowered to this. */
 export interface Query {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { buildSync } from "esbuild";
-import { readWidget } from "../../src/mcp/widget/resource.js";
+import { readWidget } from "../../src/catalogue/widget/resource.js";
 import { newTab } from "../support/browser.js";
 import { type Files, PROJECT } from "../support/folders.js";
 import { open } from "../support/in-process.js";

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { range } from "es-toolkit";
 import { expect, onTestFinished, test } from "vitest";
+import { Catalogue } from "../../src/catalogue/catalogue.js";
+import { CodeToolSource } from "../../src/catalogue/code-tools.js";
 import { CodeToolHost } from "../../src/code-tools/host.js";
 import { CODE_LIMITS } from "../../src/code-tools/limits.js";
-import { Catalogue } from "../../src/mcp/catalogue.js";
-import { CodeToolSource } from "../../src/mcp/code-tools.js";
 import { shellTool, valueTool, writeTools } from "../support/code-tools.js";
 import { writeFiles } from "../support/folders.js";
 import { open } from "../support/in-process.js";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { READ_TOOLS } from "../../src/mcp/built-in/read-tools.js";
+import { READ_TOOLS } from "../../src/catalogue/built-in/read-tools.js";
 import { open, pathsIn } from "../support/in-process.js";
 
 const many = (count, entry) => Object.fromEntries(Array.from({ length: count }, (_, n) => entry(n)));

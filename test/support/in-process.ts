@@ -2,7 +2,7 @@ import { expect, onTestFinished } from "vitest";
 import { PageWriter } from "../../src/authoring/page-writer.js";
 import { OWNER } from "../../src/brain/access.js";
 import { Brain } from "../../src/brain/brain.js";
-import { Catalogue } from "../../src/mcp/catalogue.js";
+import { Catalogue } from "../../src/catalogue/catalogue.js";
 import { validate } from "../../src/validate/validate.js";
 import { type Files, makeFolder } from "./folders.js";
 

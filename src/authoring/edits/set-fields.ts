@@ -13,9 +13,9 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from "yaml";
-import { LIMITS } from "../../parser/limits.js";
 import type { Offsets } from "../../parser/ranges.js";
 import { RequestError } from "../../platform/errors.js";
+import { LIMITS } from "../../platform/limits.js";
 import { composed, quote } from "../../platform/text.js";
 import { type Splice, spliced, withLineEndsOf } from "./stored-text.js";
 

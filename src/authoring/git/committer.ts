@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
-import { GitError } from "../../brain/history/git.js";
+import { GitError } from "../../history/git.js";
 import { lockFolder } from "../../platform/folder-lock.js";
 import { StateFile } from "../../platform/state-file.js";
 import { isApplied } from "../apply.js";

@@ -1,8 +1,8 @@
 import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { blobId } from "../../brain/blob-id.js";
-import { GitError, git } from "../../brain/history/git.js";
-import { isInTrash } from "../../brain/paths.js";
+import { blobId } from "../../history/blob-id.js";
+import { GitError, git } from "../../history/git.js";
+import { isInTrash } from "../../platform/paths.js";
 import { quote } from "../../platform/text.js";
 import type { Change, FileState } from "../change-set.js";
 import { covering, gitPathOf, type Head, identityOf, quotedForGit, type WorkTree } from "./work-tree.js";

@@ -1,5 +1,5 @@
 import { retry } from "es-toolkit";
-import { GitError, git } from "../../brain/history/git.js";
+import { GitError, git } from "../../history/git.js";
 import { RequestError } from "../../platform/errors.js";
 import type { DraftCommit } from "./draft-commit.js";
 import { DETACHED, type Head, operationIn, quotedForGit, type WorkTree } from "./work-tree.js";

@@ -1,8 +1,8 @@
 import { appendFileSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { git } from "../../brain/history/git.js";
-import { TRASH } from "../../brain/paths.js";
+import { git } from "../../history/git.js";
 import { unlessSystemError } from "../../platform/errors.js";
+import { TRASH } from "../../platform/paths.js";
 
 /** Keeps the trash out of a person's `git add --all` too, by a rule that is itself never committed. */
 export async function hideTrashFromGit(root: string): Promise<void> {

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { git } from "../../brain/history/git.js";
+import { git } from "../../history/git.js";
 import { SetupError } from "../../platform/errors.js";
 import { messageOf } from "../../platform/text.js";
 

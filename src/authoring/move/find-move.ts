@@ -1,8 +1,8 @@
 import { extname } from "node:path";
 import { rootedForms } from "../../brain/find-page.js";
-import { baseName, childPath, isPageName, isWithin } from "../../brain/paths.js";
 import type { Reader } from "../../brain/reader.js";
 import { RequestError } from "../../platform/errors.js";
+import { baseName, childPath, isPageName, isWithin } from "../../platform/paths.js";
 import { quote } from "../../platform/text.js";
 import { checkedPath, noPageAt, pageAt } from "../destination.js";
 import type { Move } from "./relink.js";

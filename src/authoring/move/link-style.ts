@@ -1,9 +1,9 @@
 import type { Layout } from "../../brain/layout.js";
 import { climbsFromPage, HTML_EXTENSION, SITE_ALIAS, siteRootsOf } from "../../brain/links/site-addresses.js";
 import type { Page } from "../../brain/page.js";
-import { folderOf, isFolderNote, isRelative, isWithin, withoutExtension } from "../../brain/paths.js";
 import { logseqName } from "../../parser/dialects/logseq.js";
 import type { LinkTarget } from "../../parser/links.js";
+import { folderOf, isFolderNote, isRelative, isWithin, withoutExtension } from "../../platform/paths.js";
 import { nameKey } from "../../platform/text.js";
 
 /** One way to write the path `to` in the page at `from`, if it can be written that way. */

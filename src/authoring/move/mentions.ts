@@ -1,7 +1,7 @@
 import { escapeRegExp, uniqBy } from "es-toolkit";
 import type { Page } from "../../brain/page.js";
-import { baseName, folderOf, isWithin, stemOf, withoutExtension } from "../../brain/paths.js";
 import type { Reader } from "../../brain/reader.js";
+import { baseName, folderOf, isWithin, stemOf, withoutExtension } from "../../platform/paths.js";
 import type { Move } from "./relink.js";
 
 const FROM_HERE = /(?<![^\s"'=:[(])\.\.?(?:\/|\s*$)/;

@@ -4,10 +4,10 @@ import type { Layout } from "../../brain/layout.js";
 import type { LinkGraph } from "../../brain/links/link-graph.js";
 import { climbsFromPage, HTML_EXTENSION } from "../../brain/links/site-addresses.js";
 import type { Page } from "../../brain/page.js";
-import { folderOf, isRelative, isWithin, joinPath } from "../../brain/paths.js";
 import type { Reader } from "../../brain/reader.js";
 import type { LinkTarget } from "../../parser/links.js";
 import { RequestError } from "../../platform/errors.js";
+import { folderOf, isRelative, isWithin, joinPath } from "../../platform/paths.js";
 import { quote } from "../../platform/text.js";
 import { plainStyles, styleOf } from "./link-style.js";
 

@@ -1,9 +1,9 @@
 import { lstatSync, realpathSync } from "node:fs";
 import { basename, resolve, sep } from "node:path";
 import { RequestError, unlessSystemError, type Warn } from "../../platform/errors.js";
+import { childPath, folderOf, isSkippedFolder } from "../../platform/paths.js";
 import { Reloading, statOf } from "../../platform/reloading.js";
 import { Layout } from "../layout.js";
-import { childPath, folderOf, isSkippedFolder } from "../paths.js";
 import { loadSettings, type Settings, settingsSources } from "../settings.js";
 import { Folder, type FolderAddress, isOtherName } from "./folder.js";
 import { followExcludes, type IsIgnored } from "./git-ignores.js";

@@ -1,9 +1,9 @@
 import { type Dirent, lstatSync, readdirSync } from "node:fs";
 import { sep } from "node:path";
 import { unlessSystemError } from "../../platform/errors.js";
+import { baseName, childPath, isBaseName, isPageName, isSkippedFolder } from "../../platform/paths.js";
 import { signatureOf, statOf } from "../../platform/reloading.js";
 import type { Layout } from "../layout.js";
-import { baseName, childPath, isBaseName, isPageName, isSkippedFolder } from "../paths.js";
 import { type IsIgnored, withGitignore } from "./git-ignores.js";
 import type { PageFile } from "./scan.js";
 

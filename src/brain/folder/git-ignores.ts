@@ -2,11 +2,11 @@ import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import ignore, { type Ignore } from "ignore";
+import { gitSync } from "../../history/git.js";
+import { gitFolderAbove } from "../../history/head.js";
 import { unlessSystemError } from "../../platform/errors.js";
 import { Reloading, statOf } from "../../platform/reloading.js";
 import { decodeText } from "../../platform/text.js";
-import { gitSync } from "../history/git.js";
-import { gitFolderAbove } from "../history/head.js";
 
 /** Takes a brain path. A folder's ends in `/`. */
 export type IsIgnored = (path: string) => boolean;

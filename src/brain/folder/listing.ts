@@ -1,6 +1,6 @@
+import { isBaseName } from "../../platform/paths.js";
 import { compareCodePoints } from "../../platform/text.js";
 import type { Layout } from "../layout.js";
-import { isBaseName } from "../paths.js";
 import { isSameFile, type PageFile } from "./scan.js";
 
 /** The files that are served at one moment. Every list is in code-point order of path. */

@@ -2,12 +2,19 @@ import { readdirSync, readFileSync, realpathSync } from "node:fs";
 import { extname, join } from "node:path";
 import type { Link } from "../../parser/links.js";
 import { unlessSystemError } from "../../platform/errors.js";
+import {
+  baseName,
+  brainPathOf,
+  childPath,
+  isPageName,
+  isSkippedFolder,
+  isWithin,
+} from "../../platform/paths.js";
 import { statOf } from "../../platform/reloading.js";
 import { type Access, mayReadPage } from "../access.js";
 import { originOf } from "../links/link-graph.js";
 import { pathsMeantBy } from "../links/match.js";
 import { pathsAtAddress } from "../links/site-addresses.js";
-import { baseName, brainPathOf, childPath, isPageName, isSkippedFolder, isWithin } from "../paths.js";
 import type { BrainState } from "../state.js";
 
 /** What a link can point at without being broken, though it is no page: an image, a folder, a draft. */

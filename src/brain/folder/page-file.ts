@@ -1,11 +1,11 @@
 import { constants, lstatSync, readFile, readFileSync } from "node:fs";
 import { promisify } from "node:util";
+import { blobId } from "../../history/blob-id.js";
 import { type Diagnostic, diagnose, PAGE_START } from "../../parser/diagnostic.js";
 import type { Dialect } from "../../parser/dialects/dialect.js";
-import { LIMITS } from "../../parser/limits.js";
 import { errorCode } from "../../platform/errors.js";
+import { LIMITS } from "../../platform/limits.js";
 import { isSettled, statOf } from "../../platform/reloading.js";
-import { blobId } from "../blob-id.js";
 import { packPage } from "../packed-page.js";
 import { PAGE_TOO_LARGE } from "../page.js";
 

@@ -1,4 +1,4 @@
-import { Thread } from "../thread.js";
+import { Thread } from "../../platform/thread.js";
 import { loadPageFile, type Reading, type ReadRequest } from "./page-file.js";
 import type { ReadMethods } from "./read-worker.js";
 

@@ -1,4 +1,4 @@
-import { serveCalls } from "../thread.js";
+import { serveCalls } from "../../platform/thread.js";
 import { type Reading, type ReadRequest, readPageFile } from "./page-file.js";
 
 const BATCH = { bytes: 1_000_000, milliseconds: 100 };

@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { unlessSystemError } from "../../platform/errors.js";
-import { brainPathOf, isBaseName } from "../paths.js";
+import { brainPathOf, isBaseName } from "../../platform/paths.js";
 import type { Area } from "../settings.js";
 import type { Folder, FolderAddress } from "./folder.js";
 

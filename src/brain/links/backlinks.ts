@@ -1,7 +1,7 @@
 import { RequestError } from "../../platform/errors.js";
+import { isWithin, joinPath, typedPath } from "../../platform/paths.js";
 import { type PageRef, rootedForms } from "../find-page.js";
 import { findTarget, partsOfLink } from "../find-target.js";
-import { isWithin, joinPath, typedPath } from "../paths.js";
 import type { Reader } from "../reader.js";
 import type { InboundLink } from "./link-graph.js";
 

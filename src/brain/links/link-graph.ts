@@ -1,8 +1,8 @@
 import type { Link, LinkTarget } from "../../parser/links.js";
+import { folderOf } from "../../platform/paths.js";
 import { compareCodePoints } from "../../platform/text.js";
 import type { Layout } from "../layout.js";
 import type { Page } from "../page.js";
-import { folderOf } from "../paths.js";
 import { isSameName, type LinkOrigin, matchLink } from "./match.js";
 import { keysOfLink, type NameIndex, namesOf } from "./name-index.js";
 import { climbsFromPage } from "./site-addresses.js";

@@ -1,8 +1,15 @@
 import type { LinkTarget } from "../../parser/links.js";
+import {
+  folderOf,
+  isFolderNote,
+  isRelative,
+  joinPath,
+  stemOf,
+  withoutExtension,
+} from "../../platform/paths.js";
 import { compareCodePoints, nameKey } from "../../platform/text.js";
 import type { Page } from "../page.js";
 import { nameOf } from "../page-names.js";
-import { folderOf, isFolderNote, isRelative, joinPath, stemOf, withoutExtension } from "../paths.js";
 import { HTML_EXTENSION, pathsAtAddress } from "./site-addresses.js";
 
 type Spelling = (text: string) => string;

@@ -1,8 +1,8 @@
 import type { LinkTarget } from "../../parser/links.js";
+import { baseName, folderOf, isRelative, joinPath, stemOf } from "../../platform/paths.js";
 import { nameKey } from "../../platform/text.js";
 import type { Page } from "../page.js";
 import { nameOf } from "../page-names.js";
-import { baseName, folderOf, isRelative, joinPath, stemOf } from "../paths.js";
 import { KeyIndex, type PageSet } from "./key-index.js";
 import { HTML_EXTENSION } from "./site-addresses.js";
 

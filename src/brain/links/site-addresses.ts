@@ -1,4 +1,4 @@
-import { folderOf, isFolderNote, isPageName, joinPath } from "../paths.js";
+import { folderOf, isFolderNote, isPageName, joinPath } from "../../platform/paths.js";
 
 // The pages of a docs site link to the addresses that they will have once it is built.
 

@@ -1,8 +1,8 @@
+import { stemOf } from "../../platform/paths.js";
 import { nearest } from "../../platform/suggest.js";
 import { foldAccents, nameKey } from "../../platform/text.js";
 import type { Page } from "../page.js";
 import { nameOf } from "../page-names.js";
-import { stemOf } from "../paths.js";
 
 const namesByPage = new WeakMap<Page, string[]>();
 const namesByList = new WeakMap<readonly Page[], Map<string, Page>>();

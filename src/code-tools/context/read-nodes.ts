@@ -1,13 +1,13 @@
 import { sumBy } from "es-toolkit";
 import * as z from "zod";
 import { pagesAtPath } from "../../brain/find-page.js";
-import type { History } from "../../brain/history/history.js";
 import type { Page } from "../../brain/page.js";
-import { typedPath } from "../../brain/paths.js";
 import type { Reader } from "../../brain/reader.js";
-import { LIMITS } from "../../parser/limits.js";
+import type { History } from "../../history/history.js";
 import { textAt } from "../../parser/yaml-fields.js";
 import { RequestError } from "../../platform/errors.js";
+import { LIMITS } from "../../platform/limits.js";
+import { typedPath } from "../../platform/paths.js";
 import { CODE_LIMITS, megabytes } from "../limits.js";
 
 /** A page, in the words of the hosts that modules were first written for. */

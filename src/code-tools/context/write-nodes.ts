@@ -4,13 +4,13 @@ import { stringify } from "yaml";
 import * as z from "zod";
 import { type Edit, PageExists } from "../../authoring/plan-write.js";
 import { findPage } from "../../brain/find-page.js";
-import { folderOf, joinPath } from "../../brain/paths.js";
 import type { Reader } from "../../brain/reader.js";
-import { LIMITS } from "../../parser/limits.js";
 import { RequestError } from "../../platform/errors.js";
+import { LIMITS } from "../../platform/limits.js";
+import { folderOf, joinPath } from "../../platform/paths.js";
 import { foldAccents } from "../../platform/text.js";
-import { bytesOf, startWithin } from "../../views/budget.js";
-import { asLeadingText, asText, linkTo } from "../../views/markdown.js";
+import { bytesOf, startWithin } from "../../results/text/budget.js";
+import { asLeadingText, asText, linkTo } from "../../results/text/markdown.js";
 import type { CallSite } from "../runner.js";
 import { nodeId } from "./read-nodes.js";
 

@@ -1,7 +1,7 @@
 import { CompletionItemKind as Kind } from "vscode-languageserver/node";
-import { folderOf, isWithin } from "../../brain/paths.js";
 import { FILE_FIELDS } from "../../parser/view/field.js";
 import type { ViewSyntax } from "../../parser/view/view.js";
+import { folderOf, isWithin } from "../../platform/paths.js";
 import { oneLine, plural } from "../../platform/text.js";
 import { type Context, contextFor } from "../../query/context.js";
 import { fieldOf } from "../../query/fields.js";

@@ -1,7 +1,7 @@
 import { CompletionItemKind as Kind } from "vscode-languageserver/node";
 import { headingFor, uniqueNameOf } from "../../brain/links/anchors.js";
 import type { Page } from "../../brain/page.js";
-import { stemOf, withoutExtension } from "../../brain/paths.js";
+import { stemOf, withoutExtension } from "../../platform/paths.js";
 import type { Cursor } from "../cursor.js";
 import { anchorFor, targetFor } from "../link-names.js";
 import { type Choice, MAX_WORDS, matching, type Word } from "./word.js";

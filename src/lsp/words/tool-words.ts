@@ -6,7 +6,7 @@ import type { Fence } from "../../parser/body.js";
 import { EXAMPLE_KEYS } from "../../parser/tool/example.js";
 import { INPUT_OPTIONS, INPUT_TYPES } from "../../parser/tool/input.js";
 import { DIRECTIVES, type ToolBlock } from "../../parser/tool/tool-block.js";
-import { asText } from "../../views/markdown.js";
+import { asText } from "../../results/text/markdown.js";
 import { type Cursor, inputsOf, linesOf, toolBlockIn } from "../cursor.js";
 import { folderWords, sampleOf } from "./brain-words.js";
 import { pageWords } from "./link-words.js";

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import readBody from "raw-body";
+import { ERROR_CODES } from "../../catalogue/protocol-error.js";
 import { decodeText } from "../../platform/text.js";
-import { ERROR_CODES } from "../protocol-error.js";
 import { HttpError } from "./replies.js";
 
 /** Room for the largest page, as JSON. */

@@ -1,5 +1,5 @@
 import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
-import { ERROR_CODES } from "../protocol-error.js";
+import { ERROR_CODES } from "../../catalogue/protocol-error.js";
 
 /** A request that is turned away before it reaches the catalogue. */
 export class HttpError extends Error {

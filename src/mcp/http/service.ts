@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Identity } from "../../auth/identity.js";
 import type { Log } from "../../auth/log.js";
-import type { Catalogue } from "../catalogue.js";
+import type { Catalogue } from "../../catalogue/catalogue.js";
 import type { Sessions } from "./sessions.js";
 
 /** What the endpoint shares with the adapters of both eras. */

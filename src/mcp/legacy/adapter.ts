@@ -13,9 +13,9 @@ import {
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
 import { once } from "es-toolkit";
 import type { Caller } from "../../brain/access.js";
+import type { Catalogue } from "../../catalogue/catalogue.js";
+import type { Connection } from "../../catalogue/catalogue-tool.js";
 import type { Sample } from "../../code-tools/runner.js";
-import type { Catalogue } from "../catalogue.js";
-import type { Connection } from "../catalogue-tool.js";
 import { introductionOf, type Peer, respond, showsWidgets } from "../requests.js";
 
 const REQUESTS = [

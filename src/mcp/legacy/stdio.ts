@@ -1,6 +1,6 @@
 import type { Readable, Writable } from "node:stream";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import type { Catalogue } from "../catalogue.js";
+import type { Catalogue } from "../../catalogue/catalogue.js";
 import type { Peer } from "../requests.js";
 import { createServer } from "./adapter.js";
 

@@ -6,8 +6,8 @@ import {
   Server,
 } from "@modelcontextprotocol/server";
 import type { Caller } from "../../brain/access.js";
-import type { Catalogue } from "../catalogue.js";
-import type { Connection } from "../catalogue-tool.js";
+import type { Catalogue } from "../../catalogue/catalogue.js";
+import type { Connection } from "../../catalogue/catalogue-tool.js";
 import { introductionOf, type Peer, respond, showsWidgets } from "../requests.js";
 
 const METHODS = [

@@ -1,6 +1,6 @@
 import type { Readable, Writable } from "node:stream";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
-import type { Catalogue } from "../catalogue.js";
+import type { Catalogue } from "../../catalogue/catalogue.js";
 import type { Peer } from "../requests.js";
 import { connectionOf, createServer } from "./adapter.js";
 

@@ -1,9 +1,9 @@
 import { type Alias, isAlias, isMap, isScalar, isSeq, type Node, type Scalar, visit } from "yaml";
+import { LIMITS } from "../../platform/limits.js";
 import { formatNumber } from "../../platform/text.js";
 import { type Diagnostic, diagnose, type Position, type Range } from "../diagnostic.js";
 import type { FormulaSource } from "../formula/parse.js";
 import { parseYaml } from "../front-matter/yaml.js";
-import { LIMITS } from "../limits.js";
 import { Locator, placedAt } from "../ranges.js";
 
 export const QUOTE_IT = "put the whole value in single quotes";

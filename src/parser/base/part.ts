@@ -1,8 +1,8 @@
 import { isScalar, type Node } from "yaml";
+import { LIMITS } from "../../platform/limits.js";
 import { type Diagnostic, diagnose, type Range } from "../diagnostic.js";
 import type { Expression } from "../expression.js";
 import { parseFormulaSource } from "../formula/parse.js";
-import { LIMITS } from "../limits.js";
 import { type BaseDocument, BaseError, QUOTE_IT } from "./document.js";
 
 /** A formula, a filter or a property. Each has its own errors, so that one spoils only the views that need it. */

@@ -1,5 +1,5 @@
+import { LIMITS } from "../../platform/limits.js";
 import { childrenOf, type Expression, type LiteralType, type Name } from "../expression.js";
-import { LIMITS } from "../limits.js";
 import { DATE, DURATION, LINK, NAMED_DAY, NUMBER, TEXT, unquoted } from "./literals.js";
 import { keyword, NAME, QueryError, type Scanner } from "./scanner.js";
 

@@ -1,8 +1,8 @@
+import { LIMITS } from "../../platform/limits.js";
 import { didYouMean } from "../../platform/suggest.js";
 import { formatNumber, quote } from "../../platform/text.js";
 import type { Diagnostic, Position } from "../diagnostic.js";
 import type { Expression } from "../expression.js";
-import { LIMITS } from "../limits.js";
 import { spanAt } from "../span.js";
 import { RESERVED, readExpression, readLabel } from "./expression.js";
 import { keyword, NAME, QueryError, Scanner } from "./scanner.js";

@@ -1,6 +1,6 @@
+import { LIMITS } from "../../platform/limits.js";
 import { quote } from "../../platform/text.js";
 import { type Diagnostic, diagnose, type Position, type Range } from "../diagnostic.js";
-import { LIMITS } from "../limits.js";
 import { Locator, placedAt } from "../ranges.js";
 import { matchAt, NAME_CHARACTERS } from "./literals.js";
 

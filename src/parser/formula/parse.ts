@@ -1,7 +1,7 @@
+import { LIMITS } from "../../platform/limits.js";
 import { formatNumber } from "../../platform/text.js";
 import { type Code, type Diagnostic, diagnose, type Range } from "../diagnostic.js";
 import { depthOf, type Expression, type LiteralType, type Name } from "../expression.js";
-import { LIMITS } from "../limits.js";
 import type { Span } from "../span.js";
 import { FormulaError, PLACEHOLDER, type Stretch, type Token, tokensOf, withoutEscapes } from "./lexer.js";
 import { unexpected } from "./unexpected.js";

@@ -1,6 +1,6 @@
+import { LIMITS } from "../../platform/limits.js";
 import { quote } from "../../platform/text.js";
 import { type Diagnostic, diagnose, type Range } from "../diagnostic.js";
-import { LIMITS } from "../limits.js";
 import type { Offsets } from "../ranges.js";
 import type { Source } from "../source.js";
 import { linksIn, noFields, type Reading } from "./reading.js";

@@ -1,7 +1,7 @@
 import { type Document, isAlias, isMap, isScalar, isSeq, Lexer, type ParsedNode, parseDocument } from "yaml";
+import { LIMITS } from "../../platform/limits.js";
 import { quote } from "../../platform/text.js";
 import { type Diagnostic, diagnose, type Range } from "../diagnostic.js";
-import { LIMITS } from "../limits.js";
 import type { FoundLink } from "../links.js";
 import type { Offsets } from "../ranges.js";
 import type { Source } from "../source.js";

@@ -1,7 +1,7 @@
 import { sumBy } from "es-toolkit";
+import { LIMITS } from "../../platform/limits.js";
 import { quote } from "../../platform/text.js";
 import type { Reporter } from "../diagnostic.js";
-import { LIMITS } from "../limits.js";
 import { isQuoted, type Span, splitItems, subspan, unquote } from "../span.js";
 import { parseTemplate, type Template } from "../template.js";
 import { type Token, tokenizeCondition } from "./condition-tokens.js";

@@ -1,7 +1,7 @@
+import { LIMITS } from "../../platform/limits.js";
 import { chooseFrom } from "../../platform/suggest.js";
 import { formatNumber, quote, quoteAll } from "../../platform/text.js";
 import type { Reporter } from "../diagnostic.js";
-import { LIMITS } from "../limits.js";
 import type { Span } from "../span.js";
 import { checkFieldName } from "./field.js";
 

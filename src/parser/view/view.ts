@@ -1,9 +1,9 @@
+import { LIMITS } from "../../platform/limits.js";
 import { chooseFrom } from "../../platform/suggest.js";
 import { quote } from "../../platform/text.js";
 import { type Diagnostic, diagnose, type Range, type Reporter, reporter } from "../diagnostic.js";
 import { type Expression, nodesOf } from "../expression.js";
 import { parseFormula } from "../formula/parse.js";
-import { LIMITS } from "../limits.js";
 import { rangeOver, type Span, splitAt, splitItems, subspan, unquote } from "../span.js";
 import { fixedText, parseTemplate, type Template } from "../template.js";
 import { type Condition, exceedsLimit, parseCondition, templatesOfCondition } from "./condition.js";

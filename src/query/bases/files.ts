@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { LRUCache } from "lru-cache";
 import type { Page } from "../../brain/page.js";
-import { baseName, folderOf, isWithin, typedPath } from "../../brain/paths.js";
+import { baseName, folderOf, isWithin, typedPath } from "../../platform/paths.js";
 import type { Table } from "../builtin.js";
 import type { Context } from "../context.js";
 import { createdAt, modifiedAt } from "../times.js";

@@ -1,7 +1,7 @@
 import type { LinkGraph } from "../../brain/links/link-graph.js";
 import type { Page } from "../../brain/page.js";
-import { isBaseName } from "../../brain/paths.js";
 import type { Link } from "../../parser/links.js";
+import { isBaseName } from "../../platform/paths.js";
 import type { Context } from "../context.js";
 import type { Scope } from "../language.js";
 import { readLink } from "../read-value.js";

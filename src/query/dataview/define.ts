@@ -1,5 +1,5 @@
-import { LIMITS } from "../../parser/limits.js";
 import { RequestError } from "../../platform/errors.js";
+import { LIMITS } from "../../platform/limits.js";
 import { type Builtin, builtin, describeType } from "../builtin.js";
 import type { Context } from "../context.js";
 import { RowError } from "../notes.js";

@@ -1,8 +1,8 @@
 import type { Page } from "../../brain/page.js";
-import { stemOf } from "../../brain/paths.js";
 import { OTHER_CHARACTERS } from "../../parser/dataview/literals.js";
 import type { Link } from "../../parser/links.js";
 import { RequestError } from "../../platform/errors.js";
+import { stemOf } from "../../platform/paths.js";
 import type { Context } from "../context.js";
 import { readLink } from "../read-value.js";
 import type { LinkValue } from "../value.js";

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { partition } from "es-toolkit";
 import type { Page } from "../../brain/page.js";
-import { folderOf, stemOf } from "../../brain/paths.js";
 import { type Item, isTask } from "../../parser/items.js";
 import { declaredTags } from "../../parser/page.js";
+import { folderOf, stemOf } from "../../platform/paths.js";
 import type { Context } from "../context.js";
 import { createdAt, modifiedAt } from "../times.js";
 import type { DateValue, Value } from "../value.js";

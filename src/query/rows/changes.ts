@@ -1,11 +1,11 @@
 import { memoize } from "es-toolkit";
-import type { Diff } from "../../brain/history/diff/page-diff.js";
-import { lazyDiffsOf } from "../../brain/history/diffs.js";
-import { newestFirst } from "../../brain/history/history.js";
-import { outcomeOf, pathsOf } from "../../brain/history/outcome.js";
-import type { Edit, Past, Subject } from "../../brain/history/past.js";
-import { findSubject, OBSTACLES } from "../../brain/history/past-page.js";
-import { isWithin } from "../../brain/paths.js";
+import { findSubject, OBSTACLES } from "../../brain/past-page.js";
+import type { Diff } from "../../history/diff/page-diff.js";
+import { lazyDiffsOf } from "../../history/diffs.js";
+import { newestFirst } from "../../history/history.js";
+import { outcomeOf, pathsOf } from "../../history/outcome.js";
+import type { Edit, Past, Subject } from "../../history/past.js";
+import { isWithin } from "../../platform/paths.js";
 import { dateOfDay } from "../clock.js";
 import type { Context } from "../context.js";
 import { RowError } from "../notes.js";

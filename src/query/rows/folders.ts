@@ -1,6 +1,6 @@
 import { preferIndex } from "../../brain/links/match.js";
 import type { Page } from "../../brain/page.js";
-import { baseName, childPath, folderOf, isFolderNote, isWithin } from "../../brain/paths.js";
+import { baseName, childPath, folderOf, isFolderNote, isWithin } from "../../platform/paths.js";
 import { foldersOf, pagesUnder } from "./pages.js";
 import { pageRow, type RowKind } from "./row.js";
 

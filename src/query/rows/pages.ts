@@ -1,8 +1,8 @@
 import { findPage, rootedForms } from "../../brain/find-page.js";
 import type { Page } from "../../brain/page.js";
-import { folderOf, isWithin } from "../../brain/paths.js";
 import type { Reader } from "../../brain/reader.js";
 import { unreadableNote } from "../../brain/unread.js";
+import { folderOf, isWithin } from "../../platform/paths.js";
 import { didYouMean } from "../../platform/suggest.js";
 import { quote } from "../../platform/text.js";
 import type { Context } from "../context.js";

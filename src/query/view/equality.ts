@@ -1,5 +1,5 @@
 import type { Page } from "../../brain/page.js";
-import { stemOf, withoutExtension } from "../../brain/paths.js";
+import { stemOf, withoutExtension } from "../../platform/paths.js";
 import { formatValue, withoutNoise } from "../format.js";
 import { nameOfLink } from "../read-value.js";
 import type { DateValue, LinkValue, NumberValue, Value } from "../value.js";

@@ -1,4 +1,4 @@
-import { isSamePerson } from "../../brain/history/history.js";
+import { isSamePerson } from "../../history/history.js";
 import { resolveDay } from "../../parser/dates.js";
 import type { Range } from "../../parser/diagnostic.js";
 import { type Expression, nodesOf } from "../../parser/expression.js";

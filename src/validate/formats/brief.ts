@@ -1,6 +1,6 @@
 import { describeDiagnostic, type PageDiagnostic } from "../../parser/diagnostic.js";
 import { formatNumber } from "../../platform/text.js";
-import { linesWithin, NOTE_BYTES } from "../../views/budget.js";
+import { linesWithin, NOTE_BYTES } from "../../results/text/budget.js";
 import { describeRepeats, groupByTarget } from "./grouping.js";
 
 /** For a model: a line for each diagnostic, within `bytes`. */

@@ -1,9 +1,9 @@
 import { linkedBase } from "../../brain/find-base.js";
 import type { Page } from "../../brain/page.js";
-import { isBaseName } from "../../brain/paths.js";
 import { type Diagnostic, diagnose, inPage } from "../../parser/diagnostic.js";
 import type { Link } from "../../parser/links.js";
 import { Locator } from "../../parser/ranges.js";
+import { isBaseName } from "../../platform/paths.js";
 import { baseEmbeds, baseFences } from "../../views/bases/find-bases.js";
 import type { Rule } from "../rule.js";
 

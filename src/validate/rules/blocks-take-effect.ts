@@ -1,9 +1,9 @@
 import type { Page } from "../../brain/page.js";
-import { isFolderNote } from "../../brain/paths.js";
 import type { Reader } from "../../brain/reader.js";
 import type { Fence } from "../../parser/body.js";
 import { diagnose, inPage } from "../../parser/diagnostic.js";
 import { textAt } from "../../parser/yaml-fields.js";
+import { isFolderNote } from "../../platform/paths.js";
 import { didYouMean } from "../../platform/suggest.js";
 import { quote } from "../../platform/text.js";
 import type { Rule } from "../rule.js";

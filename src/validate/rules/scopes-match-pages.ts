@@ -1,12 +1,12 @@
 import { findBase } from "../../brain/find-base.js";
 import { prefixTest } from "../../brain/find-page.js";
 import { findTarget } from "../../brain/find-target.js";
-import { isWithin } from "../../brain/paths.js";
 import type { Reader } from "../../brain/reader.js";
 import { diagnose, inPage, type PageDiagnostic, type Range } from "../../parser/diagnostic.js";
 import { fixedStart, fixedText, type Template } from "../../parser/template.js";
 import type { ViewSyntax } from "../../parser/view/view.js";
 import { RequestError } from "../../platform/errors.js";
+import { isWithin } from "../../platform/paths.js";
 import type { Advice } from "../../query/notes.js";
 import { foldersOf, nothingUnder } from "../../query/rows/pages.js";
 import { fillingsOf } from "../../tools/choices.js";

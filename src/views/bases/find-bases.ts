@@ -1,15 +1,15 @@
 import { linkedBase } from "../../brain/find-base.js";
 import type { Page } from "../../brain/page.js";
-import { isBaseName } from "../../brain/paths.js";
 import type { Reader } from "../../brain/reader.js";
 import type { Fence } from "../../parser/body.js";
 import { byPosition } from "../../parser/diagnostic.js";
-import { LIMITS } from "../../parser/limits.js";
 import type { Link } from "../../parser/links.js";
 import { RequestError } from "../../platform/errors.js";
+import { LIMITS } from "../../platform/limits.js";
+import { isBaseName } from "../../platform/paths.js";
 import { quote } from "../../platform/text.js";
+import type { Prose, ViewResult } from "../../results/result.js";
 import type { Replacement } from "../page-content.js";
-import type { Prose, ViewResult } from "../result.js";
 import type { BaseSource } from "./run-base.js";
 
 export function baseFences({ fences }: Page): Fence[] {

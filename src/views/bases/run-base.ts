@@ -8,7 +8,7 @@ import { chooseFrom } from "../../platform/suggest.js";
 import { nameKey, quote, quoteAll } from "../../platform/text.js";
 import { basesLanguage } from "../../query/bases/languages.js";
 import type { Advice } from "../../query/notes.js";
-import type { ViewResult } from "../result.js";
+import type { ViewResult } from "../../results/result.js";
 import { runQuery } from "../run-query.js";
 import { type CheckedBase, checkBase, selectingParts } from "./check-base.js";
 import { lowerBase } from "./lower-base.js";

@@ -3,11 +3,11 @@ import type { Page } from "../../brain/page.js";
 import type { Reader } from "../../brain/reader.js";
 import type { Fence, Snippet } from "../../parser/body.js";
 import { type Diagnostic, diagnose, type Range } from "../../parser/diagnostic.js";
-import { LIMITS } from "../../parser/limits.js";
 import { Locator } from "../../parser/ranges.js";
 import { RequestError } from "../../platform/errors.js";
+import { LIMITS } from "../../platform/limits.js";
 import { formatNumber } from "../../platform/text.js";
-import type { Computed } from "../result.js";
+import type { Computed } from "../../results/result.js";
 import type { Compiled } from "./compile.js";
 
 /** A `dataview` fence or an inline query. */

@@ -8,7 +8,7 @@ import { RowError } from "../../query/notes.js";
 import { prepare } from "../../query/run.js";
 import { unknownMembers } from "../../query/unknown-fields.js";
 import { toValue, type Value } from "../../query/value.js";
-import type { Group, InlineValue, ViewResult } from "../result.js";
+import type { Group, InlineValue, ViewResult } from "../../results/result.js";
 import { runQuery } from "../run-query.js";
 import { lowerQuery, termOf } from "./lower-query.js";
 

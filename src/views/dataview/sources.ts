@@ -1,9 +1,9 @@
 import { difference, intersection, union } from "es-toolkit";
 import { pagesAtPath } from "../../brain/find-page.js";
 import type { Page } from "../../brain/page.js";
-import { isWithin, withoutExtension } from "../../brain/paths.js";
 import type { Source } from "../../parser/dataview/source.js";
 import { RequestError } from "../../platform/errors.js";
+import { isWithin, withoutExtension } from "../../platform/paths.js";
 import { didYouMean } from "../../platform/suggest.js";
 import { quote } from "../../platform/text.js";
 import type { Context } from "../../query/context.js";

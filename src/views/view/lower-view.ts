@@ -1,4 +1,3 @@
-import { PHRASE_QUOTES } from "../../brain/search/query.js";
 import { fill, type Template, type Values, vanishes } from "../../parser/template.js";
 import { checkSetting, type ViewSetting } from "../../parser/view/settings.js";
 import type { SummarySyntax, ViewSyntax } from "../../parser/view/view.js";
@@ -11,7 +10,8 @@ import { pages } from "../../query/rows/pages.js";
 import type { Value } from "../../query/value.js";
 import { callTerm, fieldTerm } from "../../query/view/language.js";
 import { SUMMARIES } from "../../query/view/summaries.js";
-import type { ViewStyle } from "../result.js";
+import type { ViewStyle } from "../../results/result.js";
+import { PHRASE_QUOTES } from "../../search/query.js";
 import type { Query } from "../run-query.js";
 import { bindConditions, filterSteps } from "./bind-condition.js";
 import { kindOf, summarySortedBy } from "./check-view.js";

@@ -1,7 +1,7 @@
 import type { PageRef } from "../../brain/find-page.js";
-import { folderOf, isRelative, joinPath, typedPath } from "../../brain/paths.js";
 import { fill, fixedStart, fixedText, type Template, type Values, vanishes } from "../../parser/template.js";
 import { RequestError } from "../../platform/errors.js";
+import { folderOf, isRelative, joinPath, typedPath } from "../../platform/paths.js";
 import { quote } from "../../platform/text.js";
 
 // The slots that hold a path. Their author's fixed folder bounds whatever a caller puts in them.

@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { Catalogue } from "../../../src/mcp/catalogue.js";
+import { Catalogue } from "../../../src/catalogue/catalogue.js";
 import { serveHttp } from "../../../src/mcp/http/server.js";
 import { Sessions } from "../../../src/mcp/http/sessions.js";
 import { HttpSession } from "../../../src/mcp/legacy/http-session.js";

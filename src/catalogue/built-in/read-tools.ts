@@ -1,0 +1,119 @@
+import * as z from "zod";
+import { guideTo } from "../../authoring/guide.js";
+import { OPS } from "../../ops/all-ops.js";
+import { overviewOf } from "../../ops/overview.js";
+import { queryArguments, queryPages } from "../../ops/query-pages.js";
+import { pageFilters, text } from "../../ops/shared-arguments.js";
+import { LIMITS } from "../../platform/limits.js";
+import { functionGuide } from "../../query/bases/reference.js";
+import type { Result } from "../../results/result.js";
+import { renderResult } from "../../results/text/render.js";
+import { describeToolbox } from "../../tools/describe-tools.js";
+import { renderRun } from "../../tools/render-run.js";
+import { runTool } from "../../tools/run-tool.js";
+import { findTool, toolboxOf } from "../../tools/toolbox.js";
+import { checkDraft } from "../../validate/check-draft.js";
+import { formatBrief } from "../../validate/formats/brief.js";
+import { summarize } from "../../validate/report.js";
+import { validate } from "../../validate/validate.js";
+import { type CatalogueTool, defineTool, type ToolSource } from "../catalogue-tool.js";
+import { offersWidget } from "../widget/data-tool.js";
+import { QUERY_TOOL, widgetMeta } from "../widget/resource.js";
+
+const toolArguments = z.looseObject({}).optional();
+
+function textOf(result: Result): string {
+  return renderResult(result, LIMITS.resultBytes, "call again with");
+}
+
+const reads = OPS.map((op) =>
+  defineTool(op, async (args, { snapshot }) => textOf(await op.run(snapshot.reader, args))),
+);
+
+const queryTool = defineTool(
+  {
+    name: QUERY_TOOL,
+    title: "Query pages",
+    description:
+      "Answer a question over many pages in one call: filter, compute, group and total pages, tasks, sections or changes. With no arguments, returns the brain's folders, fields and tags, and how to ask.",
+    args: queryArguments,
+  },
+  async (args, context, given) => {
+    const { snapshot, recent } = context;
+    const result = await queryPages(snapshot.reader, args);
+    if (!result) return overviewOf(snapshot.reader);
+    const text = textOf(result);
+    if (offersWidget(context)) recent.keepResult(snapshot, { tool: QUERY_TOOL, given, text }, result);
+    return text;
+  },
+);
+
+const validateTool = defineTool(
+  {
+    name: "validate",
+    title: "Validate the brain",
+    description:
+      "Check the tool pages, views, links and front matter. Returns what is wrong, where, and a hint, errors first.",
+    args: z.strictObject({ prefix: pageFilters.prefix }),
+  },
+  async ({ prefix }, { snapshot }) => {
+    const report = await validate(snapshot, prefix);
+    return `${summarize(report)}\n\n${formatBrief(report.diagnostics, LIMITS.resultBytes - 200)}`.trimEnd();
+  },
+);
+
+const runToolTool = defineTool(
+  {
+    name: "run_tool",
+    title: "Run a page tool",
+    description:
+      "Run one of the team's page tools by name, even one added since you connected. With no name, list them with their inputs.",
+    args: z.strictObject({
+      name: text.optional().describe("Such as tool_weekly_digest"),
+      arguments: toolArguments,
+    }),
+  },
+  async ({ name, arguments: given = {} }, { snapshot }) =>
+    name
+      ? renderRun(await runTool(snapshot.reader, findTool(snapshot, name), given))
+      : describeToolbox(toolboxOf(snapshot)),
+);
+
+const checkTool = defineTool(
+  {
+    name: "check_tool",
+    title: "Check a draft tool",
+    description:
+      "Use this to make or change a page tool. With no source, returns a short guide to the language. With a draft, compiles it and runs it without saving.",
+    args: z.strictObject({
+      source: z.string().max(LIMITS.pageBytes).optional().describe("The whole page, with its front matter"),
+      path: text.optional().describe("Where it would be saved, which gives its name"),
+      arguments: toolArguments.describe("Values for the trial run"),
+      topic: z.enum(["functions"]).optional().describe("With no source, lists what formulas can call"),
+    }),
+  },
+  async ({ source, topic, ...draft }, { snapshot }) => {
+    if (source) return checkDraft(snapshot, { source, ...draft });
+    return topic ? functionGuide() : guideTo(snapshot);
+  },
+);
+
+/** The tools that every caller has. None of them changes anything. */
+export const READ_TOOLS: readonly CatalogueTool[] = [
+  ...reads,
+  queryTool,
+  validateTool,
+  runToolTool,
+  checkTool,
+];
+
+const queryWithWidget = {
+  ...queryTool,
+  definition: { ...queryTool.definition, _meta: widgetMeta(QUERY_TOOL) },
+};
+
+export const readTools: ToolSource = {
+  list: (context) =>
+    READ_TOOLS.map((tool) => (tool === queryTool && offersWidget(context) ? queryWithWidget : tool)),
+  find: (name) => READ_TOOLS.find(({ definition }) => definition.name === name),
+};

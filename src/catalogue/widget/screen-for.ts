@@ -1,0 +1,62 @@
+import type { Reader } from "../../brain/reader.js";
+import { checkArguments } from "../../ops/arguments.js";
+import { queryArguments, queryPages } from "../../ops/query-pages.js";
+import { RequestError } from "../../platform/errors.js";
+import { LIMITS } from "../../platform/limits.js";
+import type { Result } from "../../results/result.js";
+import { renderResult } from "../../results/text/render.js";
+import { formOf, readForm } from "../../screens/form.js";
+import type { Arguments, Outcome, PageScreen, RunScreen, Trial } from "../../screens/shapes.js";
+import { pageScreen } from "../../screens/show-page.js";
+import { asFailedTrial, showAlone, showRun, tryTool } from "../../screens/show-run.js";
+import type { ToolRun } from "../../tools/run-tool.js";
+import { findTool } from "../../tools/toolbox.js";
+import type { CallContext } from "../catalogue-tool.js";
+import { QUERY_TOOL } from "./resource.js";
+
+export interface ScreenRequest {
+  readonly tool?: string | undefined;
+  readonly arguments?: Arguments | undefined;
+  readonly text?: string | undefined;
+  readonly fresh?: boolean | undefined;
+  readonly page?: string | undefined;
+}
+
+export async function screenFor(
+  request: ScreenRequest,
+  context: CallContext,
+): Promise<RunScreen | PageScreen> {
+  const { tool: name, page, arguments: given = {}, text, fresh } = request;
+  const { snapshot, recent } = context;
+  const { reader } = snapshot;
+  if (page && !name) return pageScreen(reader, page);
+  if (!name || page) throw new RequestError("Give either `tool` or `page`.");
+  const tool = name === QUERY_TOOL ? undefined : findTool(snapshot, name);
+  const form = tool && formOf(tool);
+  const kept = fresh ? undefined : recent.result(snapshot, { tool: tool?.name ?? name, given, text });
+  if (kept) return { form, outcome: await showKept(reader, kept), hasChanged: false };
+  const trial = tool
+    ? await tryTool(reader, tool, fresh ? readForm(tool, given) : given)
+    : await tryQuery(reader, given).catch(asFailedTrial);
+  if (!trial) return { form, outcome: { kind: "ran", steps: [OVERVIEW] }, hasChanged: false };
+  return {
+    form,
+    outcome: trial.outcome,
+    hasChanged: text !== undefined && text.trim() !== trial.text.trim(),
+  };
+}
+
+const OVERVIEW = {
+  kind: "note",
+  text: "Claude looked at the folders, fields and tags that it can ask about.",
+} as const;
+
+function showKept(reader: Reader, kept: ToolRun | Result): Promise<Outcome> {
+  return "steps" in kept ? showRun(reader, kept) : showAlone(reader, kept);
+}
+
+async function tryQuery(reader: Reader, given: Arguments): Promise<Trial | undefined> {
+  const result = await queryPages(reader, checkArguments(queryArguments, given));
+  const text = result && renderResult(result, LIMITS.resultBytes, "call again with");
+  return result && { outcome: await showAlone(reader, result), text: text ?? "" };
+}

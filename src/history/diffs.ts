@@ -1,0 +1,111 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { memoize, once, sumBy } from "es-toolkit";
+import type { Reader } from "../brain/reader.js";
+import { cleanText, decodeText } from "../platform/text.js";
+import { type Blobs, readBlobs, readBlobsSync } from "./blobs.js";
+import { netDiff, type Stretch, stretchesOf } from "./diff/net-diff.js";
+import type { Diff } from "./diff/page-diff.js";
+import type { Edit } from "./past.js";
+
+/** Edits to one page, the newest first. */
+type Run = readonly Edit[];
+
+/** After this long, other calls get their turn. */
+const TURN_MILLISECONDS = 20;
+/** A query's reading holds up other calls, so it takes only about this much at a time. */
+const BATCH_BYTES = 500_000;
+/** What a small or a deleted page counts for in a batch. */
+const LEAST_BYTES = 2_000;
+/** Reading a byte takes this share of the time that comparing it does. */
+const READING_SHARE = 1 / 4;
+
+/** The net diff of each run, or nothing where a text cannot be read. It takes one git process for each repository. */
+export async function diffsOf(reader: Reader, runs: readonly Run[]): Promise<(Diff | undefined)[]> {
+  const texts = new Texts(reader, runs);
+  for (const [folder, ids] of texts.wanted) texts.add(await readBlobs(folder, [...ids]));
+  const diffs: (Diff | undefined)[] = [];
+  let turnStart = performance.now();
+  for (const run of runs) {
+    diffs.push(texts.diffOf(run));
+    if (performance.now() - turnStart > TURN_MILLISECONDS)
+      turnStart = await nextTurn().then(() => performance.now());
+  }
+  return diffs;
+}
+
+/**
+ * Gives the diff of the edit at an index, for a query, which cannot wait and mostly wants few or none of
+ * thousands. Texts are read for a batch of neighbours at a time. `spend` hears of the work, in bytes compared.
+ */
+export function lazyDiffsOf(
+  reader: Reader,
+  edits: readonly Edit[],
+  spend: (bytes: number) => void,
+): (index: number) => Diff | undefined {
+  const batches = once(() => batchOfEach(reader, edits));
+  const textsOf = memoize((batch: readonly Run[]): Texts => {
+    const texts = new Texts(reader, batch, spend);
+    for (const [folder, ids] of texts.wanted) texts.add(readBlobsSync(folder, [...ids]));
+    return texts;
+  });
+  return memoize((index: number) => textsOf(batches()[index] ?? []).diffOf(edits.slice(index, index + 1)));
+}
+
+function batchOfEach(reader: Reader, edits: readonly Edit[]): Run[][] {
+  let batch: Run[] = [];
+  let room = BATCH_BYTES;
+  return edits.map((edit) => {
+    if (room <= 0) [batch, room] = [[], BATCH_BYTES];
+    room -= Math.max(reader.page(edit.subject.path)?.size ?? 0, LEAST_BYTES);
+    batch.push([edit]);
+    return batch;
+  });
+}
+
+/** The texts that some runs' diffs need. Those of today's pages are at hand, and git has the others. */
+class Texts {
+  /** Blob ids, by their repository's folder. */
+  readonly wanted = new Map<string, Set<string>>();
+  readonly #byBlob = new Map([["", new Uint8Array()]]);
+  readonly #spend: (bytes: number) => void;
+
+  constructor(reader: Reader, runs: readonly Run[], spend: (bytes: number) => void = () => undefined) {
+    this.#spend = spend;
+    for (const run of runs) {
+      const { path = "", checkout: { folder = "" } = {} } = run[0]?.subject ?? {};
+      const page = reader.page(path);
+      if (page && !page.unreadable) this.#byBlob.set(page.hash, Buffer.from(page.stored));
+      const ids = this.wanted.get(folder) ?? new Set();
+      for (const blob of blobsOf(changingStretches(run))) if (!this.#byBlob.has(blob)) ids.add(blob);
+      this.wanted.set(folder, ids);
+    }
+  }
+
+  add(blobs: Blobs): void {
+    for (const [id, bytes] of blobs) this.#byBlob.set(id, bytes);
+    this.#spend(READING_SHARE * sumBy([...blobs.values()], ({ length }) => length));
+  }
+
+  diffOf(run: Run): Diff | undefined {
+    const stretches = changingStretches(run);
+    const texts = new Map<string, string>();
+    for (const blob of new Set(blobsOf(stretches))) {
+      const bytes = this.#byBlob.get(blob);
+      if (!bytes) return undefined;
+      this.#spend(bytes.length);
+      const text = decodeText(bytes);
+      // What a filter such as git-crypt stores is no text.
+      if (text.includes("\0")) return undefined;
+      texts.set(blob, cleanText(text));
+    }
+    return netDiff(stretches, (blob) => texts.get(blob) ?? "");
+  }
+}
+
+function changingStretches(run: Run): Stretch[] {
+  return stretchesOf(run.toReversed()).filter(({ from, to }) => from.join() !== to);
+}
+
+function blobsOf(stretches: readonly Stretch[]): string[] {
+  return stretches.flatMap(({ from, to }) => [...from, to]);
+}

@@ -1,0 +1,43 @@
+import type { Change } from "../../history/history.js";
+import { formatNumber, oneLine, plural, shorten } from "../../platform/text.js";
+import type { Excerpt } from "../../search/best-line.js";
+import type { ListedPage, Listing } from "../result.js";
+import { bytesOf, linesWithin, NOTE_BYTES } from "./budget.js";
+import { asText, linkTo } from "./markdown.js";
+
+/** `2026-03-01 · Ada Lovelace` */
+export function describeChange({ day, authors, isUncommitted }: Change): string {
+  const names = shorten(oneLine(authors.join(", ")), 500);
+  return [day, names, isUncommitted && "uncommitted"].filter(Boolean).join(" · ");
+}
+
+export function renderListing(
+  { summary, entries, offset, total }: Listing,
+  bytes: number,
+  resume: string,
+): string {
+  if (total === 0) return summary;
+  if (entries.length === 0) return `${summary} None is left after this cursor.`;
+  const lines = linesWithin(entries, bytes - NOTE_BYTES - bytesOf(summary + resume), renderEntry);
+  const end = offset + lines.length;
+  const note =
+    end < total
+      ? `\n\nShown: ${offset + 1} to ${end} of ${formatNumber(total)}. For more, ${resume} cursor: ${end}`
+      : "";
+  return `${summary}\n\n${lines.join("\n")}${note}`;
+}
+
+export function renderEntry({ path, title, change, excerpts = [], linesLeft }: ListedPage): string {
+  const heading = `- ${linkTo(title, path)}${change ? ` · ${asText(describeChange(change))}` : ""}`;
+  return heading + renderExcerpts(excerpts) + (linesLeft ? `\n  and ${plural(linesLeft, "more line")}` : "");
+}
+
+/** Every line is indented, so none can pass for an entry. A section is named where it starts. */
+export function renderExcerpts(excerpts: readonly Excerpt[]): string {
+  const rendered = excerpts.map(({ section, line, text }, index) => {
+    const isNamed = section !== undefined && section !== excerpts[index - 1]?.section;
+    const place = `${isNamed ? `section ${JSON.stringify(section)}, ` : ""}line ${line}`;
+    return `\n  ${place}: ${text.replaceAll("\n", "\n    ")}`;
+  });
+  return rendered.join("");
+}

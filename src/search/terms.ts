@@ -1,0 +1,114 @@
+import { once } from "es-toolkit";
+import { stemmer } from "stemmer";
+import { foldAccents } from "../platform/text.js";
+
+/** Scripts written without spaces between words, or with particles joined on. */
+const UNSPACED = String.raw`[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]`;
+const LETTER = String.raw`[\p{L}\p{N}\p{M}]`;
+export const SPACED_LETTER = `[${LETTER}--${UNSPACED}]`;
+/** Anything but ASCII, Latin-1's signs and the general punctuation that English text has too. */
+export const MAYBE_OTHER_LETTER = /[\u00aa\u00b2-\u1fff\u2070-\uffff]/;
+
+const JOINER = String.raw`\\?[\-_]|(?<=\d)\\?\.(?=\d)`;
+const SIGN = String.raw`\\?\+\\?\+(?![+A-Za-z])|\\?[+#](?![+#\w])`;
+const runPattern = (letter: string): string =>
+  `${letter}{1,64}(?:(?:${JOINER})${letter}{1,64}){0,8}(?:${SIGN})?`;
+const ASCII_RUNS = new RegExp(runPattern("[A-Za-z0-9]"), "g");
+// These take milliseconds to compile, and many brains never need them.
+const anyRuns = once(() => new RegExp(`[${LETTER}&&${UNSPACED}]{1,1000}|${runPattern(SPACED_LETTER)}`, "gv"));
+const unspacedStart = once(() => new RegExp(`^(?!\\p{M})${UNSPACED}`, "v"));
+const FIRST_UNSPACED = 0x0e00;
+
+/** The vowel and chant marks of Hebrew, Arabic and Syriac, which most text leaves out, and Arabic's stretch. */
+const OPTIONAL_MARKS = /(?=\p{M})[\u0591-\u074a]|\u0640/gu;
+const CAMEL_HUMP = /(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
+
+export interface Word {
+  /** As typed, folded. */
+  readonly text: string;
+  readonly term: string;
+  /**
+   * `joined` is a name such as `max_retry` or `Notepad++` taken whole; its parts are words too.
+   * `sign` is a name such as `C++`, whose letter alone means something else.
+   */
+  readonly kind: "word" | "joined" | "sign" | "unspaced";
+  /** The parts of a camelCase word. */
+  readonly humps: readonly Word[];
+}
+
+/** Lower case, without accents or optional marks. */
+export function fold(text: string): string {
+  return foldAccents(/[\u0591-\u074a\ufb1d-\ufefc]/.test(text) ? withoutMarks(text) : text);
+}
+
+function withoutMarks(text: string): string {
+  return text.normalize("NFKD").replace(OPTIONAL_MARKS, "");
+}
+
+export function stemOf(word: string): string {
+  return /^[a-z]+$/.test(word) ? stemmer(word) : word;
+}
+
+/** Cuts text into runs: words, names such as `max_retry`, and stretches without spaces. */
+export function runsOf(text: string): string[] {
+  return text.match(MAYBE_OTHER_LETTER.test(text) ? anyRuns() : ASCII_RUNS) ?? [];
+}
+
+/** Every term by which a run in a page is found. */
+export function termsOf(run: string): string[] {
+  if (/^[A-Za-z][a-z]*$/.test(run)) return [stemmer(run)];
+  if (isUnspaced(run)) {
+    const characters = [...fold(run)];
+    return [...characters, ...pairsOf(characters)].map(encodeUnspaced);
+  }
+  const terms: string[] = [];
+  for (const { text, term, kind, humps } of spacedWords(run)) {
+    terms.push(term, ...humps.map((hump) => hump.term));
+    if (kind === "sign") terms.push(text.charAt(0));
+  }
+  return terms;
+}
+
+export function queryWords(query: string): Word[] {
+  return runsOf(query).flatMap((run) => (isUnspaced(run) ? unspacedWords(run) : spacedWords(run)));
+}
+
+function spacedWords(run: string): Word[] {
+  const typed = run.replaceAll("\\", "");
+  const text = fold(typed);
+  if (/^[a-z][+#]/.test(text)) return [{ text, term: text, kind: "sign", humps: [] }];
+  const parts = typed.split(/[-_.+#]/);
+  const words = parts.map((part) => wordOf(part, humpsOf(part))).filter((word) => word.text !== "");
+  if (parts.length === 1) return words;
+  return [...words, { text, term: stemOf(text.replace(/[-_]/g, "")), kind: "joined", humps: [] }];
+}
+
+function wordOf(typed: string, humps: readonly Word[]): Word {
+  const text = fold(typed);
+  return { text, term: stemOf(text), kind: "word", humps };
+}
+
+function humpsOf(word: string): Word[] {
+  const humps = /^.[a-z]*$/.test(word) ? [] : word.split(CAMEL_HUMP);
+  return humps.length < 2 ? [] : humps.filter((hump) => hump.length > 1).map((hump) => wordOf(hump, []));
+}
+
+function isUnspaced(run: string): boolean {
+  return run.charCodeAt(0) >= FIRST_UNSPACED && unspacedStart().test(run);
+}
+
+/** The index holds single characters and pairs. A query uses pairs wherever it has any. */
+function unspacedWords(run: string): Word[] {
+  const characters = [...fold(run)];
+  const grams = characters.length > 1 ? pairsOf(characters) : characters;
+  return grams.map((text) => ({ text, term: encodeUnspaced(text), kind: "unspaced", humps: [] }));
+}
+
+function pairsOf(characters: readonly string[]): string[] {
+  return characters.slice(1).map((character, index) => characters[index] + character);
+}
+
+/** Thousands of distinct first characters would make the index's radix tree wide and slow. */
+function encodeUnspaced(text: string): string {
+  return `~${Buffer.from(text, "utf16le").toString("hex")}`;
+}
