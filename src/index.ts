@@ -22,6 +22,8 @@ export interface Diagnostic {
   readonly endColumn: number;
   readonly message: string;
   readonly hint?: string;
+  /** The text that the hint offers in place of the mistake. */
+  readonly suggestion?: string;
 }
 
 /** What `pagetools validate --format json` prints. */

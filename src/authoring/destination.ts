@@ -7,6 +7,7 @@ import type { Page } from "../brain/page.js";
 import type { Reader } from "../brain/reader.js";
 import { RequestError, unlessSystemError } from "../platform/errors.js";
 import { childPath, isPageName, isSkippedFolder, isWithin, typedPath } from "../platform/paths.js";
+import { endWith } from "../platform/suggest.js";
 import { quote, quoteAll } from "../platform/text.js";
 import { exists } from "./apply.js";
 import { spelledAsOnDisk } from "./change-set.js";
@@ -67,7 +68,7 @@ export function checkNewPath({ layout }: Reader, path: string): void {
   throw cannotWrite(
     path,
     lacksRoot && layout.areaOf(inRoot)
-      ? `it is outside the content roots; did you mean ${quote(inRoot)}?`
+      ? `it is outside the content roots${endWith({ suggestion: inRoot })}`
       : NOT_CONTENT,
   );
 }

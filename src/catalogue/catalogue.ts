@@ -1,7 +1,7 @@
 import type { PageWriter } from "../authoring/page-writer.js";
 import type { Brain, Snapshot } from "../brain/brain.js";
 import { RequestError } from "../platform/errors.js";
-import { didYouMean } from "../platform/suggest.js";
+import { didYouMean, endWith } from "../platform/suggest.js";
 import { quote } from "../platform/text.js";
 import { readTools } from "./built-in/read-tools.js";
 import { WRITE_TOOL_NAMES, writeTools } from "./built-in/write-tools.js";
@@ -119,7 +119,7 @@ export class Catalogue {
       );
     const names = (await this.#list(context)).map(({ definition }) => definition.name);
     const hint = didYouMean(name, names) ?? didYouMean(`tool_${name}`, names);
-    throw new RequestError(`There is no tool ${quote(name)}${hint ? `; ${hint}` : "."}`);
+    throw new RequestError(`There is no tool ${quote(name)}${endWith(hint)}`);
   }
 }
 

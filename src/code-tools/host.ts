@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { RequestError, type Warn } from "../platform/errors.js";
-import { didYouMean } from "../platform/suggest.js";
+import { didYouMean, endWith } from "../platform/suggest.js";
 import { quote } from "../platform/text.js";
 import { CodeTool, type CodeToolInfo, NOT_LOADED } from "./code-tool.js";
 import { locationsIn, type ToolScope, toolFolder } from "./folders.js";
@@ -156,7 +156,7 @@ export class CodeToolHost {
       wanted,
       entries.map(({ info }) => info.name),
     );
-    throw new RequestError(`There is no code tool ${quote(wanted)}${hint ? `; ${hint}` : "."}`);
+    throw new RequestError(`There is no code tool ${quote(wanted)}${endWith(hint)}`);
   }
 
   /** Waits for the tool that is picked to load. Until one is, any tool that is loading may turn out to be it. */

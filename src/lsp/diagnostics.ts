@@ -1,6 +1,7 @@
 import * as lsp from "vscode-languageserver/node";
 import type { Diagnostic, Severity } from "../parser/diagnostic.js";
 import { isBaseName } from "../platform/paths.js";
+import { withHint } from "../platform/suggest.js";
 import type { Candidate } from "../tools/admit.js";
 import { candidatesOf } from "../tools/toolbox.js";
 import { inCleanText } from "../validate/rule.js";
@@ -42,6 +43,6 @@ export function toLspDiagnostic(diagnostic: Diagnostic): lsp.Diagnostic {
     severity: SEVERITIES[severity],
     code,
     source: "pagetools",
-    message: hint ? `${message} Hint: ${hint}` : message,
+    message: withHint(message, hint),
   };
 }

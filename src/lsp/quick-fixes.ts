@@ -3,7 +3,7 @@ import type { TextEdit } from "../authoring/move/link-edits.js";
 import { typedTarget } from "../authoring/move/link-text.js";
 import { byPosition, type Diagnostic } from "../parser/diagnostic.js";
 import { type Link, targetRange } from "../parser/links.js";
-import { nearest, suggestionIn } from "../platform/suggest.js";
+import { nearest } from "../platform/suggest.js";
 import { quote } from "../platform/text.js";
 import type { Cursor } from "./cursor.js";
 import { checkText, toLspDiagnostic } from "./diagnostics.js";
@@ -12,12 +12,12 @@ import { onLine, toLspRange } from "./ranges.js";
 
 const LONGEST_MISTAKE = 200;
 
-/** A fix for each "did you mean" on these lines. The page is checked anew, so no edit is for older text. */
+/** A fix for each suggestion on these lines. The page is checked anew, so no edit is for older text. */
 export async function quickFixesAt(cursor: Cursor, { start, end }: lsp.Range): Promise<lsp.CodeAction[]> {
   const actions: lsp.CodeAction[] = [];
   for (const diagnostic of await checkText(cursor)) {
     const isHere = diagnostic.line <= end.line + 1 && diagnostic.endLine >= start.line + 1;
-    const meant = isHere && suggestionIn(diagnostic.hint ?? "");
+    const meant = isHere && diagnostic.suggestion;
     const edit = meant && (await editFor(diagnostic, meant, cursor));
     if (!edit) continue;
     actions.push({

@@ -2,7 +2,7 @@ import { isEqual } from "es-toolkit";
 import * as z from "zod";
 import { numberOf } from "../parser/amount.js";
 import { RequestError } from "../platform/errors.js";
-import { didYouMean } from "../platform/suggest.js";
+import { didYouMean, type Hint, hintText } from "../platform/suggest.js";
 import { formatNumber, quote, quoteAll, shorten } from "../platform/text.js";
 
 export interface PropertySchema {
@@ -80,8 +80,8 @@ export function errorIn(schema: z.ZodObject, name: string, given: unknown): stri
   return issue && explain(issue, name, value, property);
 }
 
-function optionalHint(hint: string | undefined): string {
-  return hint ? ` (${hint})` : "";
+function optionalHint(hint: Hint | undefined): string {
+  return hint ? ` (${hintText(hint)})` : "";
 }
 
 /** Models and command lines send numbers as text, and text as numbers. */

@@ -10,6 +10,7 @@ import { outcomeOf, pathsOf } from "../history/outcome.js";
 import type { Edit, Past, Subject } from "../history/past.js";
 import { addDays, type Day, resolveSince } from "../parser/dates.js";
 import { RequestError } from "../platform/errors.js";
+import { withHint } from "../platform/suggest.js";
 import { plural, quote } from "../platform/text.js";
 import { nothingUnder } from "../query/rows/pages.js";
 import type { ChangeEntry, ChangesResult, Listing } from "../results/result.js";
@@ -188,7 +189,7 @@ function authorNote(typed: string, edits: readonly Edit[]): string {
     typed,
     edits.map(({ author }) => author),
   );
-  return hint ? `No commit's author is ${quote(typed)}. Hint: ${hint}` : "";
+  return hint ? withHint(`No commit's author is ${quote(typed)}.`, hint) : "";
 }
 
 /** A mistyped prefix must not read as a quiet week. */
@@ -196,7 +197,7 @@ function prefixNote(reader: Reader, past: Past, prefix: string): string {
   const hasPrefix = prefixTest(reader, prefix);
   if (reader.paths().some(hasPrefix) || past.edits().flatMap(pathsOf).some(hasPrefix)) return "";
   const { message, hint } = nothingUnder(reader, prefix);
-  return hint ? `${message} Hint: ${hint}` : message;
+  return withHint(message, hint);
 }
 
 /** Where there is no past to read, this tells no more than list_pages does. */

@@ -5,6 +5,7 @@ import { type Diagnostic, PAGE_START } from "../parser/diagnostic.js";
 import { directiveLines, type Span } from "../parser/span.js";
 import { RequestError } from "../platform/errors.js";
 import { LIMITS } from "../platform/limits.js";
+import { withHint } from "../platform/suggest.js";
 import { cleanText } from "../platform/text.js";
 import type { ViewResult } from "../results/result.js";
 import { compileView, runView } from "../views/view/standalone.js";
@@ -54,7 +55,7 @@ export function compileViewText(text: string): ReturnType<typeof compileView> {
 }
 
 function describeDiagnostic({ line, column, severity, code, message, hint }: Diagnostic): string {
-  return `${line}:${column} ${severity} ${code}: ${message}${hint ? ` Hint: ${hint}` : ""}`;
+  return withHint(`${line}:${column} ${severity} ${code}: ${message}`, hint);
 }
 
 /** The query may come in its fence. */

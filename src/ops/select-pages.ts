@@ -4,7 +4,7 @@ import type { Reader } from "../brain/reader.js";
 import { type Change, isSamePerson } from "../history/history.js";
 import { resolveSince } from "../parser/dates.js";
 import { PAGE_START } from "../parser/diagnostic.js";
-import { didYouMean } from "../platform/suggest.js";
+import { didYouMean, type Hint } from "../platform/suggest.js";
 import { quote } from "../platform/text.js";
 import { type Context, contextFor } from "../query/context.js";
 import type { Step } from "../query/plan.js";
@@ -82,7 +82,7 @@ function noteUnknownAuthor(typed: string, changes: readonly Change[], { notes }:
 }
 
 /** Nothing if one of them is meant, or if none is near. */
-export function authorHint(typed: string, names: readonly string[]): string | undefined {
+export function authorHint(typed: string, names: readonly string[]): Hint | undefined {
   const authors = [...new Set(names)];
   if (authors.some((name) => isSamePerson(name, typed))) return undefined;
   return didYouMean(typed, [...authors, ...authors.flatMap((name) => name.split(" "))]);

@@ -6,6 +6,7 @@ import { spanAt, subspan } from "../parser/span.js";
 import { plainTemplate } from "../parser/template.js";
 import { type Condition, exceedsLimit, parseCondition } from "../parser/view/condition.js";
 import { LIMITS } from "../platform/limits.js";
+import { withHint } from "../platform/suggest.js";
 import { composed } from "../platform/text.js";
 
 export const text = z.string().max(LIMITS.argumentCharacters).overwrite(composed);
@@ -28,7 +29,7 @@ export function limit(preset: number): z.ZodDefault<z.ZodInt> {
 
 function readConditions(given: string | string[], context: z.RefinementCtx): Condition[] {
   const refuse = (message: string): void => context.addIssue({ code: "custom", message });
-  const report: Reporter = (_, message, hint) => refuse(`${message}${hint ? ` Hint: ${hint}.` : ""}`);
+  const report: Reporter = (_, message, hint) => refuse(withHint(message, hint));
   const sources = [given].flat().filter(Boolean);
   // A direct call has no inputs, so braces in it are text.
   const conditions = sources

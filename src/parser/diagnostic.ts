@@ -1,3 +1,5 @@
+import { type Hint, hintText, withHint } from "../platform/suggest.js";
+
 export type Severity = "error" | "warning" | "info";
 
 export const SEVERITIES = {
@@ -62,13 +64,15 @@ export interface Diagnostic extends Range {
   readonly severity: Severity;
   readonly message: string;
   readonly hint?: string;
+  /** The text that the hint offers in place of the mistake, for an editor to put there. */
+  readonly suggestion?: string;
 }
 
 export interface PageDiagnostic extends Diagnostic {
   readonly path: string;
 }
 
-export function diagnose(code: Code, at: Range, message: string, hint?: string): Diagnostic {
+export function diagnose(code: Code, at: Range, message: string, hint?: Hint): Diagnostic {
   const { line, column, endLine, endColumn } = at;
   return {
     code,
@@ -78,12 +82,13 @@ export function diagnose(code: Code, at: Range, message: string, hint?: string):
     endLine,
     endColumn,
     message,
-    ...(hint && { hint }),
+    ...(hint && { hint: hintText(hint) }),
+    ...(typeof hint === "object" && hint),
   };
 }
 
 /** Takes what is wrong, for a parser that does not know under which code its text is reported. */
-export type Reporter = (at: Range, message: string, hint?: string) => void;
+export type Reporter = (at: Range, message: string, hint?: Hint) => void;
 
 export function reporter(code: Code, diagnostics: Diagnostic[]): Reporter {
   return (at, message, hint) => void diagnostics.push(diagnose(code, at, message, hint));
@@ -104,5 +109,5 @@ export function byPosition(a: Position, b: Position): number {
 /** One diagnostic on one line, for a reader who does not see the source. */
 export function describeDiagnostic(diagnostic: PageDiagnostic): string {
   const { path, line, column, severity, code, message, hint } = diagnostic;
-  return `${path}:${line}:${column} ${severity} ${code}: ${message}${hint ? ` Hint: ${hint}` : ""}`;
+  return withHint(`${path}:${line}:${column} ${severity} ${code}: ${message}`, hint);
 }

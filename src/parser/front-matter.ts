@@ -1,5 +1,6 @@
 import matter from "gray-matter";
 import { LIMITS } from "../platform/limits.js";
+import type { Hint } from "../platform/suggest.js";
 import { quote } from "../platform/text.js";
 import { diagnose } from "./diagnostic.js";
 import { noFields, type Reading } from "./front-matter/reading.js";
@@ -23,7 +24,7 @@ export function parseFrontMatter(source: Source): FrontMatter {
   const [opening, delimiter = "+++", language = delimiter === "+++" ? "toml" : ""] =
     /^(?:(---)[ \t]*([a-z]*)|\+\+\+)(?=\n|$)/i.exec(text) ?? [];
   if (opening === undefined) return { reading: noFields(), bodyOffset: 0 };
-  const unread = (code: "bad-frontmatter" | "too-large", message: string, hint?: string): Reading =>
+  const unread = (code: "bad-frontmatter" | "too-large", message: string, hint?: Hint): Reading =>
     noFields(diagnose(code, locator.range(0, opening.length), message, hint));
 
   // gray-matter copies all that it is given, and most front matter is short.

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import type { z } from "zod";
 import { errorCode, SetupError } from "./errors.js";
-import { chooseFrom } from "./suggest.js";
+import { chooseFrom, hintText } from "./suggest.js";
 import { decodeText, messageOf, quote } from "./text.js";
 
 /** The checked content of a JSON file, or nothing if there is no such file. */
@@ -25,5 +25,7 @@ export function readJsonFile<T>(file: string, schema: z.ZodType<T>): T | undefin
 function explainUnknownKeys(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.code !== "unrecognized_keys") return undefined;
   const known = Object.keys((issue.inst as z.ZodObject).shape);
-  return issue.keys.map((key) => `${quote(key)} is not a known key (${chooseFrom(key, known)})`).join("; ");
+  return issue.keys
+    .map((key) => `${quote(key)} is not a known key (${hintText(chooseFrom(key, known))})`)
+    .join("; ");
 }

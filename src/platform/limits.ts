@@ -1,4 +1,4 @@
-/** Every size limit of a brain. docs/brain.md lists them for users. */
+/** Every size limit of a brain. docs/limits.md lists them for users. */
 export const LIMITS = {
   pageBytes: 5 * 1024 * 1024,
   toolPageBytes: 256 * 1024,

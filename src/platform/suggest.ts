@@ -1,6 +1,14 @@
 import { distance } from "fastest-levenshtein";
 import { quote, quoteAll } from "./text.js";
 
+/** What was probably meant in place of a mistake. */
+export interface Suggestion {
+  readonly suggestion: string;
+}
+
+/** How to mend a mistake: advice in words, or the text to put in its place. */
+export type Hint = string | Suggestion;
+
 /** The candidates that `typed` may be a typo for, the likeliest first. */
 export function nearest(typed: string, candidates: Iterable<string>): string[] {
   const word = typed.toLowerCase();
@@ -21,17 +29,26 @@ export function nearest(typed: string, candidates: Iterable<string>): string[] {
     .map(({ candidate }) => candidate);
 }
 
-export function didYouMean(typed: string, candidates: Iterable<string>): string | undefined {
-  const [best] = nearest(typed, candidates);
-  return best === undefined ? undefined : `did you mean ${quote(best)}?`;
-}
-
-/** The word that a hint offers, if it is one of `didYouMean`'s. */
-export function suggestionIn(hint: string): string | undefined {
-  return /^did you mean `([^`…]+)`/.exec(hint)?.[1];
+export function didYouMean(typed: string, candidates: Iterable<string>): Suggestion | undefined {
+  const [suggestion] = nearest(typed, candidates);
+  return suggestion === undefined ? undefined : { suggestion };
 }
 
 /** A hint for a word outside a short closed list. */
-export function chooseFrom(typed: string, choices: readonly string[]): string {
+export function chooseFrom(typed: string, choices: readonly string[]): Hint {
   return didYouMean(typed, choices) ?? `use one of ${quoteAll(choices)}`;
+}
+
+export function hintText(hint: Hint): string {
+  return typeof hint === "string" ? hint : `did you mean ${quote(hint.suggestion)}?`;
+}
+
+/** A message, and after it the hint if there is one. */
+export function withHint(message: string, hint: Hint | undefined): string {
+  return hint ? `${message} Hint: ${hintText(hint)}` : message;
+}
+
+/** Ends a sentence on a name that is not known, with the name that may be meant. */
+export function endWith(hint: Hint | undefined): string {
+  return hint ? `; ${hintText(hint)}` : ".";
 }

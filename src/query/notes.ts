@@ -1,3 +1,4 @@
+import { type Hint, withHint } from "../platform/suggest.js";
 import { formatNumber, quote } from "../platform/text.js";
 import type { Row } from "./rows/row.js";
 
@@ -22,7 +23,7 @@ export class RowError extends Error {
 /** What looks wrong, and how to mend it. A result has it as a note, and `validate` as a diagnostic. */
 export interface Advice {
   readonly message: string;
-  readonly hint?: string | undefined;
+  readonly hint?: Hint | undefined;
 }
 
 /** What a query could not read, compare or compute. Each message stands once, with the rows it concerns. */
@@ -40,7 +41,7 @@ export class Notes {
   }
 
   addAdvice({ message, hint }: Advice): void {
-    this.add(hint ? `${message} Hint: ${hint}` : message);
+    this.add(withHint(message, hint));
   }
 
   list(): string[] {

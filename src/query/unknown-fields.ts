@@ -1,6 +1,6 @@
 import type { Expression } from "../parser/expression.js";
 import { FILE_FIELDS } from "../parser/view/field.js";
-import { didYouMean } from "../platform/suggest.js";
+import { didYouMean, type Hint } from "../platform/suggest.js";
 import { quote } from "../platform/text.js";
 import type { Context, Term } from "./context.js";
 import { fieldNamesOf, fieldOf } from "./fields.js";
@@ -67,8 +67,8 @@ export function valueOrFailure(row: Row, field: string, context: Context): Value
 }
 
 /** For a path, the part that leads nowhere is compared with what there is at that point. */
-export function nearestField(rows: readonly Row[], field: string, context: Context): string | undefined {
-  if (FILE_FIELDS.has(`file.${field}`)) return `did you mean \`file.${field}\`?`;
+export function nearestField(rows: readonly Row[], field: string, context: Context): Hint | undefined {
+  if (FILE_FIELDS.has(`file.${field}`)) return { suggestion: `file.${field}` };
   if (/\w\(.*\)$| [-+*/] /.test(field))
     return "a total goes on a `summary:` line, and an expression on a `formula:` line.";
   const names = [...[...context.formulas.values()].map(({ term }) => term.label), ...namesIn(rows, context)];
@@ -81,7 +81,8 @@ export function nearestField(rows: readonly Row[], field: string, context: Conte
   const start = field.slice(0, dot);
   if (!hasField(rows, start, context)) return didYouMean(field, names) ?? nearestField(rows, start, context);
   const inner = namesBelow(rows, start, context);
-  return didYouMean(field.slice(dot + 1), inner)?.replace("`", () => `\`${start}.`);
+  const near = didYouMean(field.slice(dot + 1), inner);
+  return near && { suggestion: `${start}.${near.suggestion}` };
 }
 
 /** What can follow a field and a dot: the keys of its maps, and the fields of the pages that it links to. */

@@ -8,7 +8,7 @@ import type { Assignment } from "../parser/tool/tool-block.js";
 import { type Condition, exceedsLimit, parseCondition } from "../parser/view/condition.js";
 import { readInlineList } from "../parser/view/entries.js";
 import { LIMITS } from "../platform/limits.js";
-import { chooseFrom, didYouMean } from "../platform/suggest.js";
+import { chooseFrom, didYouMean, type Hint } from "../platform/suggest.js";
 import { quote, quoteAll } from "../platform/text.js";
 import type { Lookup } from "./tool.js";
 
@@ -66,7 +66,7 @@ export function compileLookup(
   return { kind: "lookup", op, args, where, also };
 }
 
-function opHint(typed: string): string {
+function opHint(typed: string): Hint {
   const names = OPS.map(({ name }) => name);
   const all = `a page can only read, with ${quoteAll(names)}`;
   if (/^(write|edit|create|delete|move)/.test(typed)) return all;

@@ -191,7 +191,7 @@ function descriptionOf(page: Page, diagnostics: Diagnostic[]): string {
   const misspelt = Object.keys(page.fields).find((key) => didYouMean(key, ["description"]));
   const hint =
     misspelt && misspelt !== "description"
-      ? `did you mean \`description\` for ${quote(misspelt)}?`
+      ? { suggestion: "description" }
       : "add `description:` to the front matter";
   const message = "The tool has no description, which is how Claude decides when to call it.";
   diagnostics.push(

@@ -42,11 +42,8 @@ function misspeltKeys(page: Page): Diagnostic[] {
   return Object.keys(page.fields)
     .filter((key) => /^tool[_ ]?name$/i.test(key))
     .map((key) =>
-      diagnose(
-        "ignored-key",
-        rangeOfKey(page, key),
-        `${quote(key)} has no effect.`,
-        "did you mean `tool-name`?",
-      ),
+      diagnose("ignored-key", rangeOfKey(page, key), `${quote(key)} has no effect.`, {
+        suggestion: "tool-name",
+      }),
     );
 }

@@ -2,7 +2,7 @@ import type { Snapshot } from "../brain/brain.js";
 import { describeDiagnostic, inPage, isError } from "../parser/diagnostic.js";
 import { RequestError } from "../platform/errors.js";
 import { LIMITS } from "../platform/limits.js";
-import { didYouMean } from "../platform/suggest.js";
+import { didYouMean, endWith } from "../platform/suggest.js";
 import { quote } from "../platform/text.js";
 import { admit, type Candidate, diagnosticsOf } from "./admit.js";
 import type { Tool } from "./tool.js";
@@ -47,7 +47,7 @@ export function findTool(snapshot: Snapshot, typed: string): Tool {
   );
   const missing = `There is no tool ${quote(typed)}`;
   throw new RequestError(
-    `${missing}; ${hint ?? "run_tool with no name lists the page tools."}`,
+    `${missing}${endWith(hint ?? "run_tool with no name lists the page tools.")}`,
     `${missing}.`,
   );
 }

@@ -5,7 +5,7 @@ import * as z from "zod";
 import { RequestError, SetupError, type Warn } from "../../platform/errors.js";
 import { Reloading } from "../../platform/reloading.js";
 import { StateFile } from "../../platform/state-file.js";
-import { didYouMean } from "../../platform/suggest.js";
+import { didYouMean, endWith } from "../../platform/suggest.js";
 import { quote } from "../../platform/text.js";
 import { hashPassword, hashToken, isPassword, passwordHashSchema, randomSecret } from "./secrets.js";
 
@@ -130,7 +130,7 @@ function existing(users: readonly Account[], name: string): Account {
     users.map((other) => other.name),
   );
   throw new RequestError(
-    `There is no user ${quote(name)}; ${hint ?? "`pagetools users list` shows who there is."}`,
+    `There is no user ${quote(name)}${endWith(hint ?? "`pagetools users list` shows who there is.")}`,
   );
 }
 

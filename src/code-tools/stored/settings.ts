@@ -3,7 +3,7 @@ import { parse } from "node:path";
 import { omit, snakeCase } from "es-toolkit";
 import { coerce } from "../../ops/arguments.js";
 import { RequestError } from "../../platform/errors.js";
-import { chooseFrom } from "../../platform/suggest.js";
+import { chooseFrom, hintText } from "../../platform/suggest.js";
 import { messageOf, oneLine, quote, quoteAll } from "../../platform/text.js";
 import { idOf, type ToolLocation } from "../folders.js";
 import type { Manifest, SettingDefinition, SettingValue } from "../manifest.js";
@@ -88,7 +88,7 @@ export class ToolSettings {
       if (setting)
         return { setting, value: given === undefined || given === "" ? undefined : accept(setting, given) };
       const hint = all.length > 0 ? chooseFrom(name, Object.keys(definitions)) : "it has none";
-      throw new RequestError(`The tool has no setting ${quote(name)} (${hint}).`);
+      throw new RequestError(`The tool has no setting ${quote(name)} (${hintText(hint)}).`);
     });
     const wasKept = ({ name }: Setting): boolean => Object.hasOwn(choices.secrets, name);
     const replaced: Change[] = [];

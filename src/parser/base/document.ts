@@ -1,5 +1,6 @@
 import { type Alias, isAlias, isMap, isScalar, isSeq, type Node, type Scalar, visit } from "yaml";
 import { LIMITS } from "../../platform/limits.js";
+import type { Hint } from "../../platform/suggest.js";
 import { formatNumber } from "../../platform/text.js";
 import { type Diagnostic, diagnose, type Position, type Range } from "../diagnostic.js";
 import type { FormulaSource } from "../formula/parse.js";
@@ -12,7 +13,7 @@ export const QUOTE_IT = "put the whole value in single quotes";
 export class BaseError extends Error {
   readonly diagnostic: Diagnostic;
 
-  constructor(at: Range, message: string, hint?: string) {
+  constructor(at: Range, message: string, hint?: Hint) {
     super(message);
     this.diagnostic = diagnose("bad-base", at, message, hint);
   }

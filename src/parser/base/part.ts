@@ -1,5 +1,6 @@
 import { isScalar, type Node } from "yaml";
 import { LIMITS } from "../../platform/limits.js";
+import type { Hint } from "../../platform/suggest.js";
 import { type Diagnostic, diagnose, type Range } from "../diagnostic.js";
 import type { Expression } from "../expression.js";
 import { parseFormulaSource } from "../formula/parse.js";
@@ -14,7 +15,7 @@ export interface Part {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-export function unreadablePart(at: Range, message: string, hint?: string): Part {
+export function unreadablePart(at: Range, message: string, hint?: Hint): Part {
   return { ...nullPart(at), diagnostics: [diagnose("bad-base", at, message, hint)] };
 }
 

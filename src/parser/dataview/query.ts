@@ -1,5 +1,5 @@
 import { LIMITS } from "../../platform/limits.js";
-import { didYouMean } from "../../platform/suggest.js";
+import { didYouMean, type Hint } from "../../platform/suggest.js";
 import { formatNumber, quote } from "../../platform/text.js";
 import type { Diagnostic, Position } from "../diagnostic.js";
 import type { Expression } from "../expression.js";
@@ -102,7 +102,7 @@ function refuseMistyped([first, second]: readonly Field[]): void {
   if (hint) throw new QueryError(first.expression, `${quote(first.name)} is no command.`, hint);
 }
 
-function meantKeyword(word: string): string | undefined {
+function meantKeyword(word: string): Hint | undefined {
   return KEYWORDS.includes(word.toUpperCase()) ? undefined : didYouMean(word, KEYWORDS);
 }
 

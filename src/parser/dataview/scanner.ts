@@ -1,4 +1,5 @@
 import { LIMITS } from "../../platform/limits.js";
+import type { Hint } from "../../platform/suggest.js";
 import { quote } from "../../platform/text.js";
 import { type Diagnostic, diagnose, type Position, type Range } from "../diagnostic.js";
 import { Locator, placedAt } from "../ranges.js";
@@ -18,7 +19,7 @@ export function keyword(words: string): RegExp {
 export class QueryError extends Error {
   readonly diagnostic: Diagnostic;
 
-  constructor(at: Range, message: string, hint?: string) {
+  constructor(at: Range, message: string, hint?: Hint) {
     super(message);
     this.diagnostic = diagnose("bad-query", at, message, hint);
   }
@@ -120,7 +121,7 @@ export class Scanner {
   }
 
   /** `wanted` says what could have stood here. */
-  unexpected(wanted: string, hint?: string): QueryError {
+  unexpected(wanted: string, hint?: Hint): QueryError {
     if (this.isAtEnd)
       return new QueryError(this.rangeFrom(this.#end), `The query ends where ${wanted} should follow.`);
     const found = this.peek(NAME) || this.peek(/\d+|./suy);

@@ -1,3 +1,4 @@
+import type { Hint } from "../../platform/suggest.js";
 import { messageOf } from "../../platform/text.js";
 
 /** Offsets in a formula's text. */
@@ -15,9 +16,9 @@ export interface Token extends Stretch {
 /** Ends the reading of a formula, and becomes its one diagnostic. */
 export class FormulaError extends Error {
   readonly at: Stretch;
-  readonly hint: string | undefined;
+  readonly hint: Hint | undefined;
 
-  constructor(at: Stretch, message: string, hint?: string) {
+  constructor(at: Stretch, message: string, hint?: Hint) {
     super(message);
     this.at = at;
     this.hint = hint;

@@ -1,4 +1,5 @@
 import { LIMITS } from "../../platform/limits.js";
+import type { Hint } from "../../platform/suggest.js";
 import { quote } from "../../platform/text.js";
 import { type Diagnostic, diagnose, type Range } from "../diagnostic.js";
 import type { Offsets } from "../ranges.js";
@@ -9,7 +10,7 @@ import { readYaml } from "./yaml.js";
 const MAX_ENTRIES = 500;
 const MAX_CHARACTERS = 32_000;
 
-function invalidYaml(at: Range, reason: string, hint?: string): Diagnostic {
+function invalidYaml(at: Range, reason: string, hint?: Hint): Diagnostic {
   return diagnose("bad-frontmatter", at, `The front matter is not valid YAML: ${reason}.`, hint);
 }
 

@@ -1,5 +1,6 @@
 import { type Document, isAlias, isMap, isScalar, isSeq, Lexer, type ParsedNode, parseDocument } from "yaml";
 import { LIMITS } from "../../platform/limits.js";
+import type { Hint } from "../../platform/suggest.js";
 import { quote } from "../../platform/text.js";
 import { type Diagnostic, diagnose, type Range } from "../diagnostic.js";
 import type { FoundLink } from "../links.js";
@@ -179,7 +180,7 @@ class Converter {
     return { start: this.#offset + start, end: this.#offset + start + length };
   }
 
-  #warn({ start, end }: Offsets, message: string, hint?: string): void {
+  #warn({ start, end }: Offsets, message: string, hint?: Hint): void {
     this.diagnostics.push(diagnose("bad-frontmatter", this.#source.locator.range(start, end), message, hint));
   }
 }

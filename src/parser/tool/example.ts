@@ -1,4 +1,4 @@
-import { chooseFrom } from "../../platform/suggest.js";
+import { chooseFrom, type Hint } from "../../platform/suggest.js";
 import { quote } from "../../platform/text.js";
 import { type Day, dayOf } from "../dates.js";
 import { type Diagnostic, diagnose, type Range } from "../diagnostic.js";
@@ -29,7 +29,7 @@ export function parseExample(
 ): Example | undefined {
   const example: Example = { arguments: new Map(), expect: [], reject: [], ...at };
   const known = diagnostics.length;
-  const report = (where: Range, message: string, hint: string): void => {
+  const report = (where: Range, message: string, hint: Hint): void => {
     diagnostics.push(diagnose("failed-example", where, message, hint));
   };
   for (const line of lines) {

@@ -1,4 +1,4 @@
-import { chooseFrom } from "../../platform/suggest.js";
+import { chooseFrom, type Hint } from "../../platform/suggest.js";
 import { quote } from "../../platform/text.js";
 import { type Diagnostic, diagnose, type Range } from "../diagnostic.js";
 import { type Span, splitItems, subspan, topLevel, unquote } from "../span.js";
@@ -32,7 +32,7 @@ const FORM = "write `input: NAME (TYPE, default=VALUE) description`";
  * so that its placeholders are not reported as well.
  */
 export function parseInput(source: Span, diagnostics: Diagnostic[]): InputSyntax | undefined {
-  const report = (at: Span, message: string, hint?: string): void => {
+  const report = (at: Span, message: string, hint?: Hint): void => {
     diagnostics.push(diagnose("bad-input", at, message, hint));
   };
   const name = /^[^\s(]*/.exec(source.text)?.[0] ?? "";
@@ -80,7 +80,7 @@ export function parseInput(source: Span, diagnostics: Diagnostic[]): InputSyntax
 function applyType(
   input: InputSyntax,
   item: Span,
-  report: (at: Span, message: string, hint: string) => void,
+  report: (at: Span, message: string, hint: Hint) => void,
 ): void {
   const enumStart = /^enum\b\s*:?/i.exec(item.text);
   const type = enumStart ? "enum" : INPUT_TYPES.find((name) => name === item.text.toLowerCase());

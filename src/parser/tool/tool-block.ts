@@ -1,4 +1,4 @@
-import { chooseFrom } from "../../platform/suggest.js";
+import { chooseFrom, type Hint } from "../../platform/suggest.js";
 import { quote } from "../../platform/text.js";
 import { type Diagnostic, diagnose, type Range } from "../diagnostic.js";
 import { type Span, splitAt, subspan, unquote } from "../span.js";
@@ -91,7 +91,7 @@ function applyDirective(block: ToolBlock, key: Span, value: Span, diagnostics: D
   }
 }
 
-function directiveHint(typed: string): string {
+function directiveHint(typed: string): Hint {
   const [firstWord = ""] = typed.split(/\s/);
   if (VIEW_KEYS.has(typed)) return "it is a key of a view, so put `view:` on a line above it";
   if (DIRECTIVES.has(firstWord)) return `put a colon after \`${firstWord}\``;

@@ -1,5 +1,6 @@
 import { sumBy } from "es-toolkit";
 import { LIMITS } from "../../platform/limits.js";
+import type { Hint } from "../../platform/suggest.js";
 import { quote } from "../../platform/text.js";
 import type { Reporter } from "../diagnostic.js";
 import { isQuoted, type Span, splitItems, subspan, unquote } from "../span.js";
@@ -132,7 +133,7 @@ class ConditionParser {
       return this.#fail(
         typed,
         `${quote(typed.text)} is not an operator.`,
-        typed.text === "==" ? "did you mean `=`?" : FORMS,
+        typed.text === "==" ? { suggestion: "=" } : FORMS,
       );
 
     this.#next = at + 1;
@@ -239,7 +240,7 @@ class ConditionParser {
     );
   }
 
-  #fail(at: Span, message: string, hint?: string): undefined {
+  #fail(at: Span, message: string, hint?: Hint): undefined {
     this.#report(at, message, hint);
     return undefined;
   }

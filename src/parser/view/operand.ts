@@ -1,3 +1,4 @@
+import type { Hint } from "../../platform/suggest.js";
 import { quote } from "../../platform/text.js";
 import { dayOf, daysIn } from "../dates.js";
 import type { Reporter } from "../diagnostic.js";
@@ -47,7 +48,7 @@ export function parseOperand(
 }
 
 /** Unquoted text that its author surely meant as something else, and that would match nothing. */
-function misreadingOf(text: string, operator: string): [message: string, hint?: string] | undefined {
+function misreadingOf(text: string, operator: string): [message: string, hint?: Hint] | undefined {
   if (/^\d{4}[-/]\d\d?[-/]\d\d?$/.test(text) && !dayOf(text))
     return [`${quote(text)} is not a day of the calendar.`];
   if (/^[<>]/.test(operator) && FOREIGN_DATES.some((form) => form.test(text)))

@@ -1,5 +1,5 @@
 import { LIMITS } from "../../platform/limits.js";
-import { chooseFrom } from "../../platform/suggest.js";
+import { chooseFrom, type Hint } from "../../platform/suggest.js";
 import { formatNumber, quote, quoteAll } from "../../platform/text.js";
 import type { Reporter } from "../diagnostic.js";
 import type { Span } from "../span.js";
@@ -34,7 +34,7 @@ export function checkSetting(key: ViewSetting | "sort", value: Span, report: Rep
   );
 }
 
-function misfitOf(key: ViewSetting | "sort", text: string): [message: string, hint?: string] | undefined {
+function misfitOf(key: ViewSetting | "sort", text: string): [message: string, hint?: Hint] | undefined {
   const choices = CHOICES[key];
   if (choices && !choices.includes(text.toLowerCase()))
     return [`\`${key}\` takes ${quoteAll(choices)}, not ${quote(text)}.`, chooseFrom(text, choices)];

@@ -62,6 +62,6 @@ export function nothingUnder(reader: Reader, typed: string): Advice {
   const known = folders.flatMap((folder) => [folder, folder.replace(/^[^/]*\/(?=.)/, "")]);
   return {
     message: `No page is under ${quote(typed)}.`,
-    hint: deeper ? `did you mean ${quote(deeper)}?` : didYouMean(wanted, known),
+    hint: deeper ? { suggestion: deeper } : didYouMean(wanted, known),
   };
 }

@@ -1,4 +1,5 @@
 import { isAbsolute, posix } from "node:path";
+import { withHint } from "../../platform/suggest.js";
 import { type Report, summarize } from "../report.js";
 
 const COMMANDS = { error: "error", warning: "warning", info: "notice" };
@@ -11,7 +12,7 @@ export function formatGithub(report: Report, folder: string): string {
       /[%\r\n:,]/g,
       encodeURIComponent,
     );
-    const text = `${message}${hint ? ` Hint: ${hint}` : ""}`.replace(/[%\r\n]/g, encodeURIComponent);
+    const text = withHint(message, hint).replace(/[%\r\n]/g, encodeURIComponent);
     const range = `line=${line},col=${column},endLine=${endLine},endColumn=${endColumn}`;
     return `::${COMMANDS[severity]} file=${file},${range},title=${code}::${text}`;
   });

@@ -4,7 +4,7 @@ import type { Fence } from "../../parser/body.js";
 import { diagnose, inPage } from "../../parser/diagnostic.js";
 import { textAt } from "../../parser/yaml-fields.js";
 import { isFolderNote } from "../../platform/paths.js";
-import { didYouMean } from "../../platform/suggest.js";
+import { didYouMean, type Hint } from "../../platform/suggest.js";
 import { quote } from "../../platform/text.js";
 import type { Rule } from "../rule.js";
 
@@ -27,7 +27,7 @@ export const blocksTakeEffect: Rule = ({ reader, pages, candidates }) => {
   );
 };
 
-function hintInTool({ language, isTopLevel }: Fence): string | undefined {
+function hintInTool({ language, isTopLevel }: Fence): Hint | undefined {
   if (!LANGUAGES.includes(language)) return didYouMean(language, LANGUAGES);
   if (language === "okf-view") return "a tool's view goes in its `tool` block, below `view:`";
   return isTopLevel ? undefined : "move it out of the list or quote";
@@ -37,8 +37,8 @@ function hintElsewhere(
   { language, isTopLevel }: Fence,
   { path, fields }: Page,
   { layout }: Reader,
-): string | undefined {
-  if (/^okf/i.test(language)) return language === "okf-view" ? undefined : "did you mean `okf-view`?";
+): Hint | undefined {
+  if (/^okf/i.test(language)) return language === "okf-view" ? undefined : { suggestion: "okf-view" };
   // A page that opts out, a folder note that explains its tools, and a quoted block are prose on purpose.
   const isOptedOut =
     textAt(fields, "tool") !== undefined || layout.isInToolsFolder(path) || isFolderNote(path);

@@ -6,7 +6,7 @@ import type { InputSyntax } from "../../parser/tool/input.js";
 import { testsOf } from "../../parser/view/condition.js";
 import { fieldTemplatesOf } from "../../parser/view/view.js";
 import { textAt } from "../../parser/yaml-fields.js";
-import { didYouMean } from "../../platform/suggest.js";
+import { didYouMean, type Hint } from "../../platform/suggest.js";
 import { quote } from "../../platform/text.js";
 import { formulaLanguage } from "../../query/bases/languages.js";
 import { contextFor } from "../../query/context.js";
@@ -20,7 +20,7 @@ import type { Read, Rule } from "../rule.js";
 
 /** A field that no row has, but that is spelt much like one, is a typo. Any other may be yet to come. */
 export const fieldsExist: Rule = async ({ reader, reads }) => {
-  const hints = new Map<string, string | undefined | false>();
+  const hints = new Map<string, Hint | undefined | false>();
   const diagnostics: PageDiagnostic[] = [];
   for (const { path, step, inputs } of reads) {
     const kind = step.kind === "view" ? kindOf(step.view) : "pages";
@@ -47,7 +47,7 @@ async function hintFor(
   field: string,
   kind: RowKind | undefined,
   reader: Reader,
-): Promise<string | undefined | false> {
+): Promise<Hint | undefined | false> {
   // Most fields are settled here, without waiting for git's history as a context does.
   if (field === "title" || kind?.fields.includes(field.toLowerCase())) return false;
   if ((await reader.pages()).some(({ fields }) => textAt(fields, field))) return false;

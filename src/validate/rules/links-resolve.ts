@@ -5,7 +5,7 @@ import { pagesSpelledLike } from "../../brain/links/suggest-pages.js";
 import type { Page } from "../../brain/page.js";
 import { type Diagnostic, diagnose, inPage, type PageDiagnostic } from "../../parser/diagnostic.js";
 import type { Link } from "../../parser/links.js";
-import { didYouMean } from "../../platform/suggest.js";
+import { didYouMean, type Hint } from "../../platform/suggest.js";
 import { quote, quoteAll } from "../../platform/text.js";
 import type { Rule } from "../rule.js";
 
@@ -18,10 +18,10 @@ export const linksResolve: Rule = async ({ reader, pages }) => {
   const [links, allPages] = await Promise.all([reader.links(), reader.pages()]);
   const otherFiles = reader.otherFiles();
   let suggestionsLeft = MAX_SUGGESTIONS;
-  const suggest = memoize((target: string): string | undefined => {
+  const suggest = memoize((target: string): Hint | undefined => {
     const isAttachment = /\.(?!md$)[a-z]{2,6}$/i.test(target);
     const [near] = !isAttachment && suggestionsLeft-- > 0 ? pagesSpelledLike(target, allPages) : [];
-    return near && `did you mean ${quote(near.path)}?`;
+    return near && { suggestion: near.path };
   });
   const checkAnchor = (link: Link, target: Page): Diagnostic[] => {
     const isKnown = !target.unreadable && !target.diagnostics.some(({ code }) => code === "too-complex");

@@ -3,7 +3,7 @@ import type { BaseSyntax, BaseView } from "../../parser/base/base.js";
 import type { Part } from "../../parser/base/part.js";
 import { byPosition, type Diagnostic, diagnose } from "../../parser/diagnostic.js";
 import type { Name } from "../../parser/expression.js";
-import { chooseFrom, didYouMean } from "../../platform/suggest.js";
+import { chooseFrom, didYouMean, type Hint } from "../../platform/suggest.js";
 import { quote } from "../../platform/text.js";
 import { basesLanguage } from "../../query/bases/languages.js";
 import { MEMBERS } from "../../query/bases/members.js";
@@ -85,6 +85,6 @@ export function selectingParts({ filters, sort, groupBy }: BaseView): Part[] {
   return [...filters, ...sort.concat(groupBy ?? []).map(({ property }) => property)];
 }
 
-function unknown(noun: string, name: Name, hint: string | undefined): Diagnostic {
+function unknown(noun: string, name: Name, hint: Hint | undefined): Diagnostic {
   return diagnose("bad-base", name, `There is no ${noun} ${quote(name.text)}.`, hint);
 }

@@ -66,7 +66,7 @@ function checkField(name: string, rows: readonly Row[], context: Context): void 
     ...[...pages].flatMap((page) => [...pageRecord(page, context).entries.keys()]),
   ];
   const hint = Object.hasOwn(FILE_FIELDS, name)
-    ? `did you mean \`file.${name}\`?`
+    ? { suggestion: `file.${name}` }
     : didYouMean(name, new Set(known));
   context.notes.addAdvice({
     message: `No ${rows[0]?.item ? "task" : "page"} here has the field ${quote(name)}.`,

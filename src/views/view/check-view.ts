@@ -51,7 +51,7 @@ function checkSummary(summary: SummarySyntax, report: Reporter): void {
   const text = field && fixedText(field);
   if (!SUMMARIES.has(lower)) {
     const hint = /^(avg|mean)$/.test(lower)
-      ? "did you mean `average`?"
+      ? { suggestion: "average" }
       : chooseFrom(name.text, [...SUMMARIES.keys()]);
     report(name, `${quote(name.text)} is not a summary.`, hint);
   } else if (!field && lower !== "count") {
