@@ -1,10 +1,9 @@
-import { oneLine, shorten } from "../platform/text.js";
+import { shorten } from "../platform/text.js";
 import type { Range } from "./diagnostic.js";
 import { idIn, withoutAttributes } from "./dialects/attributes.js";
-import type { Dialect } from "./dialects/dialect.js";
-import { withoutWikiLinks } from "./links.js";
-import { decodeEntity, ENTITY, htmlIds, INLINE_TAGS } from "./markdown/html.js";
+import { htmlIds } from "./markdown/html.js";
 import type { Token } from "./markdown/syntax.js";
+import { plainLine } from "./plain-text.js";
 import type { LineRange } from "./ranges.js";
 import type { Source } from "./source.js";
 
@@ -43,7 +42,15 @@ export function readHeadings({ text, dialect, locator }: Source, tokens: readonl
     const id = idIn(typed) ?? (typed.includes("<a ") ? htmlIds(typed)[0] : undefined);
     const { line, column, endLine, endColumn } = locator.range(start, end);
     const heading = Object.assign(
-      { depth, text: plainText(typed, dialect), line, column, endLine, endColumn, lastLine: map[1] },
+      {
+        depth,
+        text: plainLine(withoutAttributes(typed), dialect),
+        line,
+        column,
+        endLine,
+        endColumn,
+        lastLine: map[1],
+      },
       id && { id },
       level > 0 && { isNested: true as const },
     );
@@ -52,20 +59,4 @@ export function readHeadings({ text, dialect, locator }: Source, tokens: readonl
   }
   close(locator.lineAt(text.length), () => true);
   return headings;
-}
-
-/** What shows nothing: an image, a comment, a tag, or a component such as `<Badge />`. */
-const UNSHOWN = String.raw`!\[[^\]]*\]\([^)]*\)|<!--.*?-->|%%.*?%%|<\/?(?:${INLINE_TAGS}|img|br)(?:\s[^>]*)?\/?>|<[A-Z][^<>]*\/>`;
-const CODE_OR_UNSHOWN = new RegExp(`(\`[^\`]+\`)|${UNSHOWN}`, "g");
-const CODE_OR_ESCAPE = new RegExp(String.raw`\x60([^\x60]+)\x60|\\([!-/:-@[-\x60{-~])|${ENTITY}`, "g");
-
-/** A heading as it is shown, without its inline markup. */
-function plainText(typed: string, dialect: Dialect): string {
-  if (!/[[<*_`\\{%&]/.test(typed)) return oneLine(typed);
-  const shown = withoutWikiLinks(withoutAttributes(typed), dialect)
-    .replace(CODE_OR_UNSHOWN, "$1")
-    .replace(/\[([^\]]*)\]\([^)]*\)/g, "$1")
-    .replace(/(`[^`]+`)|(?<![\w\\])(\*{1,3}|_)([^\s*_][^*_]*)\2(?!\w)/g, "$1$3")
-    .replace(CODE_OR_ESCAPE, (markup, code, escaped) => code ?? escaped ?? decodeEntity(markup));
-  return oneLine(shown);
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { plainText } from "../../src/search/plain-text.js";
+import { plainLine, plainText } from "../../src/parser/plain-text.js";
 
 test.each([
   "Delete *.tmp and *.bak, and sort by _id or user_name",
@@ -31,4 +31,14 @@ test("MDX is shown without its JavaScript and its components' tags", () => {
   const text =
     'import A from "a";\nexport const b = {\n\n  c: 1 };\n\n<Card\n  icon="x" title="Fees">[import it](a)</Card>';
   expect(plainText(text, "mdx")).toBe("\n\n\n\n\n\nFees import it");
+});
+
+test.each([
+  ["Our ~~old~~ ==new== **plan**[^1]", "Our old new plan"],
+  ["Tool [![CI](a.svg)](https://example.com) <Badge text='beta' />", "Tool"],
+  ["[1.2.0][diff] and `![a](b)`", "1.2.0 and ![a](b)"],
+  ["[a]: b", "[a]: b"],
+  ["import a <!-- b", "import a <!-- b"],
+])("the line %j is shown as %j", (text, shown) => {
+  expect(plainLine(text, "mdx")).toBe(shown);
 });
