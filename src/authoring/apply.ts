@@ -120,7 +120,8 @@ async function stage(root: string, { before, after, staged }: Step): Promise<voi
 async function swap(root: string, { before, after, staged }: Step): Promise<void> {
   // An editor takes no lock, so each file is checked at the last moment.
   const requireUnchanged = (path: string): void => {
-    if (hashAt(root, path) !== before?.hash) throw changedMeanwhile({ before, after });
+    if (before ? !isAsStated(root, { ...before, path }) : exists(root, path))
+      throw changedMeanwhile({ before, after });
   };
   if (before && after?.path !== before.path) {
     requireUnchanged(before.path);
@@ -169,7 +170,7 @@ function isSameFile(root: string, a: string, b: string): boolean {
 }
 
 function isAsStated(root: string, { path, hash }: FileState): boolean {
-  return hashAt(root, path) === hash;
+  return hash === undefined ? exists(root, path) : hashAt(root, path) === hash;
 }
 
 function hashAt(root: string, path: string): string | undefined {

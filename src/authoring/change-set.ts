@@ -10,7 +10,8 @@ import { cleanText, oneLine, quote } from "../platform/text.js";
 export interface FileState {
   /** From the brain's folder, with `/`, spelled as on disk. */
   readonly path: string;
-  readonly hash: string;
+  /** An attachment has none: it moves whatever it holds, and is never read. */
+  readonly hash?: string | undefined;
   /** With any byte-order mark. A file that only moves needs none. */
   readonly text?: string | undefined;
 }

@@ -10,7 +10,9 @@ import type { Change } from "./change-set.js";
 export const UNDO_DAYS = 7;
 const HOUR = 3_600_000;
 
-const fileState = z.object({ path: z.string(), hash: z.string(), text: z.string().optional() }).optional();
+const fileState = z
+  .object({ path: z.string(), hash: z.string().optional(), text: z.string().optional() })
+  .optional();
 
 const entrySchema = z.object({
   change: z

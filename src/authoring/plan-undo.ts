@@ -68,6 +68,7 @@ export async function planUndo(
 function textsAfter(root: string, files: readonly FileChange[]): Overlay {
   const texts = new Map<string, string | undefined>();
   for (const { before, after } of files) {
+    if ((before ?? after)?.hash === undefined) continue;
     for (const path of pagesOf({ before })) texts.set(path, undefined);
     for (const path of pagesOf({ after }))
       texts.set(path, after?.text ?? (before && readFileSync(join(root, before.path), "utf8")));

@@ -1,7 +1,8 @@
 import { sumBy } from "es-toolkit";
 import { versionOf } from "../brain/page.js";
-import { TRASH } from "../platform/paths.js";
+import { isPageName, TRASH } from "../platform/paths.js";
 import { formatNumber, plural, quote, quoteAll } from "../platform/text.js";
+import { pathsOf } from "./change-set.js";
 import type { DeletePlan } from "./plan-delete.js";
 import type { MovePlan } from "./plan-move.js";
 import type { UndoPlan } from "./plan-undo.js";
@@ -63,8 +64,9 @@ export function describeDelete(deleted: DeletePlan & Receipt): string {
 
 export function describeUndo(undo: UndoPlan & Receipt): string {
   const { undone, files, linkers } = undo;
+  const noun = files.flatMap(pathsOf).every(isPageName) ? "page" : "file";
   return reply(
-    `Undid ${quote(undone.message)}, in ${plural(files.length, "page")}.`,
+    `Undid ${quote(undone.message)}, in ${plural(files.length, noun)}.`,
     ...receiptLines(undo),
     linkers.length > 0 && `These link to a path that is now gone: ${listed(linkers)}.`,
   );
