@@ -9,7 +9,7 @@ import type { UndoPlan } from "./plan-undo.js";
 import type { WritePlan } from "./plan-write.js";
 import type { Receipt } from "./transaction.js";
 
-const MAX_LISTED = 40;
+export const MAX_LISTED = 40;
 
 type Line = string | false | undefined;
 
@@ -72,18 +72,18 @@ export function describeUndo(undo: UndoPlan & Receipt): string {
   );
 }
 
-function receiptLines({ id, commitFailure }: Receipt): Line[] {
+export function receiptLines({ id, commitFailure }: Receipt): Line[] {
   return [
     commitFailure && `It is saved but not committed: ${commitFailure}`,
     id ? `Change id: ${id}` : "It cannot be undone, because the server's state folder cannot be written.",
   ];
 }
 
-function listed(paths: readonly string[]): string {
+export function listed(paths: readonly string[]): string {
   const more = paths.length - MAX_LISTED;
   return quoteAll(paths.slice(0, MAX_LISTED)) + (more > 0 ? ` and ${formatNumber(more)} more` : "");
 }
 
-function reply(...lines: Line[]): string {
+export function reply(...lines: Line[]): string {
   return lines.filter(Boolean).join("\n");
 }
