@@ -20,7 +20,7 @@ export interface BrainOptions {
   /** Check the disk at each call rather than rely on file events. */
   readonly poll?: boolean | undefined;
   /** The rules for a state of the whole brain. Without any, whoever is signed in reads everything and writes nothing. */
-  readonly policy?: ((wholeBrain: Reader) => Policy) | undefined;
+  readonly policy?: ((wholeBrain: Reader, tree: FileTree) => Policy | Promise<Policy>) | undefined;
   readonly warn?: Warn | undefined;
   /** For a command that answers once and ends. It needs no file events, and holds up no one while it reads. */
   readonly isOneOff?: boolean;
@@ -52,7 +52,7 @@ export class Brain {
   readonly name: string;
   readonly tree: FileTree;
   readonly #indexes: Indexes;
-  readonly #policy: (wholeBrain: Reader) => Policy;
+  readonly #policy: NonNullable<BrainOptions["policy"]>;
   readonly #scopes = new Map<string, Scope>();
   readonly #events = new EventEmitter<{ change: []; progress: [Progress] }>().setMaxListeners(0);
   #settleTimer: NodeJS.Timeout | undefined;
@@ -112,7 +112,7 @@ export class Brain {
       await Promise.race([loading, sleep(WAIT_MILLISECONDS, undefined, { ref: false })]);
       if (late().length >= left) waits++;
     }
-    const snapshot = this.#snapshotOf(state, caller);
+    const snapshot = await this.#snapshotOf(state, caller);
     if (late().length === 0) return snapshot;
     void loading.then(() => this.announceChange());
     return snapshot.overlay(new Map(late().map(({ path }) => [path, undefined])));
@@ -163,12 +163,16 @@ export class Brain {
     return this.#nextState;
   }
 
-  #snapshotOf(state: BrainState, caller: Caller): Snapshot {
+  async #snapshotOf(state: BrainState, caller: Caller): Promise<Snapshot> {
     const indexes = this.#indexes;
     const today = calendarOf(state.listing.layout.settings.timeZone)(Date.now());
     const moment = { indexes, state, today, history: once(() => indexes.history()) };
     const whole = new Reader(moment, this.#scopeOf(FULL_ACCESS), FULL_ACCESS);
-    return this.#snapshotAt(moment, caller, accessOf(caller, this.#policy(whole), whole.layout));
+    return this.#snapshotAt(
+      moment,
+      caller,
+      accessOf(caller, await this.#policy(whole, this.tree), whole.layout),
+    );
   }
 
   #snapshotAt(moment: Moment, caller: Caller, access: Access): Snapshot {

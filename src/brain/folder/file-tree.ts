@@ -22,6 +22,8 @@ export class FileTree {
   /** The real path of the brain's folder. It changes when a symbolic link that leads there is repointed. */
   root: string;
   listing: Listing;
+  /** Grows whenever any file, of any kind, may have changed. */
+  version = 0;
   readonly #given: string;
   readonly #settings: Reloading<Settings>;
   readonly #warn: Warn;
@@ -81,6 +83,7 @@ export class FileTree {
     const changes = this.#watcher?.takeChanges() ?? "everything";
     const isSameTree =
       isSameRoot && layout === this.layout && isExcluded === this.#folders.get("")?.address.inherited;
+    if (changes === "everything" || changes.size > 0 || !isSameTree) this.version++;
     const touched = changes !== "everything" && isSameTree ? this.#apply(changes) : undefined;
     if (touched) return touched;
     this.#scan(layout, isExcluded);
