@@ -5,7 +5,7 @@ import type { Sample } from "../code-tools/runner.js";
 import { checkArguments, type InputSchema, inputSchemaOf } from "../ops/arguments.js";
 import type { Recent } from "./widget/recent.js";
 
-// The catalogue is plain data and functions. Only legacy/ and modern/ know an SDK.
+// The catalogue is plain data and functions. Only mcp/ knows the protocol.
 
 export interface ToolDefinition {
   readonly name: string;
@@ -36,7 +36,7 @@ export interface CallOptions {
   readonly progress?: ((message: string) => void) | undefined;
   /** Given when the client offers its model. */
   readonly sample?: Sample | undefined;
-  /** Whether a tool that is not on offer is a `ProtocolError`, rather than a result with `isError`. */
+  /** Whether a tool that is not on offer throws a `RequestError`, rather than giving a result with `isError`. */
   readonly throwsIfUnknown?: boolean;
 }
 
@@ -57,8 +57,6 @@ export interface ToolSource {
   list(context: CallContext): readonly CatalogueTool[] | Promise<readonly CatalogueTool[]>;
   /** For tools that can be called though not listed, or whose refusal says more than "no such tool". */
   find?(name: string, context: CallContext): CatalogueTool | undefined | Promise<CatalogueTool | undefined>;
-  /** For an operator's tools: which of these built-in tools' names it takes over. */
-  claims?(names: readonly string[], context: CallContext): Promise<readonly string[]>;
   /** For a list that depends on what a client has asked for. Equal choices and access give equal lists. */
   choicesOf?(connection: Connection): readonly string[];
   /** For an operator's tools, which can change while the brain does not: for one client, or for all. Returns a way to stop. */

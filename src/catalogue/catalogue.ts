@@ -15,7 +15,6 @@ import type {
 } from "./catalogue-tool.js";
 import { Notices } from "./notices.js";
 import { pageTools } from "./page-tools.js";
-import { asInvalidParams } from "./protocol-error.js";
 import { widgetTools } from "./widget/data-tool.js";
 import { Recent } from "./widget/recent.js";
 
@@ -43,14 +42,18 @@ export class Catalogue {
   readonly allowsWrites: boolean;
   readonly notices: Notices = new Notices(this);
   readonly #recent = new Recent();
-  readonly #builtIn: readonly ToolSource[];
-  readonly #more: readonly ToolSource[];
+  readonly #sources: readonly ToolSource[];
 
   constructor(brain: Brain, { writer, moreTools = [] }: CatalogueOptions = {}) {
     this.brain = brain;
     this.allowsWrites = writer !== undefined;
-    this.#builtIn = [readTools, ...(writer ? [writeTools(brain, writer)] : []), pageTools, widgetTools];
-    this.#more = moreTools;
+    this.#sources = [
+      readTools,
+      ...(writer ? [writeTools(brain, writer)] : []),
+      pageTools,
+      widgetTools,
+      ...moreTools,
+    ];
   }
 
   async listTools(connection: Connection, given?: Snapshot): Promise<ToolDefinition[]> {
@@ -68,15 +71,18 @@ export class Catalogue {
     const stopReporting = this.brain.onProgress(({ message, percent }) =>
       options.progress?.(`${message}: ${percent}%`),
     );
+    let isOnOffer = true;
     try {
       const snapshot = await this.brain.snapshot(connection.caller);
       const context = { ...options, connection, snapshot, recent: this.#recent };
       const tool = await this.#find(name, context).catch((error: unknown) => {
-        throw options.throwsIfUnknown ? asInvalidParams(error) : error;
+        isOnOffer = false;
+        throw error;
       });
       return { text: await tool.call(args, context), isError: false };
     } catch (error) {
-      if (error instanceof RequestError) return { text: error.message, isError: true };
+      if (error instanceof RequestError && (isOnOffer || !options.throwsIfUnknown))
+        return { text: error.message, isError: true };
       throw error;
     } finally {
       stopReporting();
@@ -85,12 +91,12 @@ export class Catalogue {
 
   /** What sets this client's tools apart from those of others with the same access. */
   choicesOf(connection: Connection): string[] {
-    return [...this.#builtIn, ...this.#more].flatMap((source) => source.choicesOf?.(connection) ?? []);
+    return this.#sources.flatMap((source) => source.choicesOf?.(connection) ?? []);
   }
 
   /** Calls `listener` when what is on offer may have changed: for one client, or for all. Returns a way to stop. */
   onChange(listener: (connection?: Connection) => void): () => void {
-    const stops = this.#more.flatMap((source) => source.onChange?.(listener) ?? []);
+    const stops = this.#sources.flatMap((source) => source.onChange?.(listener) ?? []);
     stops.push(this.brain.onChange(listener));
     return () => {
       for (const stop of stops) stop();
@@ -98,21 +104,16 @@ export class Catalogue {
   }
 
   async #list(context: CallContext): Promise<CatalogueTool[]> {
-    const [builtIn, more] = await Promise.all([listIn(this.#builtIn, context), listIn(this.#more, context)]);
-    return [...(await this.#unclaimed(builtIn, context)), ...more];
-  }
-
-  async #unclaimed(builtIn: readonly CatalogueTool[], context: CallContext): Promise<CatalogueTool[]> {
-    const names = builtIn.map(({ definition }) => definition.name);
-    const claimed = (await Promise.all(this.#more.map((source) => source.claims?.(names, context)))).flat();
-    return builtIn.filter(({ definition }) => !claimed.includes(definition.name));
+    return (await Promise.all(this.#sources.map((source) => source.list(context)))).flat();
   }
 
   async #find(name: string, context: CallContext): Promise<CatalogueTool> {
-    const builtIn = await findIn(this.#builtIn, name, context);
-    const [unclaimed] = builtIn ? await this.#unclaimed([builtIn], context) : [];
-    const tool = unclaimed ?? (await findIn(this.#more, name, context));
-    if (tool) return tool;
+    for (const source of this.#sources) {
+      const tool = source.find
+        ? await source.find(name, context)
+        : (await source.list(context)).find(({ definition }) => definition.name === name);
+      if (tool) return tool;
+    }
     if (WRITE_TOOL_NAMES.includes(name))
       throw new RequestError(
         `There is no tool ${quote(name)} here: it needs \`--allow-write\`, and a caller who may write.`,
@@ -121,22 +122,4 @@ export class Catalogue {
     const hint = didYouMean(name, names) ?? didYouMean(`tool_${name}`, names);
     throw new RequestError(`There is no tool ${quote(name)}${endWith(hint)}`);
   }
-}
-
-async function listIn(sources: readonly ToolSource[], context: CallContext): Promise<CatalogueTool[]> {
-  return (await Promise.all(sources.map((source) => source.list(context)))).flat();
-}
-
-async function findIn(
-  sources: readonly ToolSource[],
-  name: string,
-  context: CallContext,
-): Promise<CatalogueTool | undefined> {
-  for (const source of sources) {
-    const tool = source.find
-      ? await source.find(name, context)
-      : (await source.list(context)).find(({ definition }) => definition.name === name);
-    if (tool) return tool;
-  }
-  return undefined;
 }

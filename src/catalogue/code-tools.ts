@@ -3,7 +3,7 @@ import type { PageWriter } from "../authoring/page-writer.js";
 import type { Brain } from "../brain/brain.js";
 import { withinResultLimit } from "../code-tools/display.js";
 import type { CodeToolHost } from "../code-tools/host.js";
-import { errorInName, GROUPS, type Group, type Manifest } from "../code-tools/manifest.js";
+import { GROUPS, type Group, type Manifest } from "../code-tools/manifest.js";
 import type { CallSite } from "../code-tools/runner.js";
 import { text } from "../ops/shared-arguments.js";
 import { plural, shorten } from "../platform/text.js";
@@ -86,12 +86,6 @@ export class CodeToolSource implements ToolSource {
       definition: definitionOf(described),
       call: (args, context) => tool.call(args, this.#siteOf(context)),
     };
-  }
-
-  async claims(names: readonly string[], { snapshot }: CallContext): Promise<string[]> {
-    const free = names.filter((name) => errorInName(name, "executable") === undefined);
-    if (!snapshot.access.usesCodeTools || free.length === 0) return [];
-    return (await this.#offered()).map(({ name }) => name).filter((name) => free.includes(name));
   }
 
   choicesOf(connection: Connection): Group[] {

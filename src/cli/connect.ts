@@ -1,4 +1,5 @@
-import { resolve } from "node:path";
+import { createHash } from "node:crypto";
+import { basename, resolve } from "node:path";
 import { Argument, Command } from "commander";
 import { builtFile } from "../platform/build-info.js";
 import { foldAccents } from "../platform/text.js";
@@ -64,12 +65,16 @@ export const connectCommand = new Command("connect")
       for (const { notice } of plainNotesOf((await brain.snapshot()).reader))
         warn(`${notice.message} Hint: ${notice.hint}.`);
       warn(instruction);
-      print(setUp(serverNameFor(brain.name), { command: process.execPath, args }));
+      print(setUp(serverNameFor(resolve(folder)), { command: process.execPath, args }));
     }),
   );
 
-/** Each brain gets its own entry. The name is short because clients put it before every tool's name. */
-function serverNameFor(brainName: string): string {
-  const words = foldAccents(brainName).match(/[a-z0-9]+/g) ?? [];
-  return ["pagetools", ...words].join("-").slice(0, 24).replace(/-$/, "");
+/**
+ * The name is short because clients put it before every tool's name. It ends in a digest of the
+ * folder's path, so that `a/docs` does not replace the entry of `b/docs`.
+ */
+function serverNameFor(folder: string): string {
+  const words = foldAccents(basename(folder)).match(/[a-z0-9]+/g) ?? [];
+  const start = ["pagetools", ...words].join("-").slice(0, 19).replace(/-$/, "");
+  return `${start}-${createHash("sha256").update(folder).digest("hex").slice(0, 4)}`;
 }

@@ -10,10 +10,11 @@ import type { ToolKind } from "./identify.js";
 export const GROUPS = ["core", "entities", "research", "social", "media", "narratives", "custom"] as const;
 export type Group = (typeof GROUPS)[number];
 
-/** The built-in tools of version 0.1.0. A later one gives way to a code tool of its name, which was there first. */
+/** The built-in tools. */
 const RESERVED_NAMES = new Set([
-  ...["search_pages", "read_page", "find_inbound_links", "list_pages", "write_page", "validate"],
-  ...["run_tool", "check_tool", "widget_data", "get_more_tools", "run_code_tool"],
+  ...["search_pages", "read_page", "find_inbound_links", "list_pages", "list_changes", "query_pages"],
+  ...["write_page", "move_page", "delete_page", "undo_change"],
+  ...["validate", "run_tool", "check_tool", "widget_data", "get_more_tools", "run_code_tool"],
 ]);
 
 const NAME_FORMS = {

@@ -3,11 +3,11 @@ import type { Snapshot } from "../brain/brain.js";
 import { type Catalogue, INSTRUCTIONS } from "../catalogue/catalogue.js";
 import type { CallOptions, Connection } from "../catalogue/catalogue-tool.js";
 import { completePrompt, listPrompts, promptText } from "../catalogue/prompts.js";
-import { asInvalidParams, ERROR_CODES, ProtocolError } from "../catalogue/protocol-error.js";
 import { completePath, listResources, PAGE_TEMPLATE, readResource } from "../catalogue/resources.js";
 import { readWidget } from "../catalogue/widget/resource.js";
 import { VERSION } from "../platform/build-info.js";
 import { quote } from "../platform/text.js";
+import { asInvalidParams, ERROR_CODES, ProtocolError } from "./protocol-error.js";
 
 // The answers that both eras of the protocol share. An adapter hands its SDK's requests to `respond`.
 

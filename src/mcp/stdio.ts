@@ -5,8 +5,8 @@ import { attempt, memoize } from "es-toolkit";
 import { OWNER } from "../brain/access.js";
 import type { Catalogue } from "../catalogue/catalogue.js";
 import { type Era, eraOf, type UncheckedMessage } from "./era.js";
-import { limitMessages } from "./message-limit.js";
 import type { Peer } from "./requests.js";
+import { messageLines } from "./stdio-lines.js";
 
 /** Long enough for a client's first lists, which must not compete with indexing. */
 const WARM_UP_DELAY_MILLISECONDS = 150;
@@ -29,7 +29,7 @@ function claimStandardOutput(): Writable {
 export async function serveStdio(catalogue: Catalogue): Promise<void> {
   const output = claimStandardOutput();
   const lines = process.stdin.pipe(
-    limitMessages((answer) => {
+    messageLines((answer) => {
       console.error(`pagetools: ${answer.error.message}`);
       output.write(`${JSON.stringify(answer)}\n`);
     }),

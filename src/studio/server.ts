@@ -4,12 +4,12 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import { isPlainObject } from "es-toolkit";
 import type { Brain } from "../brain/brain.js";
 import type { CodeToolHost } from "../code-tools/host.js";
-import { readJson } from "../mcp/http/messages.js";
-import { whyForeign } from "../mcp/http/origin-check.js";
-import { HttpError, sendEvent, sendJson, startEvents } from "../mcp/http/replies.js";
-import { listen } from "../mcp/http/server.js";
 import { builtFile } from "../platform/build-info.js";
 import { RequestError, SetupError, type Warn } from "../platform/errors.js";
+import { listen } from "../platform/http/listen.js";
+import { whyForeign } from "../platform/http/origin-check.js";
+import { readJson } from "../platform/http/read-json.js";
+import { HttpError, sendEvent, sendJson, startEvents } from "../platform/http/replies.js";
 import { handlersFor } from "./requests.js";
 import type { Handlers } from "./shapes.js";
 
@@ -42,7 +42,7 @@ export async function serveStudio(brain: Brain, { port, codeTools, warn }: Studi
   const server = createServer((request, response) => {
     answer(site, request, response).catch((error: unknown) => refuse(response, error, warn));
   });
-  const address = await listen(server, { host: "127.0.0.1", port });
+  const address = await listen(server, "127.0.0.1", port);
   void brain.warmUp();
   return {
     url: new URL(`/?token=${site.token}`, address).href,

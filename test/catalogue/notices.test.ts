@@ -3,8 +3,6 @@ import { join } from "node:path";
 import { range } from "es-toolkit";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { OWNER } from "../../src/brain/access.js";
-import { limitMessages } from "../../src/mcp/message-limit.js";
-import { serve } from "../support/command.js";
 import { makeFolder, toolPage, writeFiles } from "../support/folders.js";
 import { open } from "../support/in-process.js";
 
@@ -47,23 +45,4 @@ test("a client that connects while the brain's folder is gone hears when it is b
   await expect.poll(() => heard).toEqual(["tools", "prompts", "resources"]);
   writeFiles(folder, { "b.md": "# B\n" });
   await expect.poll(() => heard.slice(3)).toEqual(["resources"]);
-});
-
-test("a message over the limit on stdio is refused, and the server goes on", async () => {
-  const { call } = await serve(makeFolder({ "a.md": "# A\n" }));
-  await expect(call("search_pages", { query: "x".repeat(11 * 2 ** 20) })).rejects.toThrow("at most 10 MB");
-  expect((await call("read_page", { path: "a" })).isError).toBe(false);
-});
-
-test.each([
-  ['{"jsonrpc": "2.0", "id": "a\\"b", "method": "ping", "params": {"x": "FILL", "id": 1}}\r', 'a"b'],
-  ['{"method":"ping","params":{"id":1,"x":"FILL"},"id":0,"jsonrpc":"2.0"}', 0],
-  ['{"method":"notifications/x","params":{"x":"FILL","id":1}}', undefined],
-  ['{"id":1,"result":{"x":"FILL"}}', undefined],
-])("the answer to an overlong %s has the id %j", async (line, id) => {
-  const answers = [];
-  const lines = limitMessages((answer) => answers.push(answer));
-  lines.end(`before\n${line.replace("FILL", "x".repeat(10 * 2 ** 20))}\nafter\n`);
-  expect((await lines.toArray()).map(String)).toEqual(["before\n", "after\n"]);
-  expect(answers.map((answer) => answer.id)).toEqual([id]);
 });

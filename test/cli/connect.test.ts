@@ -7,7 +7,8 @@ import { EXAMPLE_BRAIN, makeFolder } from "../support/folders.js";
 import { runCommand } from "../support/run-command.js";
 
 const AWKWARD_NAME = `Ada's "café" $HOME; \`x\` \\ *!`;
-const SERVER = "pagetools-ada-s-cafe-hom";
+const SERVER = "pagetools-ada-s-caf";
+const withoutDigest = (text: string) => text.replace(/(pagetools-[a-z-]+)-[\da-f]{4}\b/, "$1");
 
 /** Lets a real shell split the line, with a client that prints its arguments. */
 function launchAfter(start: string) {
@@ -49,14 +50,26 @@ test.each(Object.entries(LAUNCHES))("the set-up for %s serves from anywhere", as
   const cwd = makeFolder({ [`${AWKWARD_NAME}/tools/hello.md`]: "Say hello." });
   const { status, stdout } = await runCommand(["connect", client, AWKWARD_NAME], { cwd });
   expect(status).toBe(0);
-  const { call, toolNames } = await start(launchOf(stdout));
+  const { call, toolNames } = await start(launchOf(withoutDigest(stdout)));
   expect((await call("tool_hello")).text).toContain("Say hello.");
   expect(await toolNames()).not.toContain("write_page");
 });
 
+test("each brain gets a name of its own, and the same one each time", async () => {
+  const folders = ["a/docs", "b/docs", "знания", "заметки"];
+  const cwd = makeFolder(Object.fromEntries(folders.map((folder) => [`${folder}/a.md`, "A"])));
+  const names = [];
+  for (const folder of [...folders, "./a/docs/"]) {
+    const { stdout } = await runCommand(["connect", "cursor", folder], { cwd });
+    names.push(...Object.keys(JSON.parse(stdout).mcpServers));
+  }
+  expect(new Set(names).size).toBe(4);
+  expect(names[4]).toBe(names[0]);
+});
+
 test("--allow-write is passed on", async () => {
   const { stdout } = await runCommand(["connect", "cursor", "--allow-write"], { cwd: EXAMPLE_BRAIN });
-  const { toolNames } = await start(JSON.parse(stdout).mcpServers["pagetools-example"]);
+  const { toolNames } = await start(JSON.parse(withoutDigest(stdout)).mcpServers["pagetools-example"]);
   expect(await toolNames()).toContain("write_page");
 });
 

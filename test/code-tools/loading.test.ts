@@ -87,27 +87,17 @@ test("the project's tool wins a clash of names, and the loser is reported", asyn
   expect((await call("same")).text).toBe("`same` cannot run. It is disabled.");
 });
 
-test("a code tool keeps a name that became a built-in one after 0.1.0, and can take no other", async () => {
+test("a code tool can take the name of no built-in tool", async () => {
   const user = operator(
-    {
-      "query.js": valueTool("query_pages", '"ours"'),
-      "delete.js": valueTool("delete_page", '"ours"', { group: "custom" }),
-    },
+    { "query.js": valueTool("query_pages", '"ours"') },
     { "a.md": "", "tools/w.md": toolPage("view:\nkind: pages", { front: "widget: true" }) },
   );
   const capabilities = { extensions: { "io.modelcontextprotocol/ui": {} } };
   const { call, toolNames } = await user.serve(["--allow-write"], { capabilities });
-  expect(await toolNames()).not.toContain("delete_page");
-  expect(dataOf(await call("query_pages"))).toBe("ours");
-  expect(dataOf(await call("delete_page", { path: "a.md" }))).toBe("ours");
+  expect((await call("query_pages")).text).toContain("Folders (pages)");
   const names = await toolNames();
-  expect(names).toEqual([...new Set(names)]);
-  expect(names.filter((name) => errorInName(name, "executable")).sort()).toEqual([
-    ...["check_tool", "find_inbound_links", "get_more_tools", "list_pages", "read_page", "run_code_tool"],
-    ...["run_tool", "search_pages", "tool_w", "validate", "widget_data", "write_page"],
-  ]);
-  await user.run(["code", "disable", "delete_page"]);
-  expect(await toolNames()).toContain("delete_page");
+  expect(names).toEqual(expect.arrayContaining(["delete_page", "widget_data", "run_code_tool"]));
+  expect(names.filter((name) => !errorInName(name, "executable"))).toEqual([]);
 });
 
 const BROKEN = {

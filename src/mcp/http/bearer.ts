@@ -6,7 +6,7 @@ import {
   type SignIn,
   SignInUnavailable,
 } from "../../auth/identity.js";
-import { HttpError } from "./replies.js";
+import { HttpError } from "../../platform/http/replies.js";
 
 export const METADATA_PATH = "/.well-known/oauth-protected-resource";
 
@@ -38,7 +38,7 @@ export async function identify(request: IncomingMessage, signIn: SignIn, resourc
   const challenge = (message: string, detail = "", status = 401): HttpError => {
     const scope = signIn.scopes ? `, scope="${signIn.scopes.join(" ")}"` : "";
     const header = `Bearer resource_metadata="${resource.origin}${METADATA_PATH}${resource.pathname}"${detail}${scope}`;
-    return new HttpError(status, message, { headers: { "www-authenticate": header } });
+    return new HttpError(status, message, { "www-authenticate": header });
   };
   const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? "")?.[1];
   if (token === undefined) throw challenge("Sign in, and send the token as `Authorization: Bearer TOKEN`.");
@@ -49,8 +49,7 @@ export async function identify(request: IncomingMessage, signIn: SignIn, resourc
     if (error instanceof InsufficientScope)
       throw challenge(error.message, ', error="insufficient_scope"', 403);
     // A 401 would make the client throw away a token that may be good.
-    if (error instanceof SignInUnavailable)
-      throw new HttpError(503, error.message, { headers: { "retry-after": "5" } });
+    if (error instanceof SignInUnavailable) throw new HttpError(503, error.message, { "retry-after": "5" });
     throw error;
   }
 }

@@ -4,11 +4,11 @@ import type { Identity } from "../../auth/identity.js";
 import { type Log, logError } from "../../auth/log.js";
 import { RateLimit } from "../../auth/rate-limit.js";
 import type { Catalogue } from "../../catalogue/catalogue.js";
+import { HttpError } from "../../platform/http/replies.js";
 import { formatNumber } from "../../platform/text.js";
 import { eraOf, type UncheckedMessage } from "../era.js";
 import { readMessages } from "./messages.js";
 import { userOf } from "./peer.js";
-import { HttpError } from "./replies.js";
 import type { Service } from "./service.js";
 import { Sessions } from "./sessions.js";
 
@@ -42,9 +42,7 @@ export class Endpoint {
   async answer(request: IncomingMessage, response: ServerResponse, identity: Identity): Promise<void> {
     const methods = this.#service.stateless ? ["POST"] : ["GET", "POST", "DELETE"];
     if (!methods.includes(request.method ?? ""))
-      throw new HttpError(405, `This address takes ${methods.join(", ")}.`, {
-        headers: { allow: methods.join(", ") },
-      });
+      throw new HttpError(405, `This address takes ${methods.join(", ")}.`, { allow: methods.join(", ") });
     const user = userOf(identity);
     this.#charge(user, 1);
     const body = request.method === "POST" ? await readMessages(request) : undefined;
@@ -76,8 +74,6 @@ export class Endpoint {
     const seconds = this.#requestsPerMinute === 0 ? 0 : this.#rateLimit.take(user ?? "", count);
     if (seconds === 0) return;
     const limit = `Each person may make ${formatNumber(this.#requestsPerMinute)} requests a minute.`;
-    throw new HttpError(429, `${limit} Try again in ${seconds} s.`, {
-      headers: { "retry-after": String(seconds) },
-    });
+    throw new HttpError(429, `${limit} Try again in ${seconds} s.`, { "retry-after": String(seconds) });
   }
 }

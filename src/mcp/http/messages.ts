@@ -1,12 +1,16 @@
-import type { IncomingMessage } from "node:http";
-import readBody from "raw-body";
-import { ERROR_CODES } from "../../catalogue/protocol-error.js";
-import { decodeText } from "../../platform/text.js";
-import { HttpError } from "./replies.js";
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { InvalidJson, readJson } from "../../platform/http/read-json.js";
+import { HttpError, sendJson } from "../../platform/http/replies.js";
+import { ERROR_CODES } from "../protocol-error.js";
 
-/** Room for the largest page, as JSON. */
-const MAX_BODY_MEGABYTES = 8;
 const MAX_BATCH = 100;
+
+/** JSON that is no acceptable JSON-RPC message. */
+export class InvalidRequest extends HttpError {
+  constructor(message: string) {
+    super(400, message);
+  }
+}
 
 /** The body of a POST to `/mcp`: a message or, as revision 2025-03-26 allows, a list of them. */
 export async function readMessages(request: IncomingMessage): Promise<unknown> {
@@ -14,23 +18,17 @@ export async function readMessages(request: IncomingMessage): Promise<unknown> {
     throw new HttpError(415, "The Content-Type header must be application/json.");
   const body = await readJson(request);
   if (Array.isArray(body) && (body.length === 0 || body.length > MAX_BATCH))
-    throw invalidRequest(`A batch holds from 1 to ${MAX_BATCH} messages.`);
+    throw new InvalidRequest(`A batch holds from 1 to ${MAX_BATCH} messages.`);
   return body;
 }
 
-export function invalidRequest(message: string): HttpError {
-  return new HttpError(400, message, { code: ERROR_CODES.invalidRequest });
+export function sendError(response: ServerResponse, refusal: HttpError): void {
+  const error = { code: codeOf(refusal), message: refusal.message };
+  if (response.headersSent) response.destroy();
+  else sendJson(response, refusal.status, { jsonrpc: "2.0", id: null, error }, refusal.headers);
 }
 
-export async function readJson(request: IncomingMessage): Promise<unknown> {
-  const limits = { limit: MAX_BODY_MEGABYTES * 2 ** 20, length: request.headers["content-length"] ?? null };
-  try {
-    return JSON.parse(decodeText((await readBody(request, limits)) as Buffer<ArrayBuffer>));
-  } catch (error) {
-    // A client that is still sending reads the refusal only if the rest is taken off its hands.
-    request.resume();
-    throw (error as readBody.RawBodyError).status === 413
-      ? new HttpError(413, `A request may hold at most ${MAX_BODY_MEGABYTES} MB.`)
-      : new HttpError(400, "The body is not valid JSON.", { code: ERROR_CODES.parse });
-  }
+function codeOf(refusal: HttpError): number {
+  if (refusal instanceof InvalidJson) return ERROR_CODES.parse;
+  return refusal instanceof InvalidRequest ? ERROR_CODES.invalidRequest : ERROR_CODES.server;
 }

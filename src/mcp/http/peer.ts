@@ -1,8 +1,8 @@
 import type { Identity } from "../../auth/identity.js";
 import { type Log, logError } from "../../auth/log.js";
-import { ERROR_CODES, ProtocolError } from "../../catalogue/protocol-error.js";
 import { RequestError } from "../../platform/errors.js";
 import { shorten } from "../../platform/text.js";
+import { ERROR_CODES, ProtocolError } from "../protocol-error.js";
 import type { McpRequest, Peer } from "../requests.js";
 
 export const INTERNAL_ERROR_MESSAGE = "The server failed to answer. Its log has the cause.";

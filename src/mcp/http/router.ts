@@ -2,13 +2,16 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { OWNER_IDENTITY, type SignIn } from "../../auth/identity.js";
 import { type Log, logError } from "../../auth/log.js";
 import { noticePage, PAGE_HEADERS } from "../../auth/pages.js";
+import { whyForeign } from "../../platform/http/origin-check.js";
+import { HttpError, sendJson } from "../../platform/http/replies.js";
 import { identify, METADATA_PATH, resourceAsCalled, resourceMetadata } from "./bearer.js";
 import type { Endpoint } from "./endpoint.js";
-import { whyForeign } from "./origin-check.js";
+import { sendError } from "./messages.js";
 import { INTERNAL_ERROR_MESSAGE, userOf } from "./peer.js";
-import { HttpError, sendError, sendJson } from "./replies.js";
 
 export const MCP_PATH = "/mcp";
+
+const PROXY_HEADER = /^(x-forwarded-.+|forwarded|via|x-real-ip|cf-connecting-ip|true-client-ip)$/;
 
 export interface Site {
   readonly name: string;
@@ -28,7 +31,7 @@ export async function route(site: Site, request: IncomingMessage, response: Serv
   const [path = ""] = (request.url ?? "").split("?", 1);
   let identity = OWNER_IDENTITY;
   try {
-    const reason = whyForeign(request, site.resource);
+    const reason = whyForeign(request, site.resource) ?? (signIn ? undefined : whyForwarded(request));
     if (reason) throw new HttpError(403, reason);
     if (path === MCP_PATH) {
       if (signIn) identity = await identify(request, signIn, resource);
@@ -44,6 +47,15 @@ export async function route(site: Site, request: IncomingMessage, response: Serv
     else if (httpError.status !== 404 && httpError.status !== 405)
       log("refused", { user: userOf(identity), status: httpError.status, reason: httpError.message });
   }
+}
+
+/** Without sign-in every caller is the owner, and a proxy would make that anyone who can reach it. */
+function whyForwarded({ headers }: IncomingMessage): string | undefined {
+  const header = Object.keys(headers).find((name) => PROXY_HEADER.test(name));
+  return (
+    header &&
+    `This server has no sign-in, so it answers no request that came through a proxy, as its ${header} header shows. Start it with --auth or --issuer.`
+  );
 }
 
 function isFromPerson({ method, headers }: IncomingMessage): boolean {

@@ -1,13 +1,9 @@
-import { once } from "node:events";
 import { createServer, type Server, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
 import type { SignIn } from "../../auth/identity.js";
 import type { Catalogue } from "../../catalogue/catalogue.js";
-import { errorCode, SetupError } from "../../platform/errors.js";
-import { messageOf } from "../../platform/text.js";
+import { listen } from "../../platform/http/listen.js";
 import { Endpoint, type EndpointOptions } from "./endpoint.js";
-import { urlHost } from "./origin-check.js";
 import { MCP_PATH, route, type Site } from "./router.js";
 
 export interface HttpOptions extends EndpointOptions {
@@ -33,7 +29,7 @@ const IDLE_CONNECTION_MILLISECONDS = 125_000;
 
 export async function serveHttp(catalogue: Catalogue, options: HttpOptions): Promise<HttpServer> {
   const server = createServer({ keepAliveTimeout: IDLE_CONNECTION_MILLISECONDS });
-  const url = await listen(server, options);
+  const url = (await listen(server, options.host, options.port)) + MCP_PATH;
   const resource = new URL(MCP_PATH, options.publicUrl ?? url);
   const endpoint = new Endpoint(catalogue, options);
   const open = new Set<ServerResponse>();
@@ -69,22 +65,6 @@ export async function serveHttp(catalogue: Catalogue, options: HttpOptions): Pro
     isIndexed = true;
   });
   return { url, resource, close };
-}
-
-export async function listen(
-  server: Server,
-  { host, port }: Pick<HttpOptions, "host" | "port">,
-): Promise<string> {
-  try {
-    await once(server.listen(port, host), "listening");
-  } catch (error) {
-    throw new SetupError(
-      errorCode(error) === "EADDRINUSE"
-        ? `Port ${port} is in use. Choose another with --port, or let --port 0 pick one.`
-        : `Cannot listen on ${host}, port ${port}: ${messageOf(error)}`,
-    );
-  }
-  return `http://${urlHost(host)}:${(server.address() as AddressInfo).port}${MCP_PATH}`;
 }
 
 async function shutDown(

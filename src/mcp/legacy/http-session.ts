@@ -8,9 +8,9 @@ import {
   type RequestId,
 } from "@modelcontextprotocol/sdk/types.js";
 import type { Identity } from "../../auth/identity.js";
-import { invalidRequest } from "../http/messages.js";
+import { sendEvent, sendJson, startEvents } from "../../platform/http/replies.js";
+import { InvalidRequest } from "../http/messages.js";
 import { userOf } from "../http/peer.js";
-import { sendEvent, sendJson, startEvents } from "../http/replies.js";
 import type { Session } from "../http/sessions.js";
 
 /** A POST that waits for the answers to its requests. */
@@ -58,7 +58,7 @@ export class HttpSession implements Transport, Session {
   receive(messages: readonly JSONRPCMessage[], isBatch: boolean, response: ServerResponse): void {
     const ids = messages.filter(isRequest).map(({ id }) => id);
     if (new Set(ids.filter((id) => !this.#waiting.has(id))).size < ids.length)
-      throw invalidRequest("Another request in progress has the same id.");
+      throw new InvalidRequest("Another request in progress has the same id.");
     const post = { response, isBatch, answers: [], unanswered: ids.length };
     for (const id of ids) this.#waiting.set(id, post);
     for (const message of messages) {

@@ -4,9 +4,9 @@ import {
   JSONRPCMessageSchema,
   SUPPORTED_PROTOCOL_VERSIONS,
 } from "@modelcontextprotocol/sdk/types.js";
-import { invalidRequest } from "../http/messages.js";
+import { HttpError } from "../../platform/http/replies.js";
+import { InvalidRequest } from "../http/messages.js";
 import { peerOf, userOf } from "../http/peer.js";
-import { HttpError } from "../http/replies.js";
 import type { Admitted, Service } from "../http/service.js";
 import { createServer } from "./adapter.js";
 import { HttpSession, isRequest } from "./http-session.js";
@@ -19,7 +19,7 @@ export async function answerHttp(service: Service, admitted: Admitted): Promise<
     requireAccepted(request, ["application/json", "text/event-stream"]);
     const messages = [body].flat().map(checked);
     const isFirst = messages.some((message) => isRequest(message) && message.method === "initialize");
-    if (isFirst && messages.length > 1) throw invalidRequest("Send `initialize` by itself.");
+    if (isFirst && messages.length > 1) throw new InvalidRequest("Send `initialize` by itself.");
     if (!isFirst) requireKnownRevision(request);
     const session = isFirst || service.stateless ? await begin(service, admitted) : resume(service, admitted);
     return session.receive(messages, Array.isArray(body), response);
@@ -59,7 +59,7 @@ function resume({ sessions }: Service, { request, identity }: Admitted): HttpSes
 
 function checked(message: unknown): JSONRPCMessage {
   const { data } = JSONRPCMessageSchema.safeParse(message);
-  if (!data) throw invalidRequest("The body is not a JSON-RPC message.");
+  if (!data) throw new InvalidRequest("The body is not a JSON-RPC message.");
   return data;
 }
 

@@ -46,6 +46,15 @@ describe("serve --http --no-auth", () => {
       expect(await status({ host, origin: `http://${host}` })).toBe(200);
   });
 
+  test("refuses a request that came through a proxy", async () => {
+    const { url } = await startHttpHere(makeFolder(PAGES));
+    for (const header of ["x-forwarded-for", "x-forwarded-host", "forwarded", "via", "x-real-ip"])
+      expect(await send(url, { headers: { [header]: "client.example" } })).toMatchObject({
+        status: 403,
+        text: expect.stringContaining(`its ${header} header`),
+      });
+  });
+
   test("keeps a session until it is deleted", async () => {
     const { url } = await startHttpHere(makeFolder(PAGES));
     const headers = { "mcp-session-id": (await send(url)).headers["mcp-session-id"] };

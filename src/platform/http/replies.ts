@@ -1,21 +1,14 @@
 import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
-import { ERROR_CODES } from "../../catalogue/protocol-error.js";
 
-/** A request that is turned away before it reaches the catalogue. */
+/** A request that is turned away with an HTTP status. */
 export class HttpError extends Error {
   override readonly name: string = "HttpError";
   readonly status: number;
-  readonly code: number;
   readonly headers: OutgoingHttpHeaders;
 
-  constructor(
-    status: number,
-    message: string,
-    { code = ERROR_CODES.server, headers = {} }: { code?: number; headers?: OutgoingHttpHeaders } = {},
-  ) {
+  constructor(status: number, message: string, headers: OutgoingHttpHeaders = {}) {
     super(message);
     this.status = status;
-    this.code = code;
     this.headers = headers;
   }
 }
@@ -34,11 +27,6 @@ export function sendJson(
     ...headers,
   });
   response.end(body);
-}
-
-export function sendError(response: ServerResponse, { status, code, message, headers }: HttpError): void {
-  if (response.headersSent) response.destroy();
-  else sendJson(response, status, { jsonrpc: "2.0", id: null, error: { code, message } }, headers);
 }
 
 /** Turns the response into a stream of server-sent events, unless it is one already. */
