@@ -3,6 +3,7 @@ import type { History } from "../history/history.js";
 import { Past } from "../history/past.js";
 import type { Day } from "../parser/dates.js";
 import { textAt } from "../parser/yaml-fields.js";
+import { Budget } from "../platform/budget.js";
 import { isBaseName } from "../platform/paths.js";
 import { nameKey } from "../platform/text.js";
 import { exclusionTest } from "../search/excluded.js";
@@ -32,6 +33,9 @@ export interface Moment {
  * The methods that return a promise wait for an index; the others answer at once.
  */
 export class Reader {
+  /** Each call has a reader of its own, so the work that it may do and the time of its start are kept here. */
+  readonly budget: Budget = new Budget();
+  readonly now: number = Date.now();
   readonly today: Day;
   readonly layout: Layout;
   readonly #moment: Moment;
@@ -86,10 +90,12 @@ export class Reader {
   /** A tool page with a description or a block. One with neither may be an ordinary note, so it is found as one too. */
   isDeclaredTool(page: Page): boolean {
     return (
-      this.isToolPage(page) &&
-      (textAt(page.fields, "description") !== undefined ||
-        page.fences.some(({ language }) => language === "tool"))
+      this.hasToolBlock(page) || (this.isToolPage(page) && textAt(page.fields, "description") !== undefined)
     );
+  }
+
+  hasToolBlock(page: Page): boolean {
+    return this.isToolPage(page) && page.fences.some(({ language }) => language === "tool");
   }
 
   /** In code-point order of path. Each is read only when the iteration reaches it. */

@@ -38,7 +38,10 @@ export const SEVERITIES = {
   "ignored-block": "warning",
   "ignored-key": "warning",
   "unknown-field": "warning",
+  "unserved-path": "warning",
   "unused-input": "info",
+  "outside-wiki": "info",
+  "unwritten-pages": "info",
 } as const satisfies Record<string, Severity>;
 
 export type Code = keyof typeof SEVERITIES;

@@ -16,6 +16,8 @@ export interface ListedPage {
   readonly path: string;
   readonly title: string;
   readonly change?: Change;
+  /** What sets it apart from the others in its list, such as "tool". */
+  readonly labels?: readonly string[];
   /** What shows why it is listed, in the page's order. */
   readonly excerpts?: readonly Excerpt[];
   /** For a backlink, how many more lines link. */
