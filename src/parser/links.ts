@@ -6,14 +6,19 @@ import type { Locator, Offsets } from "./ranges.js";
 
 /** What a link names. */
 export interface LinkTarget {
-  /** `wiki` for `[[name]]`; `path` for `[text](path)`, its reference forms and HTML. */
-  readonly kind: "wiki" | "path";
+  /**
+   * `wiki` for a name, as in `[[name]]`. `path` for a URL, as in `[text](path)` and HTML. `file` for a path from the
+   * root that is not percent-encoded, as in a canvas or Jekyll's `{% link %}`.
+   */
+  readonly kind: "wiki" | "path" | "file";
   /** Empty for a link within its own page. */
   readonly target: string;
   /** A heading, a `^block`, or `A#B` for the heading B below A. */
   readonly anchor: string;
   /** The path in a wiki link's `[name]: path` definition, as Foam writes them. */
   readonly definedAs?: string;
+  /** Logseq's `#name` or `tags:: name`, which needs no page of that name. */
+  readonly isTag?: true;
 }
 
 /** A link in a page. Its range is all of it, with an embed's `!`; for HTML, the opening tag. */
@@ -55,6 +60,9 @@ export const WIKI_LINK_IN_TEXT = String.raw`!?${WIKI_LINK.source}(?!\((?=[^\s()]
 
 const MAX_LABEL = 300;
 
+/** `{{a}}`, `${a}` and `<% a %>` point nowhere until they are filled in. In `(<% a %>)`, Markdown drops the `<>`. */
+const TEMPLATE_EXPRESSION = /\{[{%]|\$\{|<%|^%.*%$/s;
+
 /** The parts of what stands between `[[` and `]]`. */
 export function splitWikiLink(inner: string, dialect?: Dialect): WikiLinkParts {
   const { destination, label } = sidesOf(inner, dialect);
@@ -90,9 +98,8 @@ export function pathLink(href: string): LinkTarget | undefined {
   return linkTarget("path", percentDecode(path), percentDecode(anchor));
 }
 
-function linkTarget(kind: LinkTarget["kind"], target: string, anchor: string): LinkTarget | undefined {
-  // A template's `[[{{date}}]]` points nowhere until it is filled in.
-  if (target + anchor === "" || /\{[{%]|<%/.test(target + anchor)) return undefined;
+export function linkTarget(kind: LinkTarget["kind"], target: string, anchor = ""): LinkTarget | undefined {
+  if (target + anchor === "" || TEMPLATE_EXPRESSION.test(target + anchor)) return undefined;
   return { kind, target: target.replaceAll("\\", "/").normalize("NFC"), anchor: anchor.normalize("NFC") };
 }
 
@@ -134,7 +141,7 @@ export function locateLink({ to, label, isEmbed, start, end, target }: FoundLink
     targetColumn: targetAt.column,
     targetEndColumn: targetAt.endColumn,
   };
-  return to.definedAs ? { ...link, definedAs: to.definedAs } : link;
+  return Object.assign(link, to.definedAs && { definedAs: to.definedAs }, to.isTag && { isTag: to.isTag });
 }
 
 /** The name or path alone, as typed, without its anchor. A reference link's is in its definition. */

@@ -2,8 +2,10 @@ import { unescape as percentDecode } from "node:querystring";
 import type { StateBlock } from "markdown-it";
 import { oneLine } from "../../platform/text.js";
 import { dayOf } from "../dates.js";
-import { type FoundLink, findWikiLink } from "../links.js";
+import { type FoundLink, findWikiLink, WIKI_LINK } from "../links.js";
 import { lineOf, readAsText, readIndented } from "../markdown/block-rules.js";
+import type { FoundBlock } from "../markdown/blocks.js";
+import type { Offsets } from "../ranges.js";
 import type { TaskFacts } from "../task.js";
 import type { Fields } from "../yaml-fields.js";
 
@@ -12,6 +14,22 @@ const PRIORITY = /\[#([ABC])\]/;
 const PROPERTY = /^\s*([^\s:]+)::(?: (.*))?$/;
 /** The lines that Logseq keeps below a block's words: its dates, its properties and its clock. */
 const BOOKKEEPING = /\n[ \t]*(?:[\w-]+::|:LOGBOOK:|CLOCK:|:END:).*|\b(?:DEADLINE|SCHEDULED): <[^<>\n]*>/g;
+/** A name in a list such as `a, [[b, c]], #d`. */
+const LISTED_NAME = /#?\[\[([^[\]]+)\]\]|#?([^,#[\s][^,#[]*)/g;
+/** The value of `tags::`. One in quotes is plain text. */
+const TAGS = /(?<=^[ \t]{0,200}(?:- )?tags:: )(?!").+/gim;
+const UUID = String.raw`[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}`;
+const BLOCK_ID = new RegExp(`^${UUID}$`);
+const ID_PROPERTY = new RegExp(String.raw`(?:^|\s)id:: (${UUID})$`, "m");
+/** `((id))`, or `[label](((id)))`. */
+const BLOCK_LINK = new RegExp(
+  String.raw`\[(?<label>[^[\]\n]{0,300})\]\(\(\((?<labelled>${UUID})\)\)\)|\(\((?<bare>${UUID})\)\)`,
+  "g",
+);
+const EMBED = new RegExp(
+  String.raw`\{\{embed +(?:\(\((?<id>${UUID})\)\)|(?<page>${WIKI_LINK.source})) *\}\}`,
+  "g",
+);
 const PRIORITIES: Readonly<Record<string, string>> = { A: "high", B: "medium", C: "low" };
 
 /** The dates may stand anywhere in the bullet's own text, as below a heading or code. */
@@ -44,11 +62,8 @@ export function logseqProperties(body: string): Fields {
   return Object.fromEntries(properties);
 }
 
-/** `a, [[b, c]], #d` */
 function namesIn(list: string): string[] {
-  return [...list.matchAll(/#?\[\[([^[\]]+)\]\]|#?([^,#[\s][^,#[]*)/g)].map(([, linked, bare]) =>
-    (linked ?? bare ?? "").trim(),
-  );
+  return [...list.matchAll(LISTED_NAME)].map(([, linked, bare]) => (linked ?? bare ?? "").trim());
 }
 
 /**
@@ -78,6 +93,57 @@ function skipCode(state: StateBlock, line: number, endLine: number): void {
 /** The destination of `[label]([[page]])`, typed at `start`. */
 export function logseqLink(destination: string, start: number): FoundLink | undefined {
   return /^\[\[.+\]\]$/.test(destination) ? findWikiLink(destination, start, "logseq") : undefined;
+}
+
+/** The embeds, the links to blocks, and the bare names in `tags::`. */
+export function logseqLinks(text: string): FoundLink[] {
+  const embeds = [...text.matchAll(EMBED)].flatMap(({ 0: typed, groups = {}, index: start }) => {
+    const { id, page = "" } = groups;
+    const link = id ? blockLink(id, typed, start) : logseqLink(page, start + typed.indexOf(page));
+    return link ? { ...link, isEmbed: true, start, end: start + typed.length } : [];
+  });
+  const toBlocks = [...text.matchAll(BLOCK_LINK)].map(({ 0: typed, groups = {}, index }) => ({
+    ...blockLink(groups.labelled ?? groups.bare ?? "", typed, index),
+    label: groups.label ?? "",
+  }));
+  const tags = [...text.matchAll(TAGS)].flatMap((list) =>
+    [...list[0].matchAll(LISTED_NAME)].flatMap(({ 0: typed, 2: bare, index }) =>
+      bare ? tagLink(typed.trimEnd(), list.index + index) : [],
+    ),
+  );
+  return [...embeds, ...toBlocks, ...tags];
+}
+
+/** A tag is a link to the page of its name. It is typed at `start`, with or without its `#`. */
+export function tagLink(typed: string, start: number): FoundLink {
+  const name = typed.replace(/^#/, "");
+  const end = start + typed.length;
+  const to = { kind: "wiki", target: name, anchor: "", isTag: true } as const;
+  return { to, label: "", isEmbed: false, start, end, target: { start: end - name.length, end } };
+}
+
+/** A block's id is unique in the graph, so it names the page as well as the block. */
+function blockLink(id: string, typed: string, start: number): FoundLink {
+  const idStart = start + typed.lastIndexOf(id);
+  const to = { kind: "wiki", target: id, anchor: `^${id}` } as const;
+  const target = { start: idStart, end: idStart + id.length };
+  return { to, label: "", isEmbed: false, start, end: start + typed.length, target };
+}
+
+export function isBlockId(name: string): boolean {
+  return BLOCK_ID.test(name);
+}
+
+/** The bullets that have an `id::`, each with its children. An id above the first bullet names the text there. */
+export function logseqBlocks(
+  text: string,
+  items: readonly (Offsets & { readonly opening: Offsets })[],
+): FoundBlock[] {
+  const preamble = { start: 0, end: (items[0]?.start ?? text.length + 1) - 1 };
+  return [{ ...preamble, opening: preamble }, ...items].flatMap(({ start, end, opening }) => {
+    const id = ID_PROPERTY.exec(text.slice(start, Math.max(start, end)))?.[1];
+    return id ? { id, start: opening.start, end: opening.end } : [];
+  });
 }
 
 /** The name of the page in a file: `a___b` is `a/b`, and what a file name cannot hold is percent-encoded. */
