@@ -11,6 +11,7 @@ const read = (path) => readFileSync(join(PROJECT, path), "utf8");
 const DOCS = [
   "README.md",
   "CONTRIBUTING.md",
+  "CHANGELOG.md",
   ...readdirSync(join(PROJECT, "docs"))
     .filter((name) => name.endsWith(".md"))
     .map((name) => `docs/${name}`),

@@ -9,7 +9,9 @@ export interface Suggestion {
 /** How to mend a mistake: advice in words, or the text to put in its place. */
 export type Hint = string | Suggestion;
 
-/** The candidates that `typed` may be a typo for, the likeliest first. */
+const SHORT_NAME = 3;
+
+/** The candidates that `typed` may be a typo for, the likeliest first. Another number is no typo. */
 export function nearest(typed: string, candidates: Iterable<string>): string[] {
   const word = typed.toLowerCase();
   const allowed = Math.max(word.length > 5 ? 2 : 1, Math.floor(word.length / 3));
@@ -17,9 +19,10 @@ export function nearest(typed: string, candidates: Iterable<string>): string[] {
   for (const candidate of candidates) {
     if (Math.abs(candidate.length - word.length) > allowed) continue;
     const other = candidate.toLowerCase();
+    if (digitsOf(other) !== digitsOf(word)) continue;
     const raw = distance(word, other);
     // Two letters in the wrong order are one typo.
-    const edits = raw === 2 && [...word].sort().join() === [...other].sort().join() ? 1 : raw;
+    const edits = raw === 2 && haveSameLetters(word, other) ? 1 : raw;
     if (edits <= allowed && edits < word.length) near.push({ candidate, edits });
   }
   // The first letter is seldom the slip: `dsc` is `desc`, and not `asc`.
@@ -29,14 +32,23 @@ export function nearest(typed: string, candidates: Iterable<string>): string[] {
     .map(({ candidate }) => candidate);
 }
 
+const digitsOf = (text: string): string => text.replace(/\P{N}+/gu, "");
+const haveSameLetters = (a: string, b: string): boolean => [...a].sort().join() === [...b].sort().join();
+
+/** For names that people choose. A very short one with another letter is another name, as `ai` and `ui` are. */
 export function didYouMean(typed: string, candidates: Iterable<string>): Suggestion | undefined {
-  const [suggestion] = nearest(typed, candidates);
+  const isShort = typed.replace(/[^\p{L}\p{N}]/gu, "").length <= SHORT_NAME;
+  const suggestion = nearest(typed, candidates).find(
+    (name) =>
+      !isShort || name.length !== typed.length || haveSameLetters(name.toLowerCase(), typed.toLowerCase()),
+  );
   return suggestion === undefined ? undefined : { suggestion };
 }
 
 /** A hint for a word outside a short closed list. */
 export function chooseFrom(typed: string, choices: readonly string[]): Hint {
-  return didYouMean(typed, choices) ?? `use one of ${quoteAll(choices)}`;
+  const [suggestion] = nearest(typed, choices);
+  return suggestion === undefined ? `use one of ${quoteAll(choices)}` : { suggestion };
 }
 
 export function hintText(hint: Hint): string {

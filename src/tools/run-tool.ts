@@ -1,6 +1,7 @@
 import type { Reader } from "../brain/reader.js";
 import type { Day } from "../parser/dates.js";
 import type { Template, Values } from "../parser/template.js";
+import { RequestError } from "../platform/errors.js";
 import type { Result, ViewResult } from "../results/result.js";
 import { runQuery } from "../views/run-query.js";
 import { type BoundLookup, type BoundStep, bind } from "./bind.js";
@@ -26,7 +27,16 @@ export async function runTool(
 ): Promise<ToolRun> {
   const { values, steps } = bind(tool, given, reader.today);
   const results: StepResult[] = [];
-  for (const step of steps) results.push(await runStep(reader, step));
+  const reads: BoundStep[] = steps.filter(({ kind }) => kind !== "prose");
+  for (const step of steps) {
+    try {
+      results.push(await runStep(reader, step));
+    } catch (error) {
+      if (!(error instanceof RequestError) || reads.length === 1) throw error;
+      const place = `Step ${reads.indexOf(step) + 1}: `;
+      throw new RequestError(place + error.message, place + error.forPeople);
+    }
+  }
   return { tool, values, today: reader.today, steps: results };
 }
 

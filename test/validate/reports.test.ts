@@ -50,6 +50,7 @@ test("json and github formats carry the same ranges", async () => {
         endColumn: 16,
         message: "`serch_pages` is not an op.",
         hint: "did you mean `search_pages`?",
+        suggestion: "search_pages",
       },
     ],
   });
