@@ -31,9 +31,11 @@ export async function checkDraft(snapshot: Snapshot, draft: Draft): Promise<stri
   const review = reviewDraft(snapshot, { path: pathOf(snapshot.reader, draft), stored: draft.source });
   const { drafted, candidate } = review;
   const { page, tool, name } = candidate;
+  // In a hidden folder a new draft could not see itself. So that this gives no folder away, only the owner's does.
+  const { reader } = snapshot.access.isOwner || snapshot.reader.page(page.path) ? drafted : snapshot;
   // A draft is meant as a tool, so it gets its own warning and not its folder's notice on ordinary notes.
   const own = candidate.diagnostics.find(({ code }) => code === "missing-description");
-  const diagnostics = (await checkPages(drafted.reader, [page], [candidate])).map((found) =>
+  const diagnostics = (await checkPages(reader, [page], [candidate])).map((found) =>
     found.code === own?.code ? inPage(page.path, own) : found,
   );
   const naming = draft.path === undefined ? " Give `path` to check it under another name." : "";
@@ -46,7 +48,7 @@ export async function checkDraft(snapshot: Snapshot, draft: Draft): Promise<stri
     .filter(Boolean)
     .join("\n\n");
   return tool
-    ? `${findings}\n\n${await trialRun(drafted, tool, draft, LIMITS.resultBytes - bytesOf(findings) - 100)}`
+    ? `${findings}\n\n${await trialRun(reader, tool, draft, LIMITS.resultBytes - bytesOf(findings) - 100)}`
     : findings;
 }
 
@@ -84,7 +86,7 @@ function describeAdmission(
   return `It would ${snapshot.reader.page(path) ? "replace that page and be" : "be"} served. ${count}`;
 }
 
-async function trialRun({ reader }: Snapshot, tool: Tool, draft: Draft, bytes: number): Promise<string> {
+async function trialRun(reader: Reader, tool: Tool, draft: Draft, bytes: number): Promise<string> {
   const given = draft.arguments ?? Object.fromEntries(tool.examples[0]?.arguments ?? []);
   try {
     const result = renderRun(await runTool(reader, tool, given), bytes - 1_000);

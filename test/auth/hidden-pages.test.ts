@@ -1,5 +1,6 @@
 import { mkdirSync, symlinkSync, utimesSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -55,6 +56,11 @@ views:
   - { name: Scans, filters: { or: [bonsu, 'file.path.endsWith("hr/scan.png")'] } }
 `;
 const BASES = ["Staff.base", "hr/Staff.base#Scans", "Staff.base#Scans", "Staff.base#wiki/hr", "Staf.base"];
+/** The files of every brain that are no pages. */
+const ATTACHMENTS = [
+  ["wiki/hr/scan.png", ""],
+  ...FOLDERS.slice(1).map((folder) => [`${folder}/Staff.base`, baseIn(folder)]),
+];
 const ANCHORED = ["plan#Salary", "hr/ada#^pay", "Ada#Salry"];
 const TEST_BLOCK = "\n```tool-test\nexpect: wiki/hr/\n```\n";
 
@@ -120,17 +126,18 @@ function isAllowed(rules: Record<string, boolean>, path: string) {
 }
 
 /** The brain on disk, with only the paths that `keeps` lets through. */
-function writeBrain({ isInGit, pages, symlinks, toolFolders }, keeps: (path: string) => boolean) {
+function writeBrain({ isInGit, pages, symlinks, toolFolders }, keeps = (_: string) => true) {
   const folder = join(makeFolder(), "brain");
   const tools = Object.entries(TOOLS).map(([name, block], index) => [
     `${toolFolders[index]}/tools/${name}.md`,
     toolPage(block) + (name === "recent" ? TEST_BLOCK : ""),
   ]);
-  const others = [
-    ["wiki/hr/scan.png", ""],
-    ...FOLDERS.slice(1).map((folder) => [`${folder}/Staff.base`, baseIn(folder)]),
-  ];
-  for (const [path, text] of [["wiki/home.md", "# Home\n"], ...Object.entries(pages), ...tools, ...others]) {
+  for (const [path, text] of [
+    ["wiki/home.md", "# Home\n"],
+    ...Object.entries(pages),
+    ...tools,
+    ...ATTACHMENTS,
+  ]) {
     if (!keeps(path)) continue;
     writeFiles(folder, { [path]: text });
     utimesSync(join(folder, path), 1.7e9, 1.7e9 + text.length * 1e4);
@@ -152,96 +159,136 @@ function writeBrain({ isInGit, pages, symlinks, toolFolders }, keeps: (path: str
   return folder;
 }
 
-function* questions() {
-  const call = (name: string, args = {}) => ["callTool", { name, arguments: args }];
-  const paths = [...PATHS, ...FOLDERS.map((folder) => `${folder}/link.md`)];
-  for (const list of ["listTools", "listPrompts", "listResources"]) yield [list, {}];
-  for (const name of ["validate", "run_tool", "list_pages", "query_pages"]) yield call(name);
-  for (const args of [
-    { sort: "modified", limit: 3 },
-    { where: "bonus > 2" },
-    { where: "bonsu = 2" },
-    { where: "bonsu missing" },
-    { author: "Ad" },
-    { since: "2026-03-01" },
-    ...FOLDERS.map((_, index) => ({ author: `Editer${index}` })),
-  ])
-    yield call("list_pages", args);
-  for (const args of [{ since: "2026-03-01" }, { path: "plan" }, { since: "2026-03-01", author: "Editor1" }])
-    yield call("list_changes", args);
-  for (const view of ["kind: changes", ...QUERIES]) yield call("query_pages", { view });
-  yield call("search_pages", { query: "merger", also: ["salry", "billing"] });
-  for (const formula of [...FORMULAS, "owner.bonus + owner.bonsu"])
-    yield call("query_pages", {
-      view: `formula: x = ${formula}\nas: table\ncolumns: title, x`,
-      path: "home",
-    });
-  for (const path of [...BASES, ...FOLDERS.map((folder) => `${folder}/Staff.base`)])
-    yield call("read_page", { path });
-  for (const dataview of DATAVIEW) yield call("query_pages", { dataview, path: "home" });
-  for (const query of [...WORDS, ...TYPOS, "salary billing", '"salary merger"'])
-    yield call("search_pages", { query, limit: 4 });
-  for (const path of [...paths, ...NAMES, ...ANCHORED, ...WORDS, ...TYPOS, ...PLACES])
-    yield* [call("read_page", { path }), call("find_inbound_links", { path })];
-  for (const path of paths) yield ["readResource", { uri: `page:///${encodeURI(path)}` }];
-  for (const page of NAMES) yield call("widget_data", { page });
-  for (const prefix of [...PLACES, "wiki/hr/tools", "wiki/hr/opn"]) {
-    yield* [call("list_pages", { prefix }), call("search_pages", { query: "salary", prefix })];
-    yield call("validate", { prefix });
-    const ref = { type: "ref/resource", uri: "page:///{+path}" };
-    yield ["complete", { ref, argument: { name: "path", value: prefix } }];
-  }
-  for (const [stem, block] of Object.entries(TOOLS)) {
-    const [name, args] = [`tool_${stem}`, block.includes("{{q}}") ? { q: "plan" } : {}];
-    yield* [call(name, args), call(`${name}s`), call("run_tool", { name: stem, arguments: args })];
-    yield* [
-      call("widget_data", { tool: name }),
-      call("check_tool", { source: toolPage(block), arguments: args }),
-    ];
-    yield ["getPrompt", { name, arguments: args }];
-    yield ["complete", { ref: { type: "ref/prompt", name }, argument: { name: "topic", value: "" } }];
-  }
-}
+const call = (name: string, args = {}) => ["callTool", { name, arguments: args }];
+/** A call for each value of one argument. */
+const calls = (name: string, key: string, values: unknown[], args = {}) =>
+  values.map((value) => call(name, { ...args, [key]: value }));
+const forEachTool = (ask) =>
+  Object.entries(TOOLS).flatMap(([stem, block]) =>
+    ask({ stem, block, name: `tool_${stem}`, args: block.includes("{{q}}") ? { q: "plan" } : {} }),
+  );
+const complete = (ref: object, name: string, value: string) => [
+  "complete",
+  { ref, argument: { name, value } },
+];
 
-async function answersOf(folder: string, policy: object) {
-  const { catalogue, brain } = open(folder, { policy: () => policy });
-  // What the owner's calls leave in a cache must not reach the next caller.
-  await catalogue.callTool({ caller: { kind: "owner" } }, "validate", {});
-  await catalogue.callTool({ caller: { kind: "owner" } }, "search_pages", { query: "salry" });
-  const [near, far] = InMemoryTransport.createLinkedPair();
-  const caller = () => ({ kind: "user", name: "bo", groups: ["staff"] });
-  await createServer(catalogue, { caller }, { isSessionless: true }).connect(far);
-  const { client } = await connectClient(near);
-  const answers = [];
-  for (const [method, params] of questions()) {
-    const answer = await client[method](params).catch(({ message }) => message);
-    answers.push({ method, params, text: JSON.stringify(answer).replace(TOOL_COUNT, "") });
-  }
-  await brain.close();
-  return answers;
-}
+const FILES = [...PATHS, ...FOLDERS.map((folder) => `${folder}/link.md`)];
+const REFERENCES = [...FILES, ...NAMES, ...ANCHORED, ...WORDS, ...TYPOS, ...PLACES];
+const PREFIXES = [...PLACES, "wiki/hr/tools", "wiki/hr/opn"];
+const SINCE = { since: "2026-03-01" };
 
+/** Each way to read, with its requests. A new one is a line here, and whatever it reads goes into `ATTACHMENTS` or `line`. */
+const WAYS = {
+  "the tool list": [["listTools"], call("run_tool")],
+  "the prompt list": [["listPrompts"]],
+  "the resource list": [["listResources"]],
+  validation: [call("validate"), ...calls("validate", "prefix", PREFIXES)],
+  lists: [
+    call("list_pages"),
+    call("list_pages", { sort: "modified", limit: 3 }),
+    ...calls("list_pages", "where", ["bonus > 2", "bonsu = 2", "bonsu missing"]),
+    ...calls("list_pages", "prefix", PREFIXES),
+  ],
+  "dates and authors": [
+    call("list_pages", SINCE),
+    ...calls("list_pages", "author", ["Ad", ...FOLDERS.map((_, index) => `Editer${index}`)]),
+  ],
+  changes: [
+    call("list_changes", SINCE),
+    call("list_changes", { path: "plan" }),
+    call("list_changes", { ...SINCE, author: "Editor1" }),
+  ],
+  views: [call("query_pages"), ...calls("query_pages", "view", ["kind: changes", ...QUERIES])],
+  formulas: [...FORMULAS, "owner.bonus + owner.bonsu"].map((formula) =>
+    call("query_pages", { view: `formula: x = ${formula}\nas: table\ncolumns: title, x`, path: "home" }),
+  ),
+  bases: calls("read_page", "path", [...BASES, ...FOLDERS.map((folder) => `${folder}/Staff.base`)]),
+  Dataview: calls("query_pages", "dataview", DATAVIEW, { path: "home" }),
+  search: [
+    call("search_pages", { query: "merger", also: ["salry", "billing"] }),
+    ...calls("search_pages", "query", [...WORDS, ...TYPOS, "salary billing", '"salary merger"'], {
+      limit: 4,
+    }),
+    ...calls("search_pages", "prefix", PREFIXES, { query: "salary" }),
+  ],
+  pages: calls("read_page", "path", REFERENCES),
+  backlinks: calls("find_inbound_links", "path", REFERENCES),
+  resources: FILES.map((path) => ["readResource", { uri: `page:///${encodeURI(path)}` }]),
+  "path completion": PREFIXES.map((prefix) =>
+    complete({ type: "ref/resource", uri: "page:///{+path}" }, "path", prefix),
+  ),
+  "the widget's pages": calls("widget_data", "page", NAMES),
+  "the widget's tools": forEachTool(({ name }) => [call("widget_data", { tool: name })]),
+  tools: forEachTool(({ name, args }) => [call(name, args), call(`${name}s`)]),
+  run_tool: forEachTool(({ stem, args }) => [call("run_tool", { name: stem, arguments: args })]),
+  drafts: forEachTool(({ block, args }) => [
+    call("check_tool", { source: toolPage(block), arguments: args }),
+  ]),
+  "drafts that list their own folder": FOLDERS.map((folder) =>
+    call("check_tool", {
+      path: `${folder}/tools/own.md`,
+      source: toolPage(`op: list_pages\narg: prefix = ${folder}`, { prose: "See [[own]] and [it](./)." }),
+    }),
+  ),
+  prompts: forEachTool(({ name, args }) => [["getPrompt", { name, arguments: args }]]),
+  "prompt completion": forEachTool(({ name }) => [complete({ type: "ref/prompt", name }, "topic", "")]),
+};
+
+/** Invalid parameters, and a resource that is not found. Any other error is a fault, and no answer. */
+const REFUSAL_CODES = [-32602, -32002];
 /** The one thing that is shared: the limit of 25 tools is the whole brain's. */
 const TOOL_COUNT = /\d+ of 25/g;
+
+/** Gives a function that asks all the requests of one way. They go together, and so share one look at the disk. */
+async function askerOf(catalogue, caller: object) {
+  const [near, far] = InMemoryTransport.createLinkedPair();
+  await createServer(catalogue, { caller: () => caller }, { isSessionless: true }).connect(far);
+  const { client } = await connectClient(near);
+  const ask = async ([method, params]) => {
+    const answer = await client[method](params).catch((error) => {
+      if (!REFUSAL_CODES.includes(error.code)) throw error;
+      return { isError: true, message: error.message };
+    });
+    const text = JSON.stringify(answer).replace(TOOL_COUNT, "");
+    return { method, params, isRefusal: answer.isError === true, text };
+  };
+  return (way: string) => Promise.all(WAYS[way].map(ask));
+}
+
+function userIn(...groups: string[]) {
+  return { kind: "user", name: "bo", groups };
+}
 
 test("a restricted caller gets what a brain without the hidden pages gives", {
   timeout: 300_000,
 }, async () => {
+  // A way proves nothing until it has answered the restricted caller, and shown a hidden page to one who may see it.
+  const neverAnswered = new Set(Object.keys(WAYS));
+  const neverRevealing = new Set(Object.keys(WAYS));
   const property = fc.asyncProperty(brains, async (brain) => {
     const access = Object.entries(brain.rules).map(([path, isOpen]) => ({
       path: path.toUpperCase().normalize("NFD"),
-      allow: [isOpen ? "group:staff" : "group:people"],
+      allow: isOpen ? ["group:staff", "group:people"] : ["group:people"],
     }));
-    const restricted = await answersOf(
-      writeBrain(brain, () => true),
-      { access },
-    );
-    const reduced = await answersOf(
-      writeBrain(brain, (path) => isAllowed(brain.rules, path)),
-      {},
-    );
-    for (const [index, answer] of restricted.entries()) expect(answer).toEqual(reduced[index]);
+    const isVisible = (path: string) => isAllowed(brain.rules, path);
+    const whole = open(writeBrain(brain), { policy: () => ({ access }) });
+    const reduced = open(writeBrain(brain, isVisible));
+    // What the owner's calls leave in a cache must not reach the next caller.
+    await Promise.all([whole.text("validate"), whole.text("search_pages", { query: "salry" })]);
+    const askInsider = await askerOf(whole.catalogue, userIn("people"));
+    const askRestricted = await askerOf(whole.catalogue, userIn("staff"));
+    const askReduced = await askerOf(reduced.catalogue, userIn("staff"));
+    for (const way of Object.keys(WAYS)) {
+      const expected = await askReduced(way);
+      if (neverRevealing.has(way) && !isDeepStrictEqual(await askInsider(way), expected))
+        neverRevealing.delete(way);
+      for (const [index, answer] of (await askRestricted(way)).entries())
+        expect(answer).toEqual(expected[index]);
+      if (expected.some(({ isRefusal }) => !isRefusal)) neverAnswered.delete(way);
+    }
+    await Promise.all([whole.brain.close(), reduced.brain.close()]);
   });
   const numRuns = Number(process.env.PROPERTY_RUNS ?? 20);
   await fc.assert(property, { seed: 7, numRuns, examples: [[LINKED_FOLDERS]], endOnFailure: true });
+  expect({ neverAnswered, neverRevealing }).toEqual({ neverAnswered: new Set(), neverRevealing: new Set() });
 });
