@@ -1,6 +1,6 @@
 // Builds dist/. The command is bundled because loading the libraries file by file is slow.
 import { execFileSync } from "node:child_process";
-import { chmodSync, rmSync } from "node:fs";
+import { chmodSync, mkdirSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, relative } from "node:path";
 import { build } from "esbuild";
@@ -10,6 +10,7 @@ import { writeLicences } from "./licences.js";
 
 process.chdir(ROOT);
 rmSync("dist", { recursive: true, force: true });
+mkdirSync("dist");
 
 const options = {
   // The keyring is native and optional. linkedom asks for canvas, and does without.
