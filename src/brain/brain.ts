@@ -7,10 +7,12 @@ import { calendarOf } from "../platform/calendar.js";
 import { SetupError, unlessSystemError, type Warn } from "../platform/errors.js";
 import { LIMITS } from "../platform/limits.js";
 import { statOf } from "../platform/reloading.js";
+import { quoteAll } from "../platform/text.js";
 import { type Access, accessOf, type Caller, FULL_ACCESS, OWNER } from "./access.js";
 import { FileTree } from "./folder/file-tree.js";
 import type { PageFile } from "./folder/scan.js";
 import { Indexes, type Progress } from "./indexes.js";
+import { describeOutsideWiki, SERVE_ALL } from "./left-out.js";
 import type { Policy } from "./policy.js";
 import { type Moment, Reader } from "./reader.js";
 import { Scope } from "./scope.js";
@@ -21,6 +23,8 @@ export interface BrainOptions {
   readonly poll?: boolean | undefined;
   /** The rules for a state of the whole brain. Without any, whoever is signed in reads everything and writes nothing. */
   readonly policy?: ((wholeBrain: Reader, tree: FileTree) => Policy | Promise<Policy>) | undefined;
+  /** With sign-in, a folder whose content roots are unclear is refused, since a guess could show too much. */
+  readonly hasSignIn?: boolean;
   readonly warn?: Warn | undefined;
   /** For a command that answers once and ends. It needs no file events, and holds up no one while it reads. */
   readonly isOneOff?: boolean;
@@ -69,19 +73,17 @@ export class Brain {
       poll = isOneOff,
       policy = () => ({}),
       warn = () => undefined,
+      hasSignIn = false,
       mayBeEmpty,
       savesCaches = true,
     }: BrainOptions = {},
   ) {
     this.name = basename(resolve(folder));
     this.#policy = policy;
-    this.tree = new FileTree(folder, rootOf(folder), { poll, warn, onEvent: () => this.#announceSoon() });
+    this.tree = new FileTree(folder, rootOf(folder), { poll, hasSignIn, warn, onEvent: () => this.#announceSoon() });
     if (this.tree.listing.pages.length === 0 && !mayBeEmpty) {
       this.tree.close();
-      const roots = this.tree.layout.contentRoots.filter(Boolean).join(", ");
-      throw new SetupError(
-        `The folder ${resolve(folder)} has no pages: no .md or .markdown file${roots && ` under ${roots}`} that is not ignored. \`pagetools init\` starts a brain.`,
-      );
+      throw new SetupError(`The folder ${resolve(folder)} ${whyEmpty(this.tree)}`);
     }
     this.#indexes = new Indexes(this.tree, { warn, savesCaches, isOneOff }, (progress) =>
       this.#events.emit("progress", progress),
@@ -166,7 +168,7 @@ export class Brain {
   async #snapshotOf(state: BrainState, caller: Caller): Promise<Snapshot> {
     const indexes = this.#indexes;
     const today = calendarOf(state.listing.layout.settings.timeZone)(Date.now());
-    const moment = { indexes, state, today, history: once(() => indexes.history()) };
+    const moment = { indexes, state, others: this.tree.others, today, history: once(() => indexes.history()) };
     const whole = new Reader(moment, this.#scopeOf(FULL_ACCESS), FULL_ACCESS);
     return this.#snapshotAt(
       moment,
@@ -220,6 +222,16 @@ export class Brain {
     // On a big brain or a slow drive, polling takes at most a twentieth of the time.
     this.#pollIn(Math.max(POLL_MILLISECONDS, 20 * (performance.now() - start)));
   }
+}
+
+function whyEmpty(tree: FileTree): string {
+  const { unreadableFolders } = tree.others;
+  if (unreadableFolders.length > 0)
+    return `has no pages that can be read. Check the permissions of ${quoteAll(unreadableFolders.map((path) => `${path || "."}/`))}.`;
+  const outside = tree.pagesOutsideWiki().length;
+  if (outside > 0) return `has no pages in its wiki. ${describeOutsideWiki(outside)} To change that, ${SERVE_ALL}.`;
+  const roots = tree.layout.contentRoots.includes("") ? "" : ` under ${tree.layout.contentRoots.join(", ")}`;
+  return `has no pages: no .md or .markdown file${roots} that is not ignored. \`pagetools init\` starts a brain.`;
 }
 
 /** The real path of a brain's folder. */

@@ -1,5 +1,5 @@
 import picomatch from "picomatch";
-import { baseName, folderOf, isFolderNote, isMdxName, isWithin, typedPath } from "../platform/paths.js";
+import { folderOf, isFolderNote, isMdxName, isWithin, typedPath } from "../platform/paths.js";
 import type { Area, Settings } from "./settings.js";
 
 /** What the settings make of each path. */
@@ -8,8 +8,9 @@ export class Layout {
   readonly contentRoots: readonly string[];
   /** By property name in lower case. */
   readonly propertyTypes: ReadonlyMap<string, string>;
+  /** Whether the `ignore` setting lists a path. */
+  readonly isIgnored: (path: string) => boolean;
   readonly #longestFirst: readonly Area[];
-  readonly #isIgnored: (path: string) => boolean;
   readonly #isNotTool: (path: string) => boolean;
 
   constructor(settings: Settings) {
@@ -17,21 +18,25 @@ export class Layout {
     this.contentRoots = settings.areas.filter(({ role }) => role === "content").map(({ path }) => path);
     this.propertyTypes = new Map(settings.propertyTypes.map(([name, type]) => [name.toLowerCase(), type]));
     this.#longestFirst = settings.areas.toSorted((a, b) => b.path.length - a.path.length);
-    this.#isIgnored = matcher(settings.ignore);
+    this.isIgnored = matcher(settings.ignore);
     this.#isNotTool = matcher(settings.notTools);
   }
 
   /** The readable area that a file lies in. */
   areaOf(path: string): Area | undefined {
     const area = this.#longestFirst.find((candidate) => isWithin(candidate.path, path));
-    return area?.role === "hidden" || this.#isIgnored(path) ? undefined : area;
+    return area?.role === "hidden" || this.isIgnored(path) ? undefined : area;
   }
 
-  /** Whether the settings keep a file from readers, which is more than its lying outside every area. */
-  isWithheld(path: string): boolean {
-    return (
-      this.#isIgnored(path) || this.#longestFirst.find((area) => isWithin(area.path, path))?.role === "hidden"
-    );
+  /** Whether a file lies in an area that is hidden, which is more than its lying outside every area. */
+  isInHiddenArea(path: string): boolean {
+    return this.#longestFirst.find((area) => isWithin(area.path, path))?.role === "hidden";
+  }
+
+  /** Whether a new file here would create `wiki/`, and so make that the only content root. */
+  wouldHideOthers(path: string): boolean {
+    const folder = process.platform === "linux" ? /^wiki\// : /^wiki\//i;
+    return this.settings.wikiDefault === "would apply" && folder.test(path);
   }
 
   mayHoldPages(folder: string): boolean {
@@ -41,9 +46,7 @@ export class Layout {
 
   /** Whether a page here is a tool, unless its own front matter says otherwise. */
   isToolPath(path: string): boolean {
-    if (!path.includes("tools/") || isMdxName(path) || this.#isNotTool(path)) return false;
-    // Callers rely on `_index.md` being a tool, though it is Hugo's folder note.
-    if (isFolderNote(path) && !baseName(path).startsWith("_")) return false;
+    if (!path.includes("tools/") || isMdxName(path) || isFolderNote(path) || this.#isNotTool(path)) return false;
     return this.areaOf(path)?.role === "content" && this.isInToolsFolder(path);
   }
 

@@ -1,4 +1,4 @@
-import { realpathSync } from "node:fs";
+import { lstatSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import * as z from "zod";
 import type { Dialect } from "../parser/dialects/dialect.js";
@@ -7,6 +7,7 @@ import { readJsonFile } from "../platform/json-file.js";
 import { brainPathOf, isSkippedFolder, joinPath, typedPath } from "../platform/paths.js";
 import { statOf } from "../platform/reloading.js";
 import { quote } from "../platform/text.js";
+import { LOGSEQ_CONFIG } from "./folder/logseq-config.js";
 
 const patterns = z.array(z.string().min(1).max(1000).regex(/^[^!]/, "a pattern cannot start with `!`"));
 
@@ -43,6 +44,8 @@ export interface Area {
 
 export interface Settings {
   readonly areas: readonly Area[];
+  /** Where nothing else chooses the content roots, a `wiki/` is the only one. It "would apply" while there is none. */
+  readonly wikiDefault: "applies" | "would apply" | undefined;
   readonly ignore: readonly string[];
   readonly notTools: readonly string[];
   readonly timeZone: string | undefined;
@@ -59,9 +62,12 @@ export interface Settings {
 const PROPERTY_TYPES = ".obsidian/types.json";
 const EDITOR_SETTINGS = ".obsidian/app.json";
 
-const MARKERS = new Map<string, Dialect>([
+/** The files by which an app marks a folder as its own, each with the app's dialect if it has one. */
+const MARKERS = new Map<string, Dialect | undefined>([
   ["dendron.yml", "dendron"],
-  ["logseq/config.edn", "logseq"],
+  [LOGSEQ_CONFIG, "logseq"],
+  [".obsidian", undefined],
+  [".foam", undefined],
 ]);
 
 const ROLES = new Map<string, Role>([
@@ -76,20 +82,28 @@ export function settingsSources(root: string): string[] {
     "pagetools.json",
     ".isomorphic.json",
     "wiki",
-    ".obsidian",
     PROPERTY_TYPES,
     EDITOR_SETTINGS,
     ...MARKERS.keys(),
   ].map((name) => join(root, name));
 }
 
-export function loadSettings(root: string): Settings {
+export function loadSettings(root: string, hasSignIn = false): Settings {
   const own = readJsonFile(join(root, "pagetools.json"), settingsSchema) ?? {};
   const isObsidianVault = statOf(join(root, ".obsidian")) !== undefined;
   const editor = readObsidianFile(join(root, EDITOR_SETTINGS), editorSchema);
-  const [, dialect] = [...MARKERS].find(([file]) => statOf(join(root, file))) ?? [];
+  const [marker, dialect] = [...MARKERS].find(([file]) => statOf(join(root, file))) ?? [];
+  const declared = declaredAreas(root, own.content);
+  const hasWiki = statOf(join(root, "wiki"))?.isDirectory() ?? false;
+  if (!declared && marker && hasWiki && hasSignIn) {
+    throw new SetupError(
+      `${root} has both ${quote(marker)} and \`wiki/\`, so it is not clear which pages signed-in users may read. Set \`content\` in pagetools.json: \`["wiki"]\` for the wiki alone, or \`["wiki", "."]\` for the whole folder.`,
+    );
+  }
+  const areas = declared ?? defaultRoots(root, hasWiki, marker).map((path) => area(root, path, "content"));
   return {
-    areas: findAreas(root, own.content).map((area) => ({ ...area, dialect })),
+    areas: areas.map((area) => ({ ...area, dialect })),
+    wikiDefault: declared || marker ? undefined : hasWiki ? "applies" : "would apply",
     ignore: own.ignore ?? [],
     notTools: own.notTools ?? [],
     timeZone: own.timeZone,
@@ -115,7 +129,7 @@ function readObsidianFile<T>(file: string, schema: z.ZodType<T>): T | undefined 
   }
 }
 
-function findAreas(root: string, content: readonly string[] | undefined): Area[] {
+function declaredAreas(root: string, content: readonly string[] | undefined): Area[] | undefined {
   if (content) {
     const missing = content.find((path) => !statOf(resolve(root, typedPath(path)))?.isDirectory());
     if (missing)
@@ -123,13 +137,14 @@ function findAreas(root: string, content: readonly string[] | undefined): Area[]
     return content.map((path) => area(root, path, "content"));
   }
   const paths = Object.entries(readJsonFile(join(root, ".isomorphic.json"), isomorphicSchema)?.paths ?? {});
-  if (paths.length > 0) {
-    return paths.map(([path, role]) =>
-      area(root, joinPath("", typedPath(path)), ROLES.get(role) ?? "hidden"),
-    );
-  }
-  const wiki = join(root, "wiki");
-  return [area(root, statOf(wiki)?.isDirectory() ? "wiki" : ".", "content")];
+  if (paths.length === 0) return undefined;
+  return paths.map(([path, role]) => area(root, joinPath("", typedPath(path)), ROLES.get(role) ?? "hidden"));
+}
+
+/** An app's folder is served whole. Its `wiki/` stays a root, so that the short paths in tools keep working. */
+function defaultRoots(root: string, hasWiki: boolean, marker: string | undefined): string[] {
+  if (!marker) return [hasWiki ? "wiki" : "."];
+  return hasWiki && !lstatSync(join(root, "wiki")).isSymbolicLink() ? ["wiki", "."] : ["."];
 }
 
 function area(root: string, typed: string, role: Role): Area {

@@ -64,7 +64,7 @@ export function kindOfFile(path: string): string {
 }
 
 /** Counts the documents among these files, of each kind that there are many of. */
-export const otherFilesNote = oncePerList((paths: readonly string[]) => {
+export function otherFilesNote(paths: readonly string[]): string | undefined {
   const counts = new Map<string, number>();
   for (const kind of paths.map((path) => documentKinds.get(extensionOf(path)))) {
     if (kind) counts.set(kind, (counts.get(kind) ?? 0) + 1);
@@ -74,22 +74,16 @@ export const otherFilesNote = oncePerList((paths: readonly string[]) => {
     .sort(([a, ofA], [b, ofB]) => ofB - ofA || a.localeCompare(b, "en"))
     .map(([kind, count]) => plural(count, `${kind} file`));
   return many.length > 0 ? `Only Markdown pages are searched. Not read: ${many.join(", ")}.` : undefined;
-});
+}
 
-/** Says which of these pages have no text, since a result that draws on them may lack something. */
-export const unreadableNote = oncePerList((pages: readonly Page[]) => {
-  const paths = pages.filter((page) => page.unreadable).map(({ path }) => path);
+/** Names these folders, and those of the pages that have no text, since a result that draws on them may lack something. */
+export function unreadableNote(pages: readonly Page[], folders: readonly string[] = []): string | undefined {
+  const unread = pages.filter((page) => page.unreadable).map(({ path }) => path);
+  const paths = [...folders.map((folder) => `${folder || "."}/`), ...unread];
   if (paths.length === 0) return undefined;
+  const counts = [folders.length > 0 && plural(folders.length, "folder"), unread.length > 0 && plural(unread.length, "page")];
   const more = paths.length > MAX_NAMED ? ` and ${formatNumber(paths.length - MAX_NAMED)} more` : "";
-  return `${plural(paths.length, "page")} could not be read, so this may be incomplete: ${quoteAll(paths.slice(0, MAX_NAMED))}${more}.`;
-});
-
-function oncePerList<List extends object>(noteOn: (list: List) => string | undefined): typeof noteOn {
-  const notes = new WeakMap<List, string | undefined>();
-  return (list) => {
-    if (!notes.has(list)) notes.set(list, noteOn(list));
-    return notes.get(list);
-  };
+  return `${counts.filter(Boolean).join(" and ")} could not be read, so this may be incomplete: ${quoteAll(paths.slice(0, MAX_NAMED))}${more}.`;
 }
 
 export function isPartlyRead({ unreadable, diagnostics }: Page): boolean {

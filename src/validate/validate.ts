@@ -9,6 +9,7 @@ import { LIMITS } from "../platform/limits.js";
 import type { Candidate } from "../tools/admit.js";
 import { candidatesOf } from "../tools/toolbox.js";
 import { viewFences } from "../views/view/standalone.js";
+import { pagesLeftOut } from "./pages-left-out.js";
 import { inReportOrder, type Report } from "./report.js";
 import { inCleanText, type Read, type Rule } from "./rule.js";
 import { basesParse } from "./rules/bases-parse.js";
@@ -52,7 +53,11 @@ export async function validate(snapshot: Snapshot, prefix?: string): Promise<Rep
   }
   const pages = (await reader.pages()).filter(({ path }) => hasPrefix(path));
   const bases = reader.basePaths().flatMap((path) => (hasPrefix(path) && reader.base(path)) || []);
-  return { pages: pages.length, tools, diagnostics: await checkPages(reader, pages, candidates, bases) };
+  const diagnostics = [
+    ...(await checkPages(reader, pages, candidates, bases)),
+    ...pagesLeftOut(reader.leftOut(), hasPrefix),
+  ];
+  return { pages: pages.length, tools, diagnostics: inReportOrder(diagnostics, pathsOf(candidates)) };
 }
 
 /** Runs every rule on these pages, which need not be saved yet. */
@@ -68,7 +73,11 @@ export async function checkPages(
     found.push(await rule(subject));
     await nextTurn();
   }
-  return inReportOrder(onFirstLines(found.flat(), reader), new Set(candidates.map(({ page }) => page.path)));
+  return inReportOrder(onFirstLines(found.flat(), reader), pathsOf(candidates));
+}
+
+function pathsOf(candidates: readonly Candidate[]): Set<string> {
+  return new Set(candidates.map(({ page }) => page.path));
 }
 
 /** What concerns a page as a whole is marked on its first line. */

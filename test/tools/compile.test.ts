@@ -22,7 +22,7 @@ test("any page below a tools folder is a tool, but for folder notes and those th
     "tools/outside.md": "x",
     "pagetools.json": '{"notTools":["wiki/garden/tools/**"]}',
   };
-  expect(await names(files)).toEqual(["tool_resume_v2", "tool_standup_digest", "tool_index", "tool_cat"]);
+  expect(await names(files)).toEqual(["tool_resume_v2", "tool_standup_digest", "tool_cat"]);
 });
 
 test("a name is never empty or over 64 characters", async () => {

@@ -1,18 +1,21 @@
 import { lstatSync, realpathSync } from "node:fs";
-import { basename, resolve, sep } from "node:path";
+import { basename, join, resolve, sep } from "node:path";
 import { RequestError, unlessSystemError, type Warn } from "../../platform/errors.js";
-import { childPath, folderOf, isSkippedFolder } from "../../platform/paths.js";
+import { childPath, folderOf, isPageName, isSkippedFolder } from "../../platform/paths.js";
 import { Reloading, statOf } from "../../platform/reloading.js";
 import { Layout } from "../layout.js";
 import { loadSettings, type Settings, settingsSources } from "../settings.js";
-import { Folder, type FolderAddress, isOtherName } from "./folder.js";
-import { followExcludes, type IsIgnored } from "./git-ignores.js";
+import { Folder, type FolderAddress, isOtherName, isServedName } from "./folder.js";
+import { type IgnoreRules, readRuleTexts } from "./ignore-rules.js";
+import { OtherListing } from "./other-listing.js";
+import { OuterRules } from "./outer-rules.js";
 import { Listing } from "./listing.js";
 import { filesIn, type PageFile, scanFolders } from "./scan.js";
 import { FolderWatcher } from "./watcher.js";
 
 export interface FileTreeOptions {
   readonly poll: boolean;
+  readonly hasSignIn: boolean;
   readonly warn: Warn;
   readonly onEvent: () => void;
 }
@@ -22,32 +25,34 @@ export class FileTree {
   /** The real path of the brain's folder. It changes when a symbolic link that leads there is repointed. */
   root: string;
   listing: Listing;
+  /** The same object until a file that is no page comes or goes, or the folders are listed anew. */
+  others = new OtherListing([]);
   /** Grows whenever any file, of any kind, may have changed. */
   version = 0;
   readonly #given: string;
   readonly #settings: Reloading<Settings>;
   readonly #warn: Warn;
-  #excludes: () => IsIgnored;
+  #outerRules: OuterRules;
   #watcher: FolderWatcher | undefined;
   #rootIdentity = "";
   #folders = new Map<string, Folder>();
+  #foldersToCheck: readonly Folder[] = [];
   #hasLinks = false;
   #hasHadContent = false;
   #isGone = false;
   #files: { listing: Listing; byPath: ReadonlyMap<string, PageFile> } | undefined;
-  #otherPaths: readonly string[] | undefined;
 
-  constructor(folder: string, root: string, { poll, warn, onEvent }: FileTreeOptions) {
+  constructor(folder: string, root: string, { poll, hasSignIn, warn, onEvent }: FileTreeOptions) {
     this.#given = resolve(folder);
     this.root = root;
     this.#warn = warn;
-    this.#settings = new Reloading(settingsSources(this.#given), () => loadSettings(this.root), warn);
-    this.#excludes = followExcludes(root);
+    this.#settings = new Reloading(settingsSources(this.#given), () => loadSettings(this.root, hasSignIn), warn);
+    this.#outerRules = new OuterRules(root, this.#warn);
     this.listing = new Listing(new Layout(this.#settings.current()), []);
     // Only Linux has an event queued by the time the write that caused it returns.
     this.#watcher = poll || process.platform !== "linux" ? undefined : new FolderWatcher(onEvent);
     this.#rootIdentity = identityOf(root) ?? "";
-    this.#scan(this.layout, this.#excludes());
+    this.#scan(this.layout, this.#outerRules.current());
     this.#hasHadContent = this.#hasContent;
   }
 
@@ -63,10 +68,8 @@ export class FileTree {
     return this.#files.byPath;
   }
 
-  /** The files that lie among the pages and are not served. The list is the same object until one comes or goes. */
   get otherPaths(): readonly string[] {
-    this.#otherPaths ??= [...this.#folders.values()].flatMap((folder) => folder.otherPaths());
-    return this.#otherPaths;
+    return this.others.paths;
   }
 
   /** Whether a change can pass without an event, as the repointing of a link does. */
@@ -79,26 +82,59 @@ export class FileTree {
     const isSameRoot = this.#followRoot();
     const settings = this.#settings.current();
     const layout = settings === this.layout.settings ? this.layout : new Layout(settings);
-    const isExcluded = this.#excludes();
+    const inherited = this.#outerRules.current();
     const changes = this.#watcher?.takeChanges() ?? "everything";
     const isSameTree =
-      isSameRoot && layout === this.layout && isExcluded === this.#folders.get("")?.address.inherited;
+      isSameRoot && layout === this.layout && inherited === this.#folders.get("")?.address.inherited && !this.#foldersToCheck.some((folder) => folder.hasChangedSilently());
     if (changes === "everything" || changes.size > 0 || !isSameTree) this.version++;
     const touched = changes !== "everything" && isSameTree ? this.#apply(changes) : undefined;
     if (touched) return touched;
-    this.#scan(layout, isExcluded);
+    this.#scan(layout, inherited);
     if (this.#hasHadContent && !this.#hasContent) throw this.#gone("content root");
     this.#hasHadContent = this.#hasContent;
     this.#isGone = false;
     return "everything";
   }
 
-  /** The page that a new file at `path` would be, if any. */
+  /** The page or base that a new file at `path` would be, if any. */
   fileFor(path: string): PageFile | undefined {
-    if (folderOf(path).split("/").some(isSkippedFolder)) return undefined;
+    if (!isServedName(path) || folderOf(path).split("/").some(isSkippedFolder)) return undefined;
     let parent = folderOf(path);
     while (parent !== "" && !this.#folders.has(parent)) parent = folderOf(parent);
     return this.#folders.get(parent)?.fileNamed(parent === "" ? path : path.slice(parent.length + 1));
+  }
+
+  /** Whether git, Logseq or the `ignore` setting leaves out a file. It may lie outside the content roots. */
+  isIgnored(path: string): boolean {
+    return this.layout.isIgnored(path) || this.rulesAt(path).ignores(path);
+  }
+
+  /** The rules that decide on a path. Those of folders that are not listed are read from disk. */
+  rulesAt(path: string): IgnoreRules {
+    const folder = folderOf(path);
+    const listed = this.#folders.get(folder);
+    if (listed) return listed.rules;
+    const above = this.rulesAt(folder);
+    if (above.ignores(`${folder}/`)) return above;
+    const [composed, decomposed] = [join(this.root, folder), join(this.root, folder.normalize("NFD"))];
+    return above.inside(folder, readRuleTexts(statOf(composed) ? composed : decomposed));
+  }
+
+  /** Every file in the brain's folder that is not ignored, also outside the content roots. It walks the disk. */
+  wholeFolder(): PageFile[] {
+    const layout = new Layout({ ...this.layout.settings, areas: [{ path: "", role: "content" }] });
+    const top = { path: "", diskPath: this.root, layout, inherited: this.#outerRules.current() };
+    const folders = [...scanFolders(top, (address) => new Folder(address)).values()];
+    return [...filesIn(this.root, folders), ...new OtherListing(folders).files];
+  }
+
+  /** The pages that a `wiki/` hides by being there. A lone README is expected, and counts as none. */
+  pagesOutsideWiki(): string[] {
+    if (this.layout.settings.wikiDefault !== "applies") return [];
+    const paths = this.wholeFolder()
+      .map(({ path }) => path)
+      .filter((path) => isPageName(path) && !this.layout.areaOf(path));
+    return paths.every((path) => /^readme\.md$/i.test(path)) ? [] : paths.sort();
   }
 
   close(): void {
@@ -116,7 +152,7 @@ export class FileTree {
     const identity = root && identityOf(root);
     if (!identity) throw this.#gone("folder");
     const isSame = root === this.root && identity === this.#rootIdentity && !this.#isGone;
-    if (root !== this.root) this.#excludes = followExcludes(root);
+    if (root !== this.root) this.#outerRules = new OuterRules(root, this.#warn);
     this.root = root;
     this.#rootIdentity = identity;
     return isSame;
@@ -131,7 +167,7 @@ export class FileTree {
     );
   }
 
-  #scan(layout: Layout, inherited: IsIgnored): void {
+  #scan(layout: Layout, inherited: IgnoreRules): void {
     const top = { path: "", diskPath: this.root, layout, inherited };
     let hasChanged = false;
     const list = (address: FolderAddress): Folder => {
@@ -143,11 +179,12 @@ export class FileTree {
       return new Folder(address);
     };
     this.#folders = this.#watcher?.during(() => scanFolders(top, list)) ?? scanFolders(top, list);
-    if (hasChanged) this.#otherPaths = undefined;
     if (hasChanged || this.#hasLinks) {
       const folders = [...this.#folders.values()];
       this.#hasLinks = folders.some(({ links }) => links.length > 0);
+      this.#foldersToCheck = folders.filter(({ needsChecking }) => needsChecking);
       this.listing = this.listing.replacedBy(layout, filesIn(this.root, folders));
+      if (hasChanged) this.others = new OtherListing(folders);
     }
     if (this.#watcher?.failure) {
       this.#warn(`The brain's folders cannot be watched (${this.#watcher.failure}), so they are polled.`);
@@ -158,12 +195,15 @@ export class FileTree {
   /** Applies changes to plain files. Anything else gives nothing, and calls for a new scan. */
   #apply(changes: ReadonlyMap<string, ReadonlySet<string>>): string[] | undefined {
     const touched = new Map<string, PageFile | undefined>();
+    let haveOthersChanged = false;
     for (const [path, names] of changes) {
       const folder = this.#folders.get(path);
-      for (const name of names) {
-        if (!folder || !this.#applyToFile(folder, name, touched)) return undefined;
-      }
+      if (!folder) return undefined;
+      const { otherNames } = folder;
+      for (const name of names) if (!this.#applyToFile(folder, name, touched)) return undefined;
+      haveOthersChanged ||= folder.otherNames !== otherNames;
     }
+    if (haveOthersChanged) this.others = new OtherListing([...this.#folders.values()]);
     this.listing = this.listing.with(touched);
     return [...touched.keys()];
   }
@@ -171,16 +211,20 @@ export class FileTree {
   #applyToFile(folder: Folder, name: string, touched: Map<string, PageFile | undefined>): boolean {
     const { path, diskPath } = folder.address;
     const stats = unlessSystemError(() => lstatSync(diskPath + sep + name, { throwIfNoEntry: false }));
-    const isFolder = stats?.isDirectory() || this.#folders.has(childPath(path, name.normalize("NFC")));
+    const inner = childPath(path, name.normalize("NFC"));
+    const isFolder =
+      (stats?.isSymbolicLink() ? statOf(diskPath + sep + name) : stats)?.isDirectory() ||
+      this.#folders.has(inner) ||
+      folder.linkedFolders.includes(inner);
     // An event about a watched folder itself comes under that folder's own name.
     const isRoot = path === "" && name === basename(this.root);
     if ((isFolder && !isSkippedFolder(name)) || isRoot || name === ".gitignore") return false;
 
-    if (isOtherName(name) && folder.otherNames.has(name) !== Boolean(stats?.isFile())) {
-      if (!folder.otherNames.delete(name)) folder.otherNames.add(name);
-      this.#otherPaths = undefined;
+    if (isOtherName(name) && folder.otherNames.includes(name) !== Boolean(stats?.isFile())) {
+      const rest = folder.otherNames.filter((other) => other !== name);
+      folder.otherNames = stats?.isFile() ? [...rest, name] : rest;
     }
-    const file = folder.fileNamed(name);
+    const file = isServedName(name) && folder.fileNamed(name);
     if (!file) return true;
     const listed = touched.get(file.path) ?? this.listing.fileAt(file.path);
     const isOtherSpelling = (listed?.diskPath ?? file.diskPath) !== file.diskPath;

@@ -16,16 +16,19 @@ import { originOf } from "../links/link-graph.js";
 import { pathsMeantBy } from "../links/match.js";
 import { pathsAtAddress } from "../links/site-addresses.js";
 import type { BrainState } from "../state.js";
+import type { FileTree } from "./file-tree.js";
 
 /** What a link can point at without being broken, though it is no page: an image, a folder, a draft. */
 export class OtherFiles {
+  readonly #tree: FileTree;
   readonly #root: string;
   readonly #state: BrainState;
   readonly #access: Access;
   #byName: Map<string, string[]> | undefined;
 
-  constructor(root: string, state: BrainState, access: Access) {
-    this.#root = root;
+  constructor(tree: FileTree, state: BrainState, access: Access) {
+    this.#tree = tree;
+    this.#root = tree.root;
     this.#state = state;
     this.#access = access;
   }
@@ -41,7 +44,7 @@ export class OtherFiles {
     return names.flatMap((name) => this.#filesNamed(name.toLowerCase()))[0];
   }
 
-  /** An attachment's content, if it is no larger than `limit`. A symbolic link needs leave for both its paths. */
+  /** An attachment's content, if it is not ignored and no larger than `limit`. Both paths of a symbolic link are checked. */
   read(path: string, limit: number): Buffer | undefined {
     const resolve = (form: string): string | undefined =>
       unlessSystemError(() => realpathSync.native(join(this.#root, form)));
@@ -56,7 +59,7 @@ export class OtherFiles {
   }
 
   #mayRead(path: string): boolean {
-    return this.#mayKnowOf(path) && (this.#access.isOwner || !this.#state.listing.layout.isWithheld(path));
+    return this.#mayKnowOf(path) && !this.#tree.isIgnored(path);
   }
 
   #exists(path: string, mayBeFolder: boolean): boolean {
@@ -84,7 +87,8 @@ export class OtherFiles {
   #mayKnowOf(path: string): boolean {
     if (this.#state.removed.has(path)) return false;
     if (this.#access.isOwner) return true;
-    return this.#access.canRead(path) && !isPageName(path) && !path.split("/").some(isSkippedFolder);
+    if (!this.#access.canRead(path) || isPageName(path) || path.split("/").some(isSkippedFolder)) return false;
+    return !this.#state.listing.layout.isInHiddenArea(path) && !this.#tree.isIgnored(path);
   }
 }
 

@@ -1,0 +1,62 @@
+import { join } from "node:path";
+import { isPageName, isSkippedFolder } from "../platform/paths.js";
+import { statOf } from "../platform/reloading.js";
+import { plural } from "../platform/text.js";
+import type { Access } from "./access.js";
+import type { FileTree } from "./folder/file-tree.js";
+import type { OtherListing } from "./folder/other-listing.js";
+import { trackedButIgnored } from "./folder/outer-rules.js";
+import type { Layout } from "./layout.js";
+
+/** The pages that a caller may expect and that are not served. Only the owner is told of ignored and outside ones. */
+export class LeftOut {
+  readonly #tree: FileTree;
+  readonly #layout: Layout;
+  readonly #others: OtherListing;
+  readonly #access: Access;
+
+  constructor(tree: FileTree, layout: Layout, others: OtherListing, access: Access) {
+    this.#tree = tree;
+    this.#layout = layout;
+    this.#others = others;
+    this.#access = access;
+  }
+
+  unreadableFolders(): string[] {
+    return this.#others.unreadableFolders.filter((path) => this.#access.canRead(path));
+  }
+
+  linkedFolders(): string[] {
+    return this.#others.linkedFolders.filter((path) => this.#access.canRead(path));
+  }
+
+  /** The pages that git tracks and a `.gitignore` in the brain leaves out. It runs git. */
+  trackedButIgnored(): string[] {
+    if (!this.#access.isOwner) return [];
+    const { root } = this.#tree;
+    return (trackedButIgnored(root) ?? []).filter(
+      (path) =>
+        isPageName(path) &&
+        !path.split("/").some(isSkippedFolder) &&
+        this.#layout.areaOf(path) &&
+        this.#tree.rulesAt(path).byGit(path) &&
+        statOf(join(root, path)),
+    );
+  }
+
+  /** The pages outside a `wiki/` that is the content root only by default. It walks the whole folder. */
+  outsideWiki(): string[] {
+    return this.#access.isOwner ? this.#tree.pagesOutsideWiki() : [];
+  }
+
+  outsideWikiNote(): string | undefined {
+    const { length } = this.outsideWiki();
+    return length > 0 ? `${describeOutsideWiki(length)} To change that, ${SERVE_ALL}.` : undefined;
+  }
+}
+
+export const SERVE_ALL = 'set `content` in pagetools.json: `["wiki", "."]` serves all, and `["wiki"]` only the wiki';
+
+export function describeOutsideWiki(pages: number): string {
+  return `Only \`wiki/\` is served, which leaves out ${plural(pages, "page")} outside it.`;
+}
