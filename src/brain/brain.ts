@@ -80,7 +80,12 @@ export class Brain {
   ) {
     this.name = basename(resolve(folder));
     this.#policy = policy;
-    this.tree = new FileTree(folder, rootOf(folder), { poll, hasSignIn, warn, onEvent: () => this.#announceSoon() });
+    this.tree = new FileTree(folder, rootOf(folder), {
+      poll,
+      hasSignIn,
+      warn,
+      onEvent: () => this.#announceSoon(),
+    });
     if (this.tree.listing.pages.length === 0 && !mayBeEmpty) {
       this.tree.close();
       throw new SetupError(`The folder ${resolve(folder)} ${whyEmpty(this.tree)}`);
@@ -168,7 +173,13 @@ export class Brain {
   async #snapshotOf(state: BrainState, caller: Caller): Promise<Snapshot> {
     const indexes = this.#indexes;
     const today = calendarOf(state.listing.layout.settings.timeZone)(Date.now());
-    const moment = { indexes, state, others: this.tree.others, today, history: once(() => indexes.history()) };
+    const moment = {
+      indexes,
+      state,
+      others: this.tree.others,
+      today,
+      history: once(() => indexes.history()),
+    };
     const whole = new Reader(moment, this.#scopeOf(FULL_ACCESS), FULL_ACCESS);
     return this.#snapshotAt(
       moment,
@@ -229,7 +240,8 @@ function whyEmpty(tree: FileTree): string {
   if (unreadableFolders.length > 0)
     return `has no pages that can be read. Check the permissions of ${quoteAll(unreadableFolders.map((path) => `${path || "."}/`))}.`;
   const outside = tree.pagesOutsideWiki().length;
-  if (outside > 0) return `has no pages in its wiki. ${describeOutsideWiki(outside)} To change that, ${SERVE_ALL}.`;
+  if (outside > 0)
+    return `has no pages in its wiki. ${describeOutsideWiki(outside)} To change that, ${SERVE_ALL}.`;
   const roots = tree.layout.contentRoots.includes("") ? "" : ` under ${tree.layout.contentRoots.join(", ")}`;
   return `has no pages: no .md or .markdown file${roots} that is not ignored. \`pagetools init\` starts a brain.`;
 }

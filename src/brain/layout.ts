@@ -46,7 +46,8 @@ export class Layout {
 
   /** Whether a page here is a tool, unless its own front matter says otherwise. */
   isToolPath(path: string): boolean {
-    if (!path.includes("tools/") || isMdxName(path) || isFolderNote(path) || this.#isNotTool(path)) return false;
+    if (!path.includes("tools/") || isMdxName(path) || isFolderNote(path) || this.#isNotTool(path))
+      return false;
     return this.areaOf(path)?.role === "content" && this.isInToolsFolder(path);
   }
 

@@ -55,7 +55,8 @@ export class LeftOut {
   }
 }
 
-export const SERVE_ALL = 'set `content` in pagetools.json: `["wiki", "."]` serves all, and `["wiki"]` only the wiki';
+export const SERVE_ALL =
+  'set `content` in pagetools.json: `["wiki", "."]` serves all, and `["wiki"]` only the wiki';
 
 export function describeOutsideWiki(pages: number): string {
   return `Only \`wiki/\` is served, which leaves out ${plural(pages, "page")} outside it.`;

@@ -8,6 +8,7 @@ import { brainPathOf, isSkippedFolder, joinPath, typedPath } from "../platform/p
 import { statOf } from "../platform/reloading.js";
 import { quote } from "../platform/text.js";
 import { LOGSEQ_CONFIG } from "./folder/logseq-config.js";
+import { LINK_SETTINGS_FILES, type LinkSettings, readLinkSettings } from "./links/link-settings.js";
 
 const patterns = z.array(z.string().min(1).max(1000).regex(/^[^!]/, "a pattern cannot start with `!`"));
 
@@ -49,6 +50,7 @@ export interface Settings {
   readonly ignore: readonly string[];
   readonly notTools: readonly string[];
   readonly timeZone: string | undefined;
+  readonly links: LinkSettings;
   /** Obsidian lets a Markdown link give a bare file name from anywhere in the vault. */
   readonly isObsidianVault: boolean;
   /** Whether a line end inside a paragraph shows as a break, as it does by default in Obsidian. */
@@ -85,6 +87,7 @@ export function settingsSources(root: string): string[] {
     PROPERTY_TYPES,
     EDITOR_SETTINGS,
     ...MARKERS.keys(),
+    ...LINK_SETTINGS_FILES,
   ].map((name) => join(root, name));
 }
 
@@ -107,6 +110,7 @@ export function loadSettings(root: string, hasSignIn = false): Settings {
     ignore: own.ignore ?? [],
     notTools: own.notTools ?? [],
     timeZone: own.timeZone,
+    links: readLinkSettings(root),
     isObsidianVault,
     keepsLineBreaks: isObsidianVault && !editor?.strictLineBreaks,
     excluded: editor?.userIgnoreFilters ?? [],

@@ -81,7 +81,10 @@ export function unreadableNote(pages: readonly Page[], folders: readonly string[
   const unread = pages.filter((page) => page.unreadable).map(({ path }) => path);
   const paths = [...folders.map((folder) => `${folder || "."}/`), ...unread];
   if (paths.length === 0) return undefined;
-  const counts = [folders.length > 0 && plural(folders.length, "folder"), unread.length > 0 && plural(unread.length, "page")];
+  const counts = [
+    folders.length > 0 && plural(folders.length, "folder"),
+    unread.length > 0 && plural(unread.length, "page"),
+  ];
   const more = paths.length > MAX_NAMED ? ` and ${formatNumber(paths.length - MAX_NAMED)} more` : "";
   return `${counts.filter(Boolean).join(" and ")} could not be read, so this may be incomplete: ${quoteAll(paths.slice(0, MAX_NAMED))}${more}.`;
 }

@@ -48,8 +48,8 @@ export async function overviewOf(reader: Reader): Promise<string> {
     ...(bases.length > 0
       ? [shorten(`${plural(bases.length, "base")}, for read_page: ${oneLine(bases.join(", "))}`, BASE_BYTES)]
       : []),
-    ...[await reader.unreadableNote(), reader.leftOut().outsideWikiNote(), reader.otherFilesNote()].flatMap((note) =>
-      note ? shorten(note, 180) : [],
+    ...[await reader.unreadableNote(), reader.leftOut().outsideWikiNote(), reader.otherFilesNote()].flatMap(
+      (note) => (note ? shorten(note, 180) : []),
     ),
     "",
     HOW_TO_ASK,

@@ -7,9 +7,9 @@ import { Layout } from "../layout.js";
 import { loadSettings, type Settings, settingsSources } from "../settings.js";
 import { Folder, type FolderAddress, isOtherName, isServedName } from "./folder.js";
 import { type IgnoreRules, readRuleTexts } from "./ignore-rules.js";
+import { Listing } from "./listing.js";
 import { OtherListing } from "./other-listing.js";
 import { OuterRules } from "./outer-rules.js";
-import { Listing } from "./listing.js";
 import { filesIn, type PageFile, scanFolders } from "./scan.js";
 import { FolderWatcher } from "./watcher.js";
 
@@ -46,7 +46,11 @@ export class FileTree {
     this.#given = resolve(folder);
     this.root = root;
     this.#warn = warn;
-    this.#settings = new Reloading(settingsSources(this.#given), () => loadSettings(this.root, hasSignIn), warn);
+    this.#settings = new Reloading(
+      settingsSources(this.#given),
+      () => loadSettings(this.root, hasSignIn),
+      warn,
+    );
     this.#outerRules = new OuterRules(root, this.#warn);
     this.listing = new Listing(new Layout(this.#settings.current()), []);
     // Only Linux has an event queued by the time the write that caused it returns.
@@ -85,7 +89,10 @@ export class FileTree {
     const inherited = this.#outerRules.current();
     const changes = this.#watcher?.takeChanges() ?? "everything";
     const isSameTree =
-      isSameRoot && layout === this.layout && inherited === this.#folders.get("")?.address.inherited && !this.#foldersToCheck.some((folder) => folder.hasChangedSilently());
+      isSameRoot &&
+      layout === this.layout &&
+      inherited === this.#folders.get("")?.address.inherited &&
+      !this.#foldersToCheck.some((folder) => folder.hasChangedSilently());
     if (changes === "everything" || changes.size > 0 || !isSameTree) this.version++;
     const touched = changes !== "everything" && isSameTree ? this.#apply(changes) : undefined;
     if (touched) return touched;

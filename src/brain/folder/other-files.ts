@@ -87,7 +87,8 @@ export class OtherFiles {
   #mayKnowOf(path: string): boolean {
     if (this.#state.removed.has(path)) return false;
     if (this.#access.isOwner) return true;
-    if (!this.#access.canRead(path) || isPageName(path) || path.split("/").some(isSkippedFolder)) return false;
+    if (!this.#access.canRead(path) || isPageName(path) || path.split("/").some(isSkippedFolder))
+      return false;
     return !this.#state.listing.layout.isInHiddenArea(path) && !this.#tree.isIgnored(path);
   }
 }

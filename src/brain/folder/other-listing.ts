@@ -13,7 +13,9 @@ export class OtherListing {
   #paths: readonly string[] | undefined;
 
   constructor(folders: readonly Folder[]) {
-    this.unreadableFolders = folders.flatMap(({ isUnreadable, address }) => (isUnreadable ? address.path : []));
+    this.unreadableFolders = folders.flatMap(({ isUnreadable, address }) =>
+      isUnreadable ? address.path : [],
+    );
     this.linkedFolders = folders.flatMap(({ linkedFolders }) => linkedFolders);
     const names = folders.map((folder) => ({ folder, names: folder.otherNames }));
     // A repository may hold far more of these than pages, so the rules are tried only when the list is wanted.

@@ -104,7 +104,8 @@ class RepositoryRules {
     if (this.#files?.configurations !== configurations)
       this.#files = { configurations, patterns: this.#followPatterns(configurations) };
     const patterns = this.#files.patterns.current();
-    if (patterns === this.#patterns && this.#tracked?.current() === this.#trackedPaths) return this.#isIgnored;
+    if (patterns === this.#patterns && this.#tracked?.current() === this.#trackedPaths)
+      return this.#isIgnored;
     this.#patterns = patterns;
     this.#tracked = this.#trackedPaths = undefined;
     const matches = this.#matcher(patterns);
@@ -126,8 +127,13 @@ class RepositoryRules {
 
   /** Git follows includes, but skips the configuration of a checkout that it refuses, so the files are read too. */
   #globalFiles(configurations: readonly string[]): string[] {
-    const written = [...configurations.join("\n").matchAll(/^[ \t]*excludesfile[ \t]*=[ \t]*"?([^"\r\n#;]+)/gim)];
-    const named = compact([gitSync(this.#root, ["config", "--path", "core.excludesFile"]), written.at(-1)?.[1]]);
+    const written = [
+      ...configurations.join("\n").matchAll(/^[ \t]*excludesfile[ \t]*=[ \t]*"?([^"\r\n#;]+)/gim),
+    ];
+    const named = compact([
+      gitSync(this.#root, ["config", "--path", "core.excludesFile"]),
+      written.at(-1)?.[1],
+    ]);
     if (named.length === 0) return [userGitFile("ignore")];
     return uniq(named.map((file) => resolve(this.#top, file.trim().replace(/^~(?=\/)/, homedir))));
   }
