@@ -11,8 +11,10 @@ import { Matches } from "../search/matches.js";
 import { parseQuery } from "../search/query.js";
 import type { Access } from "./access.js";
 import { OtherFiles } from "./folder/other-files.js";
+import type { OtherListing } from "./folder/other-listing.js";
 import type { Indexes } from "./indexes.js";
 import type { Layout } from "./layout.js";
+import { LeftOut } from "./left-out.js";
 import type { LinkGraph } from "./links/link-graph.js";
 import type { Page } from "./page.js";
 import type { Scope, VisiblePages } from "./scope.js";
@@ -23,6 +25,7 @@ import { otherFilesNote, unreadableNote } from "./unread.js";
 export interface Moment {
   readonly indexes: Indexes;
   readonly state: BrainState;
+  readonly others: OtherListing;
   readonly today: Day;
   /** Gives the same history each time. */
   history(): Promise<History>;
@@ -122,12 +125,16 @@ export class Reader {
 
   /** A sentence for any result that draws on all pages, if some of them could not be read. */
   async unreadableNote(): Promise<string | undefined> {
-    return unreadableNote(await this.pages());
+    return unreadableNote(await this.pages(), this.leftOut().unreadableFolders());
   }
 
-  /** The files that lie among the pages and are not served, such as images and PDFs. */
+  leftOut(): LeftOut {
+    return new LeftOut(this.#moment.indexes.tree, this.layout, this.#moment.others, this.#access);
+  }
+
+  /** The files among the pages that are not ignored and are no pages or bases, in code-point order. */
   otherPaths(): readonly string[] {
-    return this.#scope.otherPathsAmong(this.#moment.indexes.tree.otherPaths);
+    return this.#scope.otherPathsAmong(this.#moment.others.paths);
   }
 
   /** A sentence that counts the documents that are no pages, if there are many of a kind. */
@@ -136,7 +143,7 @@ export class Reader {
   }
 
   otherFiles(): OtherFiles {
-    return new OtherFiles(this.#moment.indexes.tree.root, this.#state, this.#access);
+    return new OtherFiles(this.#moment.indexes.tree, this.#state, this.#access);
   }
 
   history(): Promise<History> {
