@@ -101,6 +101,7 @@ describe.each([false, true])("poll: %s", (poll) => {
         "wiki/hr/Pay.base": "",
         "wiki/old.base": "",
         "outside.base": "",
+        "pagetools.json": '{"content":["wiki"]}',
         ".gitignore": "old.base",
         ".obsidian/types.json": '{"types":{"Rating":"number","odd":1}}',
       },

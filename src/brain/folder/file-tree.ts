@@ -103,6 +103,11 @@ export class FileTree {
     return "everything";
   }
 
+  /** Makes the next update look at every file, for a change that sent no event. */
+  rescan(): void {
+    this.#watcher?.distrust();
+  }
+
   /** The page or base that a new file at `path` would be, if any. */
   fileFor(path: string): PageFile | undefined {
     if (!isServedName(path) || folderOf(path).split("/").some(isSkippedFolder)) return undefined;

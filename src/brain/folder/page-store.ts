@@ -270,6 +270,9 @@ function isAt(page: Page, file: PageFile): boolean {
 
 function isSameContent(a: Page, b: Page): boolean {
   return (
-    a.hash === b.hash && a.modifiedAt === b.modifiedAt && a.unreadable?.message === b.unreadable?.message
+    a.hash === b.hash &&
+    a.modifiedAt === b.modifiedAt &&
+    a.createdAt === b.createdAt &&
+    a.unreadable?.message === b.unreadable?.message
   );
 }

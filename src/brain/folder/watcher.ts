@@ -39,6 +39,11 @@ export class FolderWatcher {
     return changes;
   }
 
+  /** Makes the next changes `everything`. */
+  distrust(): void {
+    this.#events = Number.POSITIVE_INFINITY;
+  }
+
   close(): void {
     this.during(() => undefined);
   }
@@ -56,8 +61,8 @@ export class FolderWatcher {
   }
 
   #record(folder: string, name: string | null): void {
-    this.#events += name === null ? Number.POSITIVE_INFINITY : 1;
-    if (name !== null && this.#events <= TRUSTED_BURST) {
+    if (name === null) this.distrust();
+    else if (++this.#events <= TRUSTED_BURST) {
       this.#changes.set(folder, (this.#changes.get(folder) ?? new Set<string>()).add(name));
     }
     this.#onEvent();
