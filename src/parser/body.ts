@@ -5,10 +5,10 @@ import { findItems, type Item, readItem } from "./items.js";
 import { type Link, locateLink } from "./links.js";
 import { MAX_LEVEL } from "./markdown/block-rules.js";
 import { findBlocks } from "./markdown/blocks.js";
-import { findHidden, isHidden } from "./markdown/hidden.js";
-import { type Mark, MarkFinder } from "./markdown/marks.js";
+import { readMarkdown } from "./markdown/document.js";
+import { isHidden } from "./markdown/hidden.js";
+import type { Mark } from "./markdown/marks.js";
 import type { Token } from "./markdown/syntax.js";
-import { tokenize } from "./markdown/tokens.js";
 import { indexAround, type LineRange, type Offsets } from "./ranges.js";
 import type { Source } from "./source.js";
 
@@ -60,16 +60,15 @@ const TOO_COMPLEX = diagnose(
 
 export function parseBody(source: Source, firstLine: number): Body {
   const { text, dialect, locator } = source;
-  const all = tokenize(text, firstLine, dialect);
-  const finder = new MarkFinder(text, all, dialect);
-  const hidden = findHidden(text, all.tokens, finder.marks);
+  const all = readMarkdown(text, firstLine, dialect);
+  const { hidden } = all;
   const isShown = ({ start }: Offsets): boolean => !isHidden(hidden, start);
   // A paragraph that opens with a comment may go on after it.
   const tokens = all.tokens.filter((token) => token.type === "inline" || isShown(token));
-  const marks = finder.marks.filter(isShown);
+  const marks = all.marks.filter(isShown);
   // People put a field in a `%%` comment so that it counts and is not shown.
-  const butComments = { ...hidden, comments: [] };
-  const withComments = finder.marks.filter(({ start }) => !isHidden(butComments, start));
+  const butComments = { ...hidden, comments: hidden.comments.filter(({ start }) => text[start] !== "%") };
+  const withComments = all.marks.filter(({ start }) => !isHidden(butComments, start));
   const items = findItems(text, tokens);
   const tags = marks.flatMap((mark) => (mark.kind === "tag" ? mark : []));
   const tagsByItem = new Map<number, Set<string>>();
@@ -86,7 +85,7 @@ export function parseBody(source: Source, firstLine: number): Body {
       .map(({ id, start, end }) => ({ id, ...locator.range(start, end) })),
     anchors: marks.flatMap((mark) => (mark.kind === "id" ? mark.text : [])),
     links: marks.flatMap((mark) => (mark.kind === "link" ? locateLink(mark.link, locator) : [])),
-    definitions: finder.definitions.filter(isShown).map((link) => locateLink(link, locator)),
+    definitions: all.definitions.filter(isShown).map((link) => locateLink(link, locator)),
     tags: tags.map((tag) => tag.text),
     items: items.map((item, index) => readItem(source, item, tagsOf(index))),
     inlineFields: inlineFieldsOf(source, withComments, items),

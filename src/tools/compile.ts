@@ -61,7 +61,7 @@ function checkSize({ size }: Page): Diagnostic[] {
 const NOT_A_TOOL = "if this page is no tool, put `tool: false` in its front matter";
 
 function compileBody(page: Page, name: string, diagnostics: Diagnostic[]): Tool {
-  const { sections, examples } = parseToolPage(page.text.slice(page.bodyOffset), page.bodyLine, diagnostics);
+  const { sections, examples } = parseToolPage(page, diagnostics);
   const blocks = sections.filter((section): section is ToolBlock => !("text" in section));
   const hasSteps = /^(true|yes|on)$/i.test(textAt(page.fields, "steps") ?? "");
   diagnostics.push(...checkBlockCount(blocks, hasSteps), ...checkInstructions(sections));

@@ -1,3 +1,4 @@
+import { once } from "es-toolkit";
 import { indexAround, type Offsets } from "../ranges.js";
 import type { Mark } from "./marks.js";
 import type { Token } from "./syntax.js";
@@ -5,33 +6,50 @@ import type { Token } from "./syntax.js";
 /** The stretches of a page in which nothing counts as a link, tag, task or heading. Each list is in order. */
 export interface Hidden {
   readonly storedViews: readonly Offsets[];
+  /** `%% … %%` and `<!-- … -->`, but for the latter within one paragraph, where it is a single token. */
   readonly comments: readonly Offsets[];
   /** Templater's `<% … %>`. */
   readonly templates: readonly Offsets[];
 }
 
+const OPENINGS = new Set<Mark["kind"]>(["comment", "template", "open-comment", "html-comment"]);
+
 export function findHidden(text: string, tokens: readonly Token[], marks: readonly Mark[]): Hidden {
   const storedViews = findStoredViews(tokens);
   const comments: Offsets[] = [];
   const templates: Offsets[] = [];
-  // Only a pair hides anything, so the last `%%` and a `<%` past the last `%>` open nothing.
   const openings = marks.filter(
-    ({ kind, start }) => (kind === "comment" || kind === "template") && indexAround(storedViews, start) < 0,
+    ({ kind, start }) => OPENINGS.has(kind) && indexAround(storedViews, start) < 0,
   );
-  const lastComment = openings.findLast(({ kind }) => kind === "comment");
+  // Only a pair hides anything, so the last `%%` and a `<%` past the last `%>` open nothing.
   const lastTemplateEnd = openings.length > 0 ? text.lastIndexOf("%>") : -1;
-  let commentStart: number | undefined;
-  for (const mark of openings) {
-    const { kind, start, end } = mark;
-    if (start < (templates.at(-1)?.end ?? 0)) continue;
-    if (commentStart !== undefined) {
-      if (kind !== "comment") continue;
-      comments.push({ start: commentStart, end });
-      commentStart = undefined;
-    } else if (kind === "comment") commentStart = mark === lastComment ? undefined : start;
-    else if (end <= lastTemplateEnd) templates.push({ start, end: text.indexOf("%>", end) + 2 });
+  const commentMarks = openings.filter(({ kind }) => kind === "comment");
+  const htmlCommentEnds = once(() => findHtmlCommentEnds(text, tokens));
+  let position = 0;
+  for (const { kind, start, end } of openings) {
+    if (start < position) continue;
+    let closed: number | undefined = end;
+    if (kind === "comment") closed = commentMarks[indexAround(commentMarks, start) + 1]?.end;
+    if (kind === "open-comment") closed = htmlCommentEnds().get(start);
+    if (kind === "template") closed = end <= lastTemplateEnd ? text.indexOf("%>", end) + 2 : undefined;
+    if (closed === undefined) continue;
+    (kind === "template" ? templates : comments).push({ start, end: closed });
+    position = closed;
   }
   return { storedViews, comments, templates };
+}
+
+/** By the offset of each `<!--`, the end of the `-->` that it pairs with. Those in code do not count. */
+function findHtmlCommentEnds(text: string, tokens: readonly Token[]): Map<number, number> {
+  const code = tokens.filter(({ type }) => type === "fence" || type === "code_block");
+  const ends = new Map<number, number>();
+  const open: number[] = [];
+  for (const { 0: typed, index } of text.matchAll(/<!--(?!`)|-->(?!`)/g)) {
+    if (indexAround(code, index) >= 0) continue;
+    if (typed === "<!--") open.push(index);
+    else ends.set(open.pop() ?? -1, index + typed.length);
+  }
+  return ends;
 }
 
 export function isHidden({ storedViews, comments, templates }: Hidden, offset: number): boolean {

@@ -14,12 +14,13 @@ export function decodeEntity(entity: string): string {
 
 /** A tag that can link, or else a comment or script, which is matched so that it is passed over. */
 const TAG =
-  /<!--.*?(?:-->|$)|<script\b.*?(?:<\/script>|$)|<(a|img|audio|video|source)\s(?:[^<>]*?="[^"<>]*>[^"<]*"){0,3}[^<>]*>/gis;
+  /<!--.*?(?:-->|$)|<script\b.*?(?:<\/script>|$)|<(a|img|audio|video|source|track|iframe|embed|object)\s(?:[^<>]*?="[^"<>]*>[^"<]*"){0,3}[^<>]*>/gis;
 const ADDRESSES =
-  /(?<=\s(?:href|src|poster|(srcset))\s{0,9}=\s{0,9})(?:"([^"]*)"|'([^']*)'|([^\s"'{>][^\s>]*))/gi;
+  /(?<=\s(?:href|src|poster|data|(srcset))\s{0,9}=\s{0,9})(?:"([^"]*)"|'([^']*)'|([^\s"'{>][^\s>]*))/gi;
 const WHOLE = /\S(?:.*\S)?/gs;
-/** Each address of a `srcset` may have a size after it: `a.png 1x, b.png 2x`. */
-const IN_SRCSET = /(?<=^\s{0,80}|,\s{1,80}|\s[\d.]{1,9}[wx],)\S*[^\s,]/g;
+/** Each address of a `srcset` may have a size after it: `a.png 1x, b.png 2x`. GitBook leaves blanks and commas in names. */
+const IN_SRCSET =
+  /(?<=^\s{0,80}|,\s{1,80}|\s[\d.]{1,9}[wx],)[^\s,].*?(?=\s{1,80}[\d.]{1,9}[wx]\s{0,80}(?:,|$)|(?<=\.\w{2,5}),\s|,?\s{0,80}$)/gs;
 const MAX_ADDRESSES = 20;
 const MAX_LABEL_MARKUP = 500;
 

@@ -15,8 +15,12 @@ export type Mark = Offsets &
     | { readonly kind: "tag" | "id" | "code"; readonly text: string }
     /** The `::` of an inline field, in the text that holds it. */
     | { readonly kind: "field"; readonly inline: Token }
-    | { readonly kind: "comment" | "template" }
+    /** A `%%`, a `<%`, a `<!--` that its own block does not close, and a whole comment in a block of HTML. */
+    | { readonly kind: "comment" | "template" | "open-comment" | "html-comment" }
   );
+
+/** The elements that hold code are matched so that they are passed over. */
+const COMMENT_IN_HTML = /%%|<!(?=--).*?(?:-->|$)|<(pre|code|script|style|textarea)\b.*?(?:<\/\1>|$)/gis;
 
 /** Finds the marks of a page, in order. */
 export class MarkFinder {
@@ -30,7 +34,7 @@ export class MarkFinder {
     this.#dialect = dialect;
     for (const token of tokens) if (token.type === "reference_definition") this.#readDefinition(text, token);
     for (const token of tokens) {
-      if (token.type === "html_block") this.#readHtml(token, { start: 0, end: token.content.length });
+      if (token.type === "html_block") this.#readHtmlBlock(token);
       else if (token.children) this.#readInline(token, token.children);
     }
   }
@@ -91,9 +95,21 @@ export class MarkFinder {
         case "comment_mark":
           this.marks.push({ kind: "comment", start, end });
           break;
+        case "open_comment":
+          this.marks.push({ kind: "open-comment", start, end });
+          break;
         case "template_mark":
           this.marks.push({ kind: "template", start, end });
       }
+    }
+  }
+
+  #readHtmlBlock(block: Token): void {
+    this.#readHtml(block, { start: 0, end: block.content.length });
+    for (const { 0: typed, 1: verbatim, index } of block.content.matchAll(COMMENT_IN_HTML)) {
+      if (verbatim) continue;
+      const kind = typed === "%%" ? "comment" : typed.endsWith("-->") ? "html-comment" : "open-comment";
+      this.marks.push({ kind, start: block.start + index, end: block.start + index + typed.length });
     }
   }
 

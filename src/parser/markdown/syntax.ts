@@ -188,3 +188,11 @@ markdown.inline.ruler.before("link", "marks", (state, silent) => {
   state.pos += typed.length;
   return true;
 });
+
+// markdown-it has passed over this `<!--` because its paragraph does not close it. A later one may.
+markdown.inline.ruler.after("html_inline", "open_comment", (state, silent) => {
+  if (silent || !state.src.startsWith("<!--", state.pos)) return false;
+  state.push("open_comment", "", 0);
+  state.pos += "<!--".length;
+  return true;
+});

@@ -5,6 +5,8 @@ import { BudgetSpent, markdown, type Parse, type Token } from "./syntax.js";
 /** Enough for 5 MB of prose full of links, and spent in well under a second on any shape. */
 const STEPS_FOR_A_PAGE = 700_000;
 
+const MAY_HOLD_MARK = /[[#<]|%%|::|\(\(|`\s?\$?=/;
+
 export interface Tokens {
   /**
    * Block tokens in order. The content of an inline or HTML token is as long as its source, so an offset in the
@@ -26,7 +28,7 @@ export function tokenize(text: string, firstLine = 1, dialect: Dialect = "markdo
   parse.stepsLeft = STEPS_FOR_A_PAGE;
   const inlinesDone = withinBudget(() => {
     for (const token of tokens) {
-      if (token.type !== "inline" || !/[[#%<]|::|`\s?\$?=/.test(token.content)) continue;
+      if (token.type !== "inline" || !MAY_HOLD_MARK.test(token.content)) continue;
       token.children = [];
       markdown.inline.parse(token.content, markdown, parse, token.children);
     }
