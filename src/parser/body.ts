@@ -1,4 +1,6 @@
 import { byPosition, type Diagnostic, diagnose, PAGE_START, type Range } from "./diagnostic.js";
+import { withDialectLinks } from "./dialects/dialect-links.js";
+import { logseqBlocks } from "./dialects/logseq.js";
 import { type Heading, readHeadings } from "./headings.js";
 import { findField, type InlineField } from "./inline-fields.js";
 import { findItems, type Item, readItem } from "./items.js";
@@ -80,11 +82,13 @@ export function parseBody(source: Source, firstLine: number): Body {
     tagsByItem.has(item) ? [...(tagsByItem.get(item) ?? [])] : undefined;
   return {
     headings: readHeadings(source, tokens),
-    blocks: findBlocks(text, tokens, items)
+    blocks: [...findBlocks(text, tokens, items), ...(dialect === "logseq" ? logseqBlocks(text, items) : [])]
       .filter(({ end }) => !isHidden(hidden, end - 1))
       .map(({ id, start, end }) => ({ id, ...locator.range(start, end) })),
     anchors: marks.flatMap((mark) => (mark.kind === "id" ? mark.text : [])),
-    links: marks.flatMap((mark) => (mark.kind === "link" ? locateLink(mark.link, locator) : [])),
+    links: withDialectLinks(source, tokens, marks)
+      .filter(isShown)
+      .map((link) => locateLink(link, locator)),
     definitions: all.definitions.filter(isShown).map((link) => locateLink(link, locator)),
     tags: tags.map((tag) => tag.text),
     items: items.map((item, index) => readItem(source, item, tagsOf(index))),

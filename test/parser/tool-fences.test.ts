@@ -14,7 +14,7 @@ test.for([
   `Say hello.\n\n%%\n${BLOCK}\n<hr>\n%%`,
   `Say hello.\n\n<!--\n\n${BLOCK}\n\n-->`,
   `Say hello. <!-- for later:\n${BLOCK}\n<!-- a note -->\n-->`,
-  `Say hello.\n<!-- a --> <!--\n${BLOCK}\n-->`,
+  `Say hello.\n<!--\n${BLOCK}\n--> <!--\n${BLOCK}\n-->`,
 ])("the block in %j neither runs nor reaches the model", async (body) => {
   expect((await toolWith(body).text("tool_t")).trim()).toBe("Say hello.");
 });
