@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { isPageName, isSkippedFolder } from "../platform/paths.js";
+import { isPageName, isSkippedFolder, isWithin } from "../platform/paths.js";
 import { statOf } from "../platform/reloading.js";
 import { plural } from "../platform/text.js";
 import type { Access } from "./access.js";
@@ -22,8 +22,13 @@ export class LeftOut {
     this.#access = access;
   }
 
-  unreadableFolders(): string[] {
-    return this.#others.unreadableFolders.filter((path) => this.#access.canRead(path));
+  /** Those that could hold a path with one of these starts. */
+  unreadableFolders(starts: readonly string[] = [""]): string[] {
+    const overlaps = (folder: string): boolean =>
+      starts.some((start) => isWithin(folder, start) || `${folder}/`.startsWith(start));
+    return this.#others.unreadableFolders.filter(
+      (folder) => overlaps(folder) && this.#access.canRead(folder),
+    );
   }
 
   linkedFolders(): string[] {
