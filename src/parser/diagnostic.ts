@@ -8,6 +8,7 @@ export const SEVERITIES = {
   "repeated-op": "error",
   "op-with-view": "error",
   "extra-block": "error",
+  "unclear-block": "error",
   "bad-input": "error",
   "duplicate-input": "error",
   "bad-default": "error",
