@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import {
   accessSync,
   constants,
@@ -8,7 +9,7 @@ import {
   rmdirSync,
   statSync,
 } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { chunk } from "es-toolkit";
 import { blobId } from "../history/blob-id.js";
 import {
@@ -20,61 +21,70 @@ import {
   writeDurably,
   writeFileAtomically,
 } from "../platform/atomic-file.js";
-import { RequestError, unlessSystemError } from "../platform/errors.js";
+import { errorCode, RequestError, unlessSystemError } from "../platform/errors.js";
 import { folderOf } from "../platform/paths.js";
 import { statOf } from "../platform/reloading.js";
 import { quote } from "../platform/text.js";
-import { type Change, changedMeanwhile, type FileChange, type FileState, pathsOf } from "./change-set.js";
+import { type Change, ChangedMeanwhile, type FileChange, type FileState, pathsOf } from "./change-set.js";
+import { withoutChange } from "./edits/take-back.js";
+import { bringBack, setAside } from "./original-file.js";
 
 const FILES_AT_ONCE = 32;
 
+/** The files in which a change could not be taken back. */
+export interface Remains {
+  /** Someone has saved these, in a way that cannot be told apart from the change. */
+  readonly edited: readonly FileChange[];
+  /** The system refused, so a later try may succeed. */
+  readonly refused: readonly FileChange[];
+}
+
 /**
  * First writes every new text beside its file, which is all that a full disk can stop, and then renames.
- * After a failure or a crash at any point, `revertChange` brings back the old state.
+ * It must be followed by `finishChange` or, after a failure or a crash at any point, by `revertChange`.
  */
-export async function applyChange(root: string, change: Change): Promise<void> {
-  const { files, newFolders, oldFolders = [] } = change;
+export async function applyChange(
+  root: string,
+  change: Change,
+  onTouched: (file: FileChange) => void,
+): Promise<void> {
+  const { files, newFolders } = change;
   for (const folder of newFolders) mkdirSync(join(root, folder), { recursive: true });
   for (const folder of new Set(files.flatMap(pathsOf).map(folderOf)))
     accessSync(join(root, folder), constants.W_OK);
   const steps = stepsOf(root, change);
-  for (const group of chunk(steps, FILES_AT_ONCE)) {
-    // All must have ended before any is cleared away.
-    const results = await Promise.allSettled(group.map((step) => stage(root, step)));
-    for (const result of results) if (result.status === "rejected") throw result.reason;
-  }
+  await inGroups(steps, (step) => stage(root, step));
   // Unless a file is busy, nothing from here on yields to the event loop, so no call sees half of a change.
-  for (const step of steps) await swap(root, step);
-  removeEmptyFolders(root, oldFolders);
-}
-
-/** Takes back as much of a change as was made. A file that someone has edited since is left as it is. */
-export async function revertChange(root: string, change: Change): Promise<void> {
-  const steps = stepsOf(root, change);
-  await removeStaged(root, change);
-  for (const { before, after } of steps) {
-    const isAway =
-      after && (!before || !exists(root, before.path) || isSameFile(root, before.path, after.path));
-    if (before && isAway && before.path !== after.path && exists(root, after.path))
-      await moveFile(root, after.path, before.path);
-    if (before?.text !== undefined && hashAt(root, before.path) === after?.hash) {
-      const file = join(root, before.path);
-      mkdirSync(dirname(file), { recursive: true });
-      await writeFileAtomically(file, before.text, after ? permissionsOf(file) : {});
-    }
-    if (!before && after && isAsStated(root, after)) await removeFile(join(root, after.path));
-  }
-  removeEmptyFolders(root, change.newFolders);
+  for (const step of steps) await swap(root, step, () => onTouched(step.file));
 }
 
 /** Clears up after a change whose files are all done. */
 export async function finishChange(root: string, change: Change): Promise<void> {
-  await removeStaged(root, change);
-  removeEmptyFolders(root, change.oldFolders ?? []);
+  try {
+    await inGroups(stepsOf(root, change), (step) => clearUp(step));
+  } finally {
+    removeEmptyFolders(root, change.oldFolders ?? []);
+  }
 }
 
-async function removeStaged(root: string, change: Change): Promise<void> {
-  for (const { staged } of stepsOf(root, change)) if (staged && statOf(staged)) await removeFile(staged);
+/** Takes a change back in the files that it may have touched, and keeps what people have saved since. */
+export async function revertChange(
+  root: string,
+  change: Change,
+  touched: ReadonlySet<FileChange> = new Set(change.files),
+): Promise<Remains> {
+  const [edited, refused]: [FileChange[], FileChange[]] = [[], []];
+  for (const step of stepsOf(root, change)) {
+    try {
+      if (!touched.has(step.file)) await clearUp(step);
+      else if (!(await revert(root, step))) edited.push(step.file);
+    } catch (error) {
+      if (errorCode(error) === undefined) throw error;
+      if (touched.has(step.file)) refused.push(step.file);
+    }
+  }
+  removeEmptyFolders(root, change.newFolders);
+  return { edited, refused };
 }
 
 /** Whether the disk is as the plan took it to be. */
@@ -95,44 +105,115 @@ export function missingFolders(root: string, files: readonly FileChange[]): stri
   return [...needed].filter((folder) => !exists(root, folder));
 }
 
-interface Step extends FileChange {
+interface Step {
+  readonly file: FileChange;
+  /** Only for a file that gets a new text. */
+  readonly rewrite: Rewrite | undefined;
+}
+
+interface Rewrite {
+  readonly target: string;
   /** Where the new text waits. */
-  readonly staged: string | undefined;
+  readonly staged: string;
+  /** Where the original file waits. */
+  readonly aside: string;
 }
 
 function stepsOf(root: string, { id, files }: Change): Step[] {
-  return files.map(({ before, after }, index) => ({
-    before,
-    after,
-    staged:
-      after && after.hash !== before?.hash
-        ? temporaryBeside(join(root, after.path), `${id}-${index}`)
-        : undefined,
-  }));
+  return files.map((file, index) => {
+    const { before, after } = file;
+    if (!after || after.hash === before?.hash) return { file, rewrite: undefined };
+    const target = join(root, after.path);
+    const staged = temporaryBeside(target, `${id}-${index}`);
+    return { file, rewrite: { target, staged, aside: temporaryBeside(target, `${id}-${index}-original`) } };
+  });
 }
 
-async function stage(root: string, { before, after, staged }: Step): Promise<void> {
-  if (!staged || after?.text === undefined) return;
+/** Waits for the disk on several files at once. All have ended before the first failure is thrown. */
+async function inGroups(steps: readonly Step[], work: (step: Step) => Promise<void>): Promise<void> {
+  const results: PromiseSettledResult<void>[] = [];
+  for (const group of chunk(steps, FILES_AT_ONCE))
+    results.push(...(await Promise.allSettled(group.map(work))));
+  for (const result of results) if (result.status === "rejected") throw result.reason;
+}
+
+async function stage(root: string, { file: { before, after }, rewrite }: Step): Promise<void> {
+  if (!rewrite || after?.text === undefined) return;
+  if (before && !exists(root, before.path)) throw new ChangedMeanwhile({ before });
   if (before) accessSync(join(root, before.path), constants.W_OK);
-  await writeDurably(staged, after.text, before ? permissionsOf(join(root, before.path)) : {});
+  await writeDurably(rewrite.staged, after.text, before ? permissionsOf(join(root, before.path)) : {});
 }
 
-async function swap(root: string, { before, after, staged }: Step): Promise<void> {
+async function swap(root: string, { file, rewrite }: Step, onTouched: () => void): Promise<void> {
+  const { before, after } = file;
   // An editor takes no lock, so each file is checked at the last moment.
   const requireUnchanged = (path: string): void => {
     if (before ? !isAsStated(root, { ...before, path }) : exists(root, path))
-      throw changedMeanwhile({ before, after });
+      throw new ChangedMeanwhile(file);
   };
   if (before && after?.path !== before.path) {
-    requireUnchanged(before.path);
+    if (!canApply(root, file)) throw new ChangedMeanwhile(file);
+    onTouched();
     await (after ? moveFile(root, before.path, after.path) : removeFile(join(root, before.path)));
   }
-  if (!after || !staged) return;
+  if (!after || !rewrite) return;
+  if (before) setAside(rewrite.target, rewrite.aside);
   await whenNotBusy(() => {
     requireUnchanged(after.path);
-    (before ? renameSync : renameExclusively)(staged, join(root, after.path));
+    (before ? renameSync : renameExclusively)(rewrite.staged, rewrite.target);
   });
-  if (!before) await removeFile(staged);
+  onTouched();
+  if (!before) await removeFile(rewrite.staged);
+}
+
+async function clearUp({ file, rewrite }: Step): Promise<void> {
+  if (!rewrite) return;
+  if (statOf(rewrite.staged)) await removeFile(rewrite.staged);
+  await bringBack(rewrite.aside, rewrite.target, file.before?.hash);
+}
+
+/** Resolves to whether the file is now free of the change. */
+async function revert(root: string, step: Step): Promise<boolean> {
+  const { before, after } = step.file;
+  if (!before || !after) {
+    await clearUp(step);
+    if (after && isAsStated(root, after)) await removeFile(join(root, after.path));
+    if (before?.text !== undefined && !exists(root, before.path)) {
+      mkdirSync(join(root, folderOf(before.path)), { recursive: true });
+      await writeFileAtomically(join(root, before.path), before.text);
+    }
+    return !after || !exists(root, after.path);
+  }
+  const isOldNameFree = !exists(root, before.path) || isSameFile(root, before.path, after.path);
+  const isTextBack = !step.rewrite || (await revertText(step.rewrite, before, after));
+  await clearUp(step);
+  if (before.path === after.path || !exists(root, after.path)) return isTextBack;
+  if (isOldNameFree) await moveFile(root, after.path, before.path);
+  return isOldNameFree && isTextBack;
+}
+
+async function revertText(rewrite: Rewrite, before: FileState, after: FileState): Promise<boolean> {
+  const { target, staged, aside } = rewrite;
+  const hash = hashOf(target);
+  if (hash === undefined || hash === before.hash) return true;
+  // Putting the original back needs no room on the disk.
+  const isOriginalEnough = hash === after.hash && hashOf(aside) === before.hash;
+  if (!isOriginalEnough) {
+    const saved = readFileSync(target);
+    const [old, written] = [before.text ?? "", after.text];
+    const canMerge = written !== undefined && isUtf8(saved);
+    const text = hash === after.hash ? old : canMerge && withoutChange(saved.toString(), old, written);
+    if (typeof text !== "string") return false;
+    if (text === saved.toString()) return true;
+    await removeFile(staged);
+    await writeDurably(staged, text, permissionsOf(target));
+  }
+  let isSavedAgain = false;
+  await whenNotBusy(() => {
+    isSavedAgain = hashOf(target) !== hash;
+    if (!isSavedAgain) renameSync(isOriginalEnough ? aside : staged, target);
+  });
+  return !isSavedAgain || revertText(rewrite, before, after);
 }
 
 async function moveFile(root: string, from: string, to: string): Promise<void> {
@@ -169,11 +250,10 @@ function isSameFile(root: string, a: string, b: string): boolean {
   return first !== undefined && first === second;
 }
 
-function isAsStated(root: string, { path, hash }: FileState): boolean {
-  return hash === undefined ? exists(root, path) : hashAt(root, path) === hash;
+export function isAsStated(root: string, { path, hash }: FileState): boolean {
+  return hash === undefined ? exists(root, path) : hashOf(join(root, path)) === hash;
 }
 
-function hashAt(root: string, path: string): string | undefined {
-  const file = join(root, path);
+function hashOf(file: string): string | undefined {
   return statOf(file)?.isFile() ? blobId(readFileSync(file)) : undefined;
 }

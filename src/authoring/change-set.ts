@@ -4,6 +4,7 @@ import type { Page } from "../brain/page.js";
 import { blobId } from "../history/blob-id.js";
 import { RequestError } from "../platform/errors.js";
 import { LIMITS } from "../platform/limits.js";
+import { isInTrash } from "../platform/paths.js";
 import { cleanText, oneLine, quote } from "../platform/text.js";
 
 /** A file on one side of a change. */
@@ -41,10 +42,11 @@ export interface Change extends ChangeSet {
   readonly newFolders: readonly string[];
 }
 
-export function changedMeanwhile({ before, after }: FileChange): RequestError {
-  return new RequestError(
-    `Nothing was written, because ${quote((before ?? after)?.path ?? "")} has changed meanwhile. Try again.`,
-  );
+/** A file is not as the plan took it to be. */
+export class ChangedMeanwhile extends RequestError {
+  constructor({ before, after }: FileChange) {
+    super(`Nothing was written, because ${quote((before ?? after)?.path ?? "")} keeps changing. Try again.`);
+  }
 }
 
 /** A commit's message may have several lines, and no other control character. */
@@ -58,6 +60,13 @@ export function messageOr(given: string | undefined, standard: string): string {
 
 export function pathsOf({ before, after }: FileChange): string[] {
   return [...new Set([before, after].flatMap((state) => state?.path ?? []))];
+}
+
+/** Its paths as callers know them. The trash is none of theirs. */
+export function brainPathsOf(file: FileChange): string[] {
+  return pathsOf(file)
+    .filter((path) => !isInTrash(path))
+    .map((path) => path.normalize("NFC"));
 }
 
 export function spelledAsOnDisk(root: string, diskPath: string): string {

@@ -6,15 +6,25 @@ import { suggestPages } from "../brain/links/suggest-pages.js";
 import type { Page } from "../brain/page.js";
 import type { Reader } from "../brain/reader.js";
 import { RequestError, unlessSystemError } from "../platform/errors.js";
-import { childPath, isPageName, isSkippedFolder, isWithin, typedPath } from "../platform/paths.js";
+import {
+  childPath,
+  isPageName,
+  isSkippedFolder,
+  isWithin,
+  typedPath,
+  withoutExtension,
+} from "../platform/paths.js";
 import { endWith } from "../platform/suggest.js";
-import { quote, quoteAll } from "../platform/text.js";
+import { foldAccents, quote, quoteAll } from "../platform/text.js";
 import { exists } from "./apply.js";
-import { spelledAsOnDisk } from "./change-set.js";
+import { type FileChange, spelledAsOnDisk } from "./change-set.js";
 
 // Where a write may go: to a page in a content root that the caller may read, and nowhere else.
 
 const WINDOWS_FORBIDS = /[<>:"|?*]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
+/** As `HUMANR~1` is for `Human Resources`, also on a drive that Windows shares. */
+const WINDOWS_SHORT_NAME = /^(?=[^.]{3,8}(\.|$))[^. ]+~\d+(\.[^.]{1,3})?$/;
+const NOT_ALLOWED = "you may not write there";
 const NOT_CONTENT = "that place is ignored, read-only or outside the content roots";
 const THROUGH_LINK = "writes never pass through a symbolic link";
 
@@ -82,41 +92,85 @@ export function fileOf({ root, tree }: Brain, page: Page): string {
 }
 
 /** The file for a new page. `leaving` is what moves away to make it, and may differ only in letter case. */
-export function newFileAt(
-  { root, tree }: Brain,
-  { reader, access }: Snapshot,
-  path: string,
-  leaving?: string,
-): string {
-  checkNewPath(reader, path);
-  if (!access.canRead(path)) throw cannotWrite(path, "you may not write there");
-  const file = tree.fileFor(path);
-  if (!file) throw cannotWrite(path, NOT_CONTENT);
-  if (passesThroughLink(root, file.diskPath)) throw cannotWrite(path, THROUGH_LINK);
-  const twin = twinInOtherCase(root, path);
-  if (twin && !(leaving && isWithin(leaving, twin)))
+export function newFileAt(brain: Brain, snapshot: Snapshot, path: string, leaving?: string): string {
+  checkNewPath(snapshot.reader, path);
+  if (!snapshot.access.canRead(path)) throw cannotWrite(path, NOT_ALLOWED);
+  if (!brain.tree.fileFor(path)) throw cannotWrite(path, NOT_CONTENT);
+  return newAttachmentAt(brain, snapshot, path, leaving);
+}
+
+/** The same for a file of any kind. */
+export function newAttachmentAt(brain: Brain, snapshot: Snapshot, path: string, leaving?: string): string {
+  const { root } = brain;
+  if (snapshot.reader.layout.areaOf(path)?.role !== "content") throw cannotWrite(path, NOT_CONTENT);
+  if (!snapshot.access.canRead(path)) throw cannotWrite(path, NOT_ALLOWED);
+  const { folder, missing, names } = deepestFolderOn(root, path);
+  const spelled = missing.reduce(childPath, folder);
+  if (passesThroughLink(root, join(root, spelled))) throw cannotWrite(path, THROUGH_LINK);
+  const [name] = missing;
+  if (name === undefined) throw cannotWrite(path, "a file stands in the way");
+  const shortName = missing.find((segment) => WINDOWS_SHORT_NAME.test(segment));
+  if (shortName) throw cannotWrite(path, `on Windows, ${quote(shortName)} can stand for another name`);
+
+  // Where case is ignored, a write to `Tools/` would land in `tools/` and pass none of that folder's rules.
+  const twin = names
+    .filter((other) => other.normalize("NFC").toLowerCase() === name.toLowerCase())
+    .map((other) => childPath(folder, other).normalize("NFC"))
+    .find((other) => knowsOf(brain, snapshot, other));
+  if (twin && leaving && isWithin(leaving, twin)) return spelled;
+  if (twin)
     throw cannotWrite(
       path,
       `${quote(twin)} exists, which on macOS and Windows is the same name, so spell it that way`,
     );
-  const spelled = spelledAsOnDisk(root, file.diskPath);
-  if (!twin && exists(root, spelled)) throw cannotWrite(path, "a file stands in the way");
+  // The disk takes this name for one that it lists otherwise.
+  if (exists(root, childPath(folder, name))) throw cannotWrite(path, NOT_ALLOWED);
   return spelled;
 }
 
-/** Where case is ignored, a write to `Tools/` would land in `tools/` and pass none of that folder's rules. */
-function twinInOtherCase(root: string, path: string): string | undefined {
+/** How much of a path exists, as it is spelled on disk, with the names in that folder and the segments that are left. */
+function deepestFolderOn(root: string, path: string): { folder: string; names: string[]; missing: string[] } {
+  const segments = path.split("/");
   let folder = "";
-  for (const segment of path.split("/")) {
+  for (const [index, segment] of segments.entries()) {
     const names = unlessSystemError(() => readdirSync(join(root, folder))) ?? [];
-    const same = names.find((name) => name.normalize("NFC") === segment);
-    if (same === undefined) {
-      const twin = names.find((name) => name.normalize("NFC").toLowerCase() === segment.toLowerCase());
-      return twin && childPath(folder, twin).normalize("NFC");
-    }
+    const same = names.includes(segment) ? segment : names.find((name) => name.normalize("NFC") === segment);
+    if (same === undefined) return { folder, names, missing: segments.slice(index) };
     folder = childPath(folder, same);
   }
-  return undefined;
+  return { folder, names: [], missing: [] };
+}
+
+/** To a restricted caller, a folder exists only if it holds something that they may read. */
+function knowsOf({ tree }: Brain, { access, reader }: Snapshot, path: string): boolean {
+  const isInside = (other: string): boolean => isWithin(path, other) && access.canRead(other);
+  return access.key === "" || reader.paths().some(isInside) || tree.otherPaths.some(isInside);
+}
+
+/** Refuses a change that makes a `wiki/` folder, if the pages outside it would then no longer be served. */
+export function requireNoPageHidden({ tree }: Brain, files: readonly FileChange[]): void {
+  const path = files
+    .flatMap(({ after }) => after?.path ?? [])
+    .find((one) => tree.layout.wouldHideOthers(one));
+  if (path === undefined) return;
+  const arriving = files.filter(({ after }) => after && tree.layout.wouldHideOthers(after.path));
+  const inside = new Set(arriving.map(({ before }) => before?.path.normalize("NFC")));
+  if (tree.listing.pages.every((page) => inside.has(page.path))) return;
+  throw cannotWrite(
+    path,
+    'a new `wiki/` would become the only content root, and hide every other page. Choose another folder, or first put `"content": ["."]` in pagetools.json',
+  );
+}
+
+/** Pages that a person would take for a new one at `path`, as `garden-layout.md` for `Garden Layout.md`. */
+export function twinsOf(reader: Reader, path: string): string[] {
+  // Between digits a separator counts: `1-11` is not `11-1`.
+  const spelling = (text: string): string =>
+    foldAccents(withoutExtension(text))
+      .replace(/[\s_.,'’-]+/g, " ")
+      .replace(/(?<!\d) | (?!\d)/g, "");
+  const own = spelling(path);
+  return reader.paths().filter((other) => spelling(other) === own);
 }
 
 export function passesThroughLink(root: string, diskPath: string): boolean {

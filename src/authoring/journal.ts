@@ -1,14 +1,17 @@
-import { existsSync, readdirSync, renameSync } from "node:fs";
+import { existsSync, renameSync, rmSync } from "node:fs";
+import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
 import { removeFile, whenNotBusy } from "../platform/atomic-file.js";
 import { brainId } from "../platform/cache.js";
+import { unlessSystemError } from "../platform/errors.js";
 import { statOf } from "../platform/reloading.js";
 import { StateFile } from "../platform/state-file.js";
 import type { Change } from "./change-set.js";
 
 export const UNDO_DAYS = 7;
 const HOUR = 3_600_000;
+const FOLDER = "changes";
 
 const fileState = z
   .object({ path: z.string(), hash: z.string().optional(), text: z.string().optional() })
@@ -30,41 +33,58 @@ const entrySchema = z.object({
     .optional(),
 });
 
+/** How far a change has come. Once it has ended, its file is named for its id. */
+const STAGES = ["pending", "applied"] as const;
+type Stage = (typeof STAGES)[number];
+
 /** A file for each change, with what it takes to reverse it. It is written before any page is touched. */
 export class Journal {
   readonly #folder: string;
   readonly #brainId: string;
-  #prunedAt = 0;
 
   constructor(stateFolder: string, root: string) {
-    this.#folder = join(stateFolder, "changes");
+    this.#folder = join(stateFolder, FOLDER);
     this.#brainId = brainId(root);
   }
 
   /** The change that is being made, or that a crash cut short. */
-  pending(): Change | undefined {
-    return this.#read("pending");
+  unfinished(): { readonly change: Change; readonly stage: Stage } | undefined {
+    for (const stage of STAGES) {
+      const change = this.#read(stage);
+      if (change) return { change, stage };
+    }
+    return undefined;
   }
 
   find(id: string): Change | undefined {
-    return /^[\da-f]{8}$/.test(id) ? this.#read(id) : undefined;
+    return /^[\da-f]{8}$/.test(id) && !isExpired(this.#file(id).path) ? this.#read(id) : undefined;
   }
 
-  async begin(change: Change): Promise<void> {
-    const files = change.files.map(({ before, after }) => ({
-      before,
-      after: after && { ...after, text: undefined },
-    }));
-    await this.#file("pending").overwrite({ change: { ...change, files } });
-    await this.#prune();
+  begin(change: Change): Promise<void> {
+    return this.#file("pending").overwrite({ change });
+  }
+
+  /** From here on a crash no longer takes the change back, whatever is then saved in its files. */
+  markApplied(): Promise<void> {
+    return this.#rename("pending", "applied");
+  }
+
+  /** For a change that is about to be taken back. */
+  async markPending(): Promise<void> {
+    if (existsSync(this.#file("applied").path)) await this.#rename("applied", "pending");
   }
 
   keep({ id }: Change): Promise<void> {
-    return whenNotBusy(() => renameSync(this.#file("pending").path, this.#file(id).path));
+    return this.#rename("applied", id);
   }
 
-  discard(): Promise<void> {
-    return removeFile(this.#file("pending").path);
+  async discard(): Promise<void> {
+    for (const stage of STAGES) await removeFile(this.#file(stage).path);
+  }
+
+  /** A mark is a new name, which needs no room on the disk. */
+  #rename(from: string, to: string): Promise<void> {
+    return whenNotBusy(() => renameSync(this.#file(from).path, this.#file(to).path));
   }
 
   #read(name: string): Change | undefined {
@@ -79,15 +99,19 @@ export class Journal {
       entrySchema,
     );
   }
+}
 
-  async #prune(): Promise<void> {
-    const now = Date.now();
-    if (now - this.#prunedAt < HOUR) return;
-    this.#prunedAt = now;
-    for (const name of readdirSync(this.#folder)) {
-      const file = join(this.#folder, name);
-      const age = now - (statOf(file)?.mtimeMs ?? now);
-      if (age > UNDO_DAYS * 24 * HOUR && !name.includes("pending")) await removeFile(file);
-    }
+/** Removes the changes that are too old to undo, with the text that they hold: now, and then every hour. */
+export async function expireChanges(stateFolder: string): Promise<void> {
+  setTimeout(() => expireChanges(stateFolder), HOUR).unref();
+  const folder = join(stateFolder, FOLDER);
+  for (const name of await readdir(folder).catch(() => [])) {
+    const isUnfinished = STAGES.some((stage) => name.endsWith(`-${stage}.json`));
+    const file = join(folder, name);
+    if (!isUnfinished && isExpired(file)) unlessSystemError(() => rmSync(file));
   }
+}
+
+function isExpired(file: string): boolean {
+  return Date.now() - (statOf(file)?.mtimeMs ?? 0) > UNDO_DAYS * 24 * HOUR;
 }

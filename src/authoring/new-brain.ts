@@ -25,6 +25,7 @@ export async function startBrain(folder: string): Promise<string[]> {
       path: childPath(root, path),
       content,
     }));
+    await mkdir(resolve(folder, root), { recursive: true });
     const writer = new PageWriter(brain);
     for (const { path, content } of pages)
       await writer.write(OWNER, { path, edit: { kind: "whole", content }, mayBeTool: true });

@@ -4,11 +4,13 @@ import { Mutex } from "es-toolkit";
 import type { Caller } from "../brain/access.js";
 import type { Brain, Snapshot } from "../brain/brain.js";
 import { brainId } from "../platform/cache.js";
-import { errorCode, RequestError, type Warn } from "../platform/errors.js";
+import { RequestError, type Warn } from "../platform/errors.js";
 import { lockFolder } from "../platform/folder-lock.js";
+import { statOf } from "../platform/reloading.js";
 import { messageOf, quote } from "../platform/text.js";
 import { userFolder } from "../platform/user-folders.js";
-import type { ChangeSet } from "./change-set.js";
+import { ChangedMeanwhile, type ChangeSet, type FileChange } from "./change-set.js";
+import { requireNoPageHidden } from "./destination.js";
 import { Committer } from "./git/committer.js";
 import { hideTrashFromGit } from "./git/trash.js";
 import { workTreeOf } from "./git/work-tree.js";
@@ -17,7 +19,8 @@ import { type DeletePlan, type DeleteRequest, planDelete } from "./plan-delete.j
 import { type MovePlan, type MoveRequest, planMove } from "./plan-move.js";
 import { planUndo, type UndoPlan, type UndoRequest } from "./plan-undo.js";
 import { planWrite, type WritePlan, type WriteRequest } from "./plan-write.js";
-import { endPending, type Receipt, transact, type Workspace } from "./transaction.js";
+import { systemReason } from "./system-reason.js";
+import { endUnfinished, type Receipt, transact, type Workspace } from "./transaction.js";
 
 export interface WriterOptions {
   readonly commit?: boolean | undefined;
@@ -27,20 +30,8 @@ export interface WriterOptions {
 
 const LOCK_SECONDS = 30;
 const SETTLE_MILLISECONDS = 5_000;
-
-const REASONS: Readonly<Record<string, string>> = {
-  ENOSPC: "the disk is full",
-  EDQUOT: "the disk quota is used up",
-  EFBIG: "the system allows no file that large",
-  EROFS: "the folder is read-only",
-  EACCES: "the file or its folder is read-only",
-  EPERM: "another program holds the file, or it is protected",
-  EBUSY: "another program holds the file",
-  ENAMETOOLONG: "the name is too long",
-  ENOTDIR: "a file stands where its folder would be",
-  EEXIST: "a file stands in the way",
-  ELOCKED: "another write or a sync does not end",
-};
+/** How often a change is planned again because someone saved one of its files. */
+const MAX_RETRIES = 2;
 
 /** The one way in which a caller changes a brain: plan from a snapshot, note in the journal, apply, commit. */
 export class PageWriter {
@@ -65,7 +56,7 @@ export class PageWriter {
    */
   async recover(): Promise<void> {
     const { journal, committer } = await this.#currentWorkspace();
-    if (!journal.pending() && !committer?.owes) return;
+    if (!journal.unfinished() && !committer?.owes) return;
     await this.#exclusively(async () => committer?.settle()).catch((error: unknown) =>
       this.#warn(`An earlier change is not finished: ${messageOf(error)}`),
     );
@@ -77,7 +68,10 @@ export class PageWriter {
 
   async move(caller: Caller, request: MoveRequest, isDryRun = false): Promise<MovePlan & Receipt> {
     const plan = (snapshot: Snapshot): Promise<MovePlan> => planMove(this.#brain, snapshot, request);
-    return isDryRun ? plan(await this.#snapshotOfWriter(caller)) : this.#change(caller, request.path, plan);
+    if (!isDryRun) return this.#change(caller, request.path, plan);
+    const planned = await plan(await this.#snapshotOfWriter(caller));
+    requireNoPageHidden(this.#brain, planned.files);
+    return planned;
   }
 
   delete(caller: Caller, request: DeleteRequest): Promise<DeletePlan & Receipt> {
@@ -109,17 +103,33 @@ export class PageWriter {
     plan: (snapshot: Snapshot, journal: Journal) => Plan | Promise<Plan>,
   ): Promise<Plan & Receipt> {
     const askedAt = Date.now();
+    const attempt = async (workspace: Workspace, triesLeft: number): Promise<Plan & Receipt> => {
+      await workspace.committer?.waitForGit(askedAt);
+      const planned = await plan(await this.#snapshotOfWriter(caller), workspace.journal);
+      if (this.#brain.root !== workspace.root)
+        throw new RequestError("Nothing was written, because the brain's folder was replaced. Try again.");
+      if (planned.files.length === 0) return planned;
+      requireNoPageHidden(this.#brain, planned.files);
+      try {
+        const receipt = await transact(workspace, caller, planned);
+        // No event tells that a page has changed through another of its hard links.
+        if (planned.files.some((file) => hasHardLinks(workspace.root, file))) this.#brain.tree.rescan();
+        return { ...planned, ...receipt };
+      } catch (error) {
+        if (!(error instanceof ChangedMeanwhile)) throw error;
+        this.#brain.tree.rescan();
+        if (triesLeft === 0) throw error;
+        return attempt(workspace, triesLeft - 1);
+      }
+    };
     try {
       await this.#snapshotOfWriter(caller);
-      return await this.#exclusively(async (workspace) => {
-        await workspace.committer?.waitForGit(askedAt);
-        const planned = await plan(await this.#snapshotOfWriter(caller), workspace.journal);
-        if (this.#brain.root !== workspace.root)
-          throw new RequestError("Nothing was written, because the brain's folder was replaced. Try again.");
-        return { ...planned, ...(planned.files.length > 0 && (await transact(workspace, caller, planned))) };
-      });
+      return await this.#exclusively((workspace) => attempt(workspace, MAX_RETRIES));
     } catch (error) {
-      throw explainFailure(error, subject);
+      const reason = systemReason(error);
+      throw reason
+        ? new RequestError(`${quote(subject)} was not written, and nothing is lost: ${reason}.`)
+        : error;
     }
   }
 
@@ -139,7 +149,7 @@ export class PageWriter {
       const content = join(root, this.#brain.tree.layout.contentRoots[0] ?? "");
       releases.push(await lockFolder(existsSync(content) ? content : root, LOCK_SECONDS));
       if (committer) releases.push(await committer.lock(LOCK_SECONDS));
-      await endPending(workspace);
+      await endUnfinished(workspace);
       return await work(workspace);
     } finally {
       await Promise.all(releases.map((release) => release()));
@@ -167,11 +177,6 @@ export class PageWriter {
   }
 }
 
-/** A system error in words that show no path of the machine. */
-function explainFailure(error: unknown, subject: string): unknown {
-  const code = errorCode(error);
-  if (code === undefined) return error;
-  return new RequestError(
-    `${quote(subject)} was not written, and nothing is lost: ${REASONS[code] ?? "the system refused"} (${code}).`,
-  );
+function hasHardLinks(root: string, { after }: FileChange): boolean {
+  return after?.text !== undefined && (statOf(join(root, after.path))?.nlink ?? 1) > 1;
 }

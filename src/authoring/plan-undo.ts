@@ -3,10 +3,16 @@ import { join } from "node:path";
 import type { Brain, Snapshot } from "../brain/brain.js";
 import type { Overlay } from "../brain/state.js";
 import { RequestError } from "../platform/errors.js";
-import { isInTrash } from "../platform/paths.js";
 import { quote } from "../platform/text.js";
 import { canApply } from "./apply.js";
-import { type Change, type ChangeSet, type FileChange, messageOr, pathsOf } from "./change-set.js";
+import {
+  brainPathsOf,
+  type Change,
+  type ChangeSet,
+  type FileChange,
+  messageOr,
+  pathsOf,
+} from "./change-set.js";
 import { passesThroughLink } from "./destination.js";
 import { requireToolRoom } from "./draft.js";
 import { type Journal, UNDO_DAYS } from "./journal.js";
@@ -29,7 +35,8 @@ export async function planUndo(
   request: UndoRequest,
 ): Promise<UndoPlan> {
   const undone = journal.find(request.id.toLowerCase());
-  const isKnown = (change: Change): boolean => change.files.flatMap(pagesOf).some(snapshot.access.canRead);
+  const isKnown = (change: Change): boolean =>
+    change.files.flatMap(brainPathsOf).some(snapshot.access.canRead);
   if (!undone || !isKnown(undone))
     throw new RequestError(
       `There is no change ${quote(request.id)}. A change is kept for ${UNDO_DAYS} days.`,
@@ -40,7 +47,7 @@ export async function planUndo(
   const stale = reversed.find((file) => !canApply(root, file));
   if (stale)
     throw new RequestError(
-      `Nothing was undone, because ${pagesOf(stale).map(quote).join(" or ")} has changed since. Undo the later changes first, if there are any.`,
+      `Nothing was undone, because ${brainPathsOf(stale).map(quote).join(" or ")} has changed since. Undo the later changes first, if there are any.`,
     );
 
   // The undo is a change too, and its own undo needs the text that it replaces.
@@ -52,7 +59,7 @@ export async function planUndo(
     after,
   }));
   const toolFiles = files.filter((file) =>
-    pagesOf(file).some((path) => snapshot.reader.layout.isToolPath(path)),
+    brainPathsOf(file).some((path) => snapshot.reader.layout.isToolPath(path)),
   );
   requireToolRoom(snapshot, textsAfter(root, toolFiles));
   return {
@@ -69,8 +76,8 @@ function textsAfter(root: string, files: readonly FileChange[]): Overlay {
   const texts = new Map<string, string | undefined>();
   for (const { before, after } of files) {
     if ((before ?? after)?.hash === undefined) continue;
-    for (const path of pagesOf({ before })) texts.set(path, undefined);
-    for (const path of pagesOf({ after }))
+    for (const path of brainPathsOf({ before })) texts.set(path, undefined);
+    for (const path of brainPathsOf({ after }))
       texts.set(path, after?.text ?? (before && readFileSync(join(root, before.path), "utf8")));
   }
   return texts;
@@ -83,14 +90,14 @@ async function linkersLeftBy(
 ): Promise<string[]> {
   const leaving = files.filter(({ before, after }) => before && before.path !== after?.path);
   const pages = leaving
-    .flatMap(({ before }) => pagesOf({ before }))
+    .flatMap(({ before }) => brainPathsOf({ before }))
     .flatMap((path) => snapshot.reader.page(path) ?? []);
   if (pages.length === 0) return [];
   const [now, then] = await Promise.all([
     snapshot.reader.links(),
     snapshot.overlay(textsAfter(root, leaving)).reader.links(),
   ]);
-  const restored = new Set(files.flatMap(pagesOf));
+  const restored = new Set(files.flatMap(brainPathsOf));
   const linkers = pages
     .flatMap((page) => now.inbound(page))
     .filter(
@@ -100,15 +107,9 @@ async function linkersLeftBy(
   return [...new Set(linkers.map(({ page }) => page.path))];
 }
 
-function pagesOf(file: FileChange): string[] {
-  return pathsOf(file)
-    .filter((path) => !isInTrash(path))
-    .map((path) => path.normalize("NFC"));
-}
-
 /** The policy and the settings may be others than when the change was made. */
 function mayWrite(root: string, { access, reader }: Snapshot, file: FileChange): boolean {
-  const [first = "", ...others] = pagesOf(file);
+  const [first = "", ...others] = brainPathsOf(file);
   return (
     [first, ...others].every(
       (path) => access.canRead(path) && reader.layout.areaOf(path)?.role === "content",

@@ -1,13 +1,22 @@
 import type { Brain, Snapshot } from "../brain/brain.js";
 import { TOO_MANY_PAGES } from "../brain/indexes.js";
 import { makePage, type Page, versionOf } from "../brain/page.js";
+import type { Reader } from "../brain/reader.js";
 import { RequestError } from "../platform/errors.js";
 import { LIMITS } from "../platform/limits.js";
-import { quote } from "../platform/text.js";
+import { quote, quoteAll } from "../platform/text.js";
 import type { Tool } from "../tools/tool.js";
 import { describeErrors } from "../tools/toolbox.js";
 import { type ChangeSet, changeOfPage, type FileChange, messageOr, stateOf } from "./change-set.js";
-import { checkedPath, checkNewPath, fileOf, newFileAt, pageAt, windowsWarning } from "./destination.js";
+import {
+  checkedPath,
+  checkNewPath,
+  fileOf,
+  newFileAt,
+  pageAt,
+  twinsOf,
+  windowsWarning,
+} from "./destination.js";
 import { reviewDraft } from "./draft.js";
 import { appendText } from "./edits/append.js";
 import { replaceOnce, replaceWhole } from "./edits/replace.js";
@@ -33,7 +42,8 @@ export interface WritePlan extends ChangeSet {
   readonly previous: Page | undefined;
   readonly page: Page;
   readonly tool?: Tool | undefined;
-  readonly warning?: string | undefined;
+  /** Sentences for the reply. */
+  readonly notes?: readonly (string | undefined)[];
 }
 
 /** A new page's path is taken. */
@@ -59,8 +69,14 @@ export function planWrite(brain: Brain, snapshot: Snapshot, request: WriteReques
     previous,
     page,
     tool,
-    warning: previous ? undefined : windowsWarning(path),
+    notes: previous ? [] : [windowsWarning(path), twinWarning(reader, path)],
   };
+}
+
+function twinWarning(reader: Reader, path: string): string | undefined {
+  const twins = twinsOf(reader, path);
+  if (twins.length === 0) return undefined;
+  return `It has nearly the name of ${quoteAll(twins)}. If that is the page you meant, undo this change and write there.`;
 }
 
 function creationOf(

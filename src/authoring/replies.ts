@@ -15,13 +15,13 @@ type Line = string | false | undefined;
 
 /** Only someone who has given the whole text may learn the version that lets them replace it. */
 export function describeWrite(written: WritePlan & Receipt, showsVersion: boolean): string {
-  const { page, previous, files, warning } = written;
+  const { page, previous, files, notes = [] } = written;
   const ending = showsVersion ? ` · version: ${versionOf(page.hash)}` : ".";
   if (files.length === 0) return `Nothing to change in ${quote(page.path)}${ending}`;
   return reply(
     `${previous ? "Updated" : "Created"} ${quote(page.path)}${ending}`,
     ...receiptLines(written),
-    warning,
+    ...notes,
   );
 }
 
@@ -72,8 +72,10 @@ export function describeUndo(undo: UndoPlan & Receipt): string {
   );
 }
 
-export function receiptLines({ id, commitFailure }: Receipt): Line[] {
+export function receiptLines({ id, commitFailure, savedMeanwhile = [] }: Receipt): Line[] {
   return [
+    savedMeanwhile.length > 0 &&
+      `Someone saved these in the same moment, perhaps over the change, so check them: ${listed(savedMeanwhile)}.`,
     commitFailure && `It is saved but not committed: ${commitFailure}`,
     id ? `Change id: ${id}` : "It cannot be undone, because the server's state folder cannot be written.",
   ];

@@ -2,10 +2,25 @@ import { randomBytes } from "node:crypto";
 import type { Caller } from "../brain/access.js";
 import { errorCode, RequestError, type Warn } from "../platform/errors.js";
 import { messageOf, quote, quoteAll } from "../platform/text.js";
-import { applyChange, canApply, finishChange, isApplied, missingFolders, revertChange } from "./apply.js";
-import { type Change, type ChangeSet, changedMeanwhile } from "./change-set.js";
+import {
+  applyChange,
+  canApply,
+  finishChange,
+  isApplied,
+  missingFolders,
+  type Remains,
+  revertChange,
+} from "./apply.js";
+import {
+  brainPathsOf,
+  type Change,
+  ChangedMeanwhile,
+  type ChangeSet,
+  type FileChange,
+} from "./change-set.js";
 import type { Committer } from "./git/committer.js";
 import type { Journal } from "./journal.js";
+import { systemReason } from "./system-reason.js";
 
 /** What a change is made in, by whoever holds the writer's lock. */
 export interface Workspace {
@@ -20,51 +35,85 @@ export interface Receipt {
   readonly id?: string | undefined;
   /** Why the change, which did happen, is not committed. */
   readonly commitFailure?: string | undefined;
+  /** Files that someone else saved right after the change, perhaps from their old text. */
+  readonly savedMeanwhile?: readonly string[] | undefined;
 }
 
-/** Makes all of a change, or throws and makes none of it. */
+/** Makes all of a change, or throws and makes none of it. Where neither is possible, the error says what stands. */
 export async function transact(
   workspace: Workspace,
   caller: Caller,
   { message, files, oldFolders, hiddenLinkers = [] }: ChangeSet,
 ): Promise<Receipt> {
-  const { root, journal, committer } = workspace;
+  const { root, journal, committer, warn } = workspace;
   const stale = files.find((file) => !canApply(root, file));
-  if (stale) throw changedMeanwhile(stale);
+  if (stale) throw new ChangedMeanwhile(stale);
   const id = randomBytes(4).toString("hex");
   const change = { id, caller, message, files, oldFolders, newFolders: missingFolders(root, files) };
   const isInJournal = await begin(workspace, change);
+  const touched = new Set<FileChange>();
   let commitFailure: string | undefined;
   try {
-    await applyChange(root, change);
+    await applyChange(root, change, (file) => touched.add(file));
+    if (isInJournal) await journal.markApplied();
     commitFailure = await committer?.commit(change);
   } catch (error) {
-    await revertChange(root, change);
-    if (isInJournal) await journal.discard();
-    throw error;
+    await journal.markPending().catch((failure: unknown) => warn(messageOf(failure)));
+    const remains = await revertChange(root, change, touched);
+    if (isInJournal && remains.refused.length === 0) await journal.discard();
+    throw remains.edited.length + remains.refused.length > 0 ? partlyMade(remains, error) : error;
   }
+  await finish(workspace, change);
+  // The change stands even if this fails, since `endUnfinished` then keeps it.
+  if (isInJournal) await journal.keep(change).catch((error: unknown) => warn(messageOf(error)));
   if (hiddenLinkers.length > 0)
-    workspace.warn(
+    warn(
       `The change ${quote(message)} broke links in pages that its author cannot see: ${quoteAll(hiddenLinkers)}`,
     );
-  if (!isInJournal) return { commitFailure };
-  // The change stands even if this fails, since `endPending` then keeps it.
-  await journal.keep(change).catch((error: unknown) => workspace.warn(messageOf(error)));
-  return { id, commitFailure };
+  const savedMeanwhile = files.filter((file) => !isApplied(root, file)).flatMap(brainPathsOf);
+  return { id: isInJournal ? id : undefined, commitFailure, savedMeanwhile };
 }
 
 /** A change that a crash cut short is kept if all of its files were done, and else taken back. */
-export async function endPending({ root, journal, committer, warn }: Workspace): Promise<void> {
-  const change = journal.pending();
+export async function endUnfinished(workspace: Workspace): Promise<void> {
+  const { root, journal, committer, warn } = workspace;
+  const { change, stage } = journal.unfinished() ?? {};
   if (!change) return;
-  if (change.files.every((file) => isApplied(root, file))) {
-    await finishChange(root, change);
-    await committer?.commit(change);
+  if (stage === "applied" || change.files.every((file) => isApplied(root, file))) {
+    if (stage === "pending") await journal.markApplied();
+    await committer?.commitAfterCrash(change);
+    await finish(workspace, change);
     return journal.keep(change);
   }
-  await revertChange(root, change);
+  const remains = await revertChange(root, change);
+  warn(`The change ${quote(change.message)} was cut short. ${describeRemains(remains)}`);
+  // The next caller may be another, so only the log names the files.
+  if (remains.refused.length > 0)
+    throw new RequestError(
+      "Nothing was written, because an earlier change cannot be taken back yet. The log says more.",
+    );
   await journal.discard();
-  warn(`The change ${quote(change.message)} was cut short, and has been taken back.`);
+}
+
+/** Every text is in place by now, so a failure here costs at most a file's creation time and attributes. */
+function finish({ root, warn }: Workspace, change: Change): Promise<void> {
+  return finishChange(root, change).catch((error: unknown) =>
+    warn(`The change ${quote(change.message)} had to replace a file with a copy. ${messageOf(error)}`),
+  );
+}
+
+function partlyMade(remains: Remains, cause: unknown): RequestError {
+  const reason = systemReason(cause) ?? "another program was at work on its files";
+  return new RequestError(`The change was stopped, because ${reason}. ${describeRemains(remains)}`);
+}
+
+function describeRemains({ edited, refused }: Remains): string {
+  const names = (files: readonly FileChange[]): string => quoteAll(files.flatMap(brainPathsOf));
+  const exceptions = [
+    edited.length > 0 && `${names(edited)}, which someone has saved meanwhile, so check what is there`,
+    refused.length > 0 && `${names(refused)}, where it stands until the next write or start takes it back`,
+  ].filter(Boolean);
+  return `It has been taken back${exceptions.length > 0 ? `, but not in ${exceptions.join("; nor in ")}` : ""}.`;
 }
 
 /** One file changes atomically without a journal, so a server that has no state folder can still write. */

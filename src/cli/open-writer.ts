@@ -13,6 +13,12 @@ export async function openWriter(brain: Brain, flags: WriterFlags, warn: Warn): 
   const { PageWriter } = await import("../authoring/page-writer.js");
   const stateFolder = stateFolderOf(brain.root, flags.stateDir);
   const writer = new PageWriter(brain, { commit: flags.commit, stateFolder, warn });
-  await writer.recover();
+  await Promise.all([writer.recover(), expireJournal(brain, flags)]);
   return writer;
+}
+
+/** Removed text must not outlast its days in the journal, even if no one writes again. */
+export async function expireJournal(brain: Brain, { stateDir }: WriterFlags): Promise<void> {
+  const { expireChanges } = await import("../authoring/journal.js");
+  await expireChanges(stateFolderOf(brain.root, stateDir));
 }

@@ -18,6 +18,6 @@ test.each(["EPERM", "EBUSY"])("a rename that fails with %s for a moment is tried
     rename(from, to);
   });
   await brain.text("write_page", { path: "a.md", old: "old", new: "new" });
-  expect([readFileSync(join(brain.folder, "a.md"), "utf8"), failuresLeft]).toEqual(["new", -1]);
+  expect([readFileSync(join(brain.folder, "a.md"), "utf8"), failuresLeft]).toEqual(["new", -2]);
   expect(readdirSync(brain.folder)).toEqual(["a.md"]);
 });

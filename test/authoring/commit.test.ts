@@ -149,7 +149,7 @@ function clones() {
     commit(theirs, "Bo", "2026-01-02", files);
     git(theirs, ["push", "-q", "--force", remote, "main"]);
   };
-  return { theirs, remote, folder, push, sync: () => syncBrain(open(folder).brain, console.warn) };
+  return { theirs, remote, folder, push, sync: () => syncBrain(open(folder).brain, { warn: console.warn }) };
 }
 
 test("a sync goes on beside a person's uncommitted edit, and leaves it uncommitted", async () => {

@@ -1,5 +1,5 @@
 import childProcess from "node:child_process";
-import fs, { cpSync, existsSync, rmSync } from "node:fs";
+import fs, { cpSync, rmSync } from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -72,7 +72,7 @@ test.each([false, true])(
     const [before, images, writer] = [filesIn(folder), [], start()];
     const stop = beforeEachStep(() => {
       // Git plays no part until the files are done.
-      if (commits && existsSync(join(folder, "n"))) return;
+      if (commits && filesIn(folder)["b.md"] === FILES["b.md"]) return;
       images.push(makeFolder());
       // The lock of a dead process takes five seconds to go stale.
       cpSync(home, images.at(-1), {

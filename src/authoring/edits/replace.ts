@@ -3,13 +3,9 @@ import { sumBy } from "es-toolkit";
 import type { Offsets } from "../../parser/ranges.js";
 import { RequestError } from "../../platform/errors.js";
 import { cleanText, composed } from "../../platform/text.js";
-import { LINE_END, linesOf, withLineEndsOf } from "./stored-text.js";
+import { LINE_END, linesOf, MAX_DIFFERENCES, WORDS, withLineEndsOf } from "./stored-text.js";
 
-/** A line end with the blanks before it, a word, or any other character with its accents. */
-const WORDS = /(?:(?<![ \t])[ \t]+)?(?:\r\n?|\n)|[\p{L}\p{M}\p{N}]+|.\p{M}*/gsu;
 const LINES = /[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g;
-/** A diff takes time in proportion to this. Past it, whole lines are compared. */
-const MAX_DIFFERENCES = 1_000;
 
 export function replaceWhole(stored: string, content: string): string {
   const text = content.replace(/^\uFEFF/, "");

@@ -3,6 +3,10 @@ import type { Offsets } from "../../parser/ranges.js";
 // An edit works on a file's text as stored, and leaves as much of it as it can untouched.
 
 export const LINE_END = /\r\n?|\n/g;
+/** A line end with the blanks before it, a word, or any other character with its accents. */
+export const WORDS = /(?:(?<![ \t])[ \t]+)?(?:\r\n?|\n)|[\p{L}\p{M}\p{N}]+|.\p{M}*/gsu;
+/** A diff takes time in proportion to this, and gives up past it. */
+export const MAX_DIFFERENCES = 1_000;
 
 export interface Splice extends Offsets {
   readonly text: string;

@@ -5,8 +5,9 @@ import * as z from "zod";
 import { GitError } from "../../history/git.js";
 import { lockFolder } from "../../platform/folder-lock.js";
 import { StateFile } from "../../platform/state-file.js";
-import { isApplied } from "../apply.js";
-import { type Change, changedMeanwhile, pathsOf } from "../change-set.js";
+import { canApply, isApplied } from "../apply.js";
+import { type Change, ChangedMeanwhile, type FileChange, pathsOf } from "../change-set.js";
+import { systemReason } from "../system-reason.js";
 import { type DraftCommit, draftCommit, gitFilesOf } from "./draft-commit.js";
 import { GitIsBusy, makeCommit, withRetries } from "./make-commit.js";
 import { type Head, isIndexLocked, operationIn, readHead, type WorkTree } from "./work-tree.js";
@@ -21,7 +22,9 @@ const owedSchema = z.object({
       z.object({
         author: z.string(),
         message: z.string(),
-        files: z.array(z.object({ path: z.string(), before: entry, after: entry })),
+        files: z.array(
+          z.object({ path: z.string(), before: entry, after: entry, from: z.string().optional() }),
+        ),
       }),
     )
     .default([]),
@@ -79,29 +82,44 @@ export class Committer {
 
   /**
    * Commits a change that has just been applied, and resolves to the reason if any of it is not committed.
-   * If it throws, git has begun something meanwhile and the change must be taken back.
+   * If it throws, git has begun something meanwhile or a file was reset, and the change must be taken back.
    */
-  async commit(change: Change): Promise<string | undefined> {
-    try {
-      return await this.#commit(change);
-    } catch (error) {
-      if (!(error instanceof GitError)) throw error;
-      this.#requireIntact(change);
-      return this.#explain(error);
-    }
+  commit(change: Change): Promise<string | undefined> {
+    return this.#commit(change, () => {
+      // In this order: an operation that has come and gone may have reset the files.
+      this.#requireNoOperation();
+      const reset = change.files.find((file) => canApply(this.#root, file) && !isApplied(this.#root, file));
+      if (reset) throw new ChangedMeanwhile(reset);
+    });
   }
 
-  async #commit(change: Change): Promise<string | undefined> {
-    const earlierFailure = await this.settle();
-    const { commits } = this.#owed.read();
-    const head = await readHead(this.#tree, gitFilesOf(this.#tree, change).flatMap(pathsOf));
-    const { draft, leftOut } = await draftCommit(this.#tree, change, head, entriesAfter(head, commits));
-    this.#requireIntact(change);
-    const failure = earlierFailure ?? (await this.#make(draft, head));
-    if (!failure) return leftOut.slice(0, MAX_REASONS).join("; ") || undefined;
-    this.#requireIntact(change);
-    await this.#owed.overwrite({ commits: [...commits, draft] });
-    return `${failure.replace(/\.$/, "")}. It will be committed at the next chance.`;
+  /** The commit may have been made already, and people may have gone on from there. */
+  async commitAfterCrash(change: Change): Promise<void> {
+    this.#requireNoOperation();
+    const isEdited = ({ before, after }: FileChange): boolean =>
+      before?.path === after?.path && after?.text !== undefined && !canApply(this.#root, { before, after });
+    const files = change.files.filter((file) => isApplied(this.#root, file) || isEdited(file));
+    if (files.length > 0) await this.#commit({ ...change, files }, () => undefined);
+  }
+
+  async #commit(change: Change, requireIntact: () => void): Promise<string | undefined> {
+    try {
+      const earlierFailure = await this.settle();
+      const { commits } = this.#owed.read();
+      const head = await readHead(this.#tree, gitFilesOf(this.#tree, change).flatMap(pathsOf));
+      const { draft, leftOut } = await draftCommit(this.#tree, change, head, entriesAfter(head, commits));
+      requireIntact();
+      const failure = earlierFailure ?? (await this.#make(draft, head));
+      if (!failure) return leftOut.slice(0, MAX_REASONS).join("; ") || undefined;
+      requireIntact();
+      await this.#owed.overwrite({ commits: [...commits, draft] });
+      return `${failure.replace(/\.$/, "")}. It will be committed at the next chance.`;
+    } catch (error) {
+      const reason = error instanceof GitError ? this.#explain(error) : systemReason(error);
+      if (reason === undefined) throw error;
+      requireIntact();
+      return reason;
+    }
   }
 
   async #make(draft: DraftCommit, knownHead?: Head): Promise<string | undefined> {
@@ -122,13 +140,6 @@ export class Committer {
   #requireNoOperation(): void {
     const operation = operationIn(this.#tree);
     if (operation) throw new GitIsBusy(operation);
-  }
-
-  /** In this order: an operation that has come and gone may have reset the files. */
-  #requireIntact({ files }: Change): void {
-    this.#requireNoOperation();
-    const stale = files.find((file) => !isApplied(this.#root, file));
-    if (stale) throw changedMeanwhile(stale);
   }
 
   #explain({ message }: GitError): string {

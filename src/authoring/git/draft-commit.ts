@@ -1,11 +1,19 @@
-import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
 import { blobId } from "../../history/blob-id.js";
-import { GitError, git } from "../../history/git.js";
+import { git } from "../../history/git.js";
 import { isInTrash } from "../../platform/paths.js";
 import { quote } from "../../platform/text.js";
+import { isAsStated } from "../apply.js";
 import type { Change, FileState } from "../change-set.js";
-import { covering, gitPathOf, type Head, identityOf, quotedForGit, type WorkTree } from "./work-tree.js";
+import { mergeBlobs } from "./merge-blobs.js";
+import {
+  covering,
+  type Entries,
+  gitPathOf,
+  type Head,
+  identityOf,
+  quotedForGit,
+  type WorkTree,
+} from "./work-tree.js";
 
 /** A commit that can be made at any later time, since it names its blobs and reads no file. */
 export interface DraftCommit {
@@ -19,6 +27,8 @@ export interface EntryChange {
   readonly path: string;
   readonly before?: string | undefined;
   readonly after?: string | undefined;
+  /** The path that a moved file had. */
+  readonly from?: string | undefined;
 }
 
 interface GitFileChange {
@@ -47,37 +57,48 @@ export async function draftCommit(
   tree: WorkTree,
   change: Change,
   head: Head,
-  entries: ReadonlyMap<string, string>,
+  entries: Entries,
 ): Promise<{ readonly draft: DraftCommit; readonly leftOut: readonly string[] }> {
   const changed = gitFilesOf(tree, change);
-  const paths = changed.flatMap(({ after }) => after?.path ?? []);
-  const obstacles = await obstaclesTo(tree, paths, entries);
+  const rewritten = changed.flatMap(({ before, after }) =>
+    after && after.hash !== before?.hash ? after : [],
+  );
+  const obstacles = await obstaclesTo(
+    tree,
+    changed.flatMap(({ after }) => after?.path ?? []),
+    rewritten,
+    entries,
+  );
   const blobs = await storeFiles(
     tree,
-    paths.filter((path) => !obstacles.has(path)),
+    rewritten.filter(({ path }) => !obstacles.has(path)),
   );
   const files: EntryChange[] = [];
   for (const { before, after, isRestored } of changed) {
     const entry =
       isRestored && after ? await lastEntryOf(tree, head, after.path) : before && entries.get(before.path);
+    const from = before?.path === after?.path ? undefined : before?.path;
     if (after) {
       const [mode = "100644", committed] = entry?.split(" ") ?? [];
-      const written = blobs.get(after.path);
-      if (!written || entries.get(after.path) === `${mode} ${written}`) continue;
+      // A file that only moves takes its committed blob along, however large or filtered it is.
+      const written = blobs.get(after.path) ?? committed;
+      if (obstacles.has(after.path) || entries.get(after.path) === `${mode} ${written}`) continue;
       const blob = before
-        ? committed && (await withoutOthersEdits(tree, before, after, committed, written))
+        ? committed && written && (await withoutOthersEdits(tree, before, after, committed, written))
         : written;
       // A page may have gone to the trash with edits that git never had.
       if (!blob || (isRestored && blob !== committed)) {
         obstacles.set(
           after.path,
-          "has edits of someone else's that are not committed, and goes in with theirs",
+          committed
+            ? "has edits of someone else's that are not committed, and goes in with theirs"
+            : "was never committed, and is left for whoever made it",
         );
         continue;
       }
-      files.push({ path: after.path, before: entries.get(after.path), after: `${mode} ${blob}` });
+      files.push({ path: after.path, before: entries.get(after.path), after: `${mode} ${blob}`, from });
     }
-    if (entry && before && before.path !== after?.path) files.push({ path: before.path, before: entry });
+    if (entry && from) files.push({ path: from, before: entry });
   }
   const identity = await identityOf(tree, change.caller.kind === "user" ? change.caller.name : undefined);
   const author = (await git(tree.top, ["var", "GIT_AUTHOR_IDENT"], identity)).trim();
@@ -99,10 +120,16 @@ async function lastEntryOf({ top }: WorkTree, head: Head, path: string): Promise
 async function obstaclesTo(
   tree: WorkTree,
   paths: readonly string[],
-  entries: ReadonlyMap<string, string>,
+  rewritten: readonly FileState[],
+  entries: Entries,
 ): Promise<Map<string, string>> {
   const obstacles = new Map<string, string>();
-  const attributes = await git(tree.top, ["check-attr", "-z", "--stdin", "filter"], {}, paths.join("\0"));
+  const attributes = await git(
+    tree.top,
+    ["check-attr", "-z", "--stdin", "filter"],
+    {},
+    rewritten.map(({ path }) => path).join("\0"),
+  );
   for (const [, path = "", filter] of attributes.matchAll(/([^\0]+)\0filter\0([^\0]*)\0/g)) {
     if (filter !== "unspecified" && filter !== "unset")
       obstacles.set(path, "has a git filter, and no program that a brain names is ever run");
@@ -116,18 +143,31 @@ async function obstaclesTo(
   return obstacles;
 }
 
+/** One git reads all from the disk, and a file that someone has saved meanwhile is stored from its text. */
 async function storeFiles(
-  { top }: WorkTree,
-  paths: readonly string[],
+  tree: WorkTree,
+  files: readonly FileState[],
 ): Promise<Map<string, string | undefined>> {
-  const lines = paths.map((path) => `${quotedForGit(path)}\n`).join("");
-  const blobs = (await git(top, ["hash-object", "-w", "--stdin-paths"], {}, lines)).split("\n");
-  return new Map(paths.map((path, index) => [path, blobs[index]]));
+  const lines = files.map(({ path }) => `${quotedForGit(path)}\n`).join("");
+  const read = (await git(tree.top, ["hash-object", "-w", "--stdin-paths"], {}, lines)).split("\n");
+  const blobs = new Map<string, string | undefined>();
+  for (const [index, file] of files.entries()) {
+    const isRight = read[index] === file.hash || isAsStated(tree.top, file);
+    blobs.set(
+      file.path,
+      isRight || file.text === undefined ? read[index] : await storeText(tree, file.path, file.text),
+    );
+  }
+  return blobs;
+}
+
+async function storeText({ top }: WorkTree, path: string, text: string): Promise<string> {
+  return (await git(top, ["hash-object", "-w", "--stdin", `--path=${path}`], {}, text)).trim();
 }
 
 /** The committed blob with only this change made to it, or nothing if the change touches someone's edit. */
 async function withoutOthersEdits(
-  { top, gitFolder }: WorkTree,
+  tree: WorkTree,
   before: FileState,
   after: FileState,
   committed: string,
@@ -138,20 +178,5 @@ async function withoutOthersEdits(
   const forms = [before.text, before.text.replaceAll("\r\n", "\n")];
   const algorithm = committed.length === 40 ? "sha1" : "sha256";
   if (forms.some((text) => blobId(Buffer.from(text), algorithm) === committed)) return written;
-
-  const folder = await mkdtemp(join(gitFolder, "pagetools", "merge-"));
-  try {
-    const base = await git(top, ["hash-object", "-w", "--stdin", `--path=${after.path}`], {}, before.text);
-    for (const blob of [committed, base.trim(), written])
-      await writeFile(join(folder, blob), await git(top, ["cat-file", "blob", blob]));
-    await git(folder, ["merge-file", committed, base.trim(), written]);
-    return (
-      await git(top, ["hash-object", "-w", "--stdin"], {}, await readFile(join(folder, committed)))
-    ).trim();
-  } catch (error) {
-    if (error instanceof GitError) return undefined;
-    throw error;
-  } finally {
-    await rm(folder, { recursive: true });
-  }
+  return mergeBlobs(tree, committed, await storeText(tree, after.path, before.text), written);
 }

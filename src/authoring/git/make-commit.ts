@@ -1,8 +1,17 @@
 import { retry } from "es-toolkit";
 import { GitError, git } from "../../history/git.js";
 import { RequestError } from "../../platform/errors.js";
-import type { DraftCommit } from "./draft-commit.js";
-import { DETACHED, type Head, operationIn, quotedForGit, type WorkTree } from "./work-tree.js";
+import type { DraftCommit, EntryChange } from "./draft-commit.js";
+import { mergeBlobs } from "./merge-blobs.js";
+import {
+  DETACHED,
+  type Entries,
+  type Head,
+  operationIn,
+  quotedForGit,
+  readIndex,
+  type WorkTree,
+} from "./work-tree.js";
 
 /** Git is in a state in which it could drop a write. */
 export class GitIsBusy extends RequestError {
@@ -23,10 +32,19 @@ export async function makeCommit(tree: WorkTree, draft: DraftCommit, head: Head)
     ({ path, before, after }) => head.entries.get(path) === before && before !== after,
   );
   if (files.length === 0) return;
-  const environment = await withoutPrograms(tree);
-  const stage = (side: "before" | "after"): Promise<string> => {
+  const [environment, index] = await Promise.all([
+    withoutPrograms(tree),
+    readIndex(
+      tree,
+      files.map(({ path }) => path),
+    ),
+  ]);
+  const updated = await indexAfter(tree, files, index);
+  const stage = (entries: Entries): Promise<string> => {
     const absent = `0 ${(files[0]?.before ?? files[0]?.after ?? "").slice(7).replace(/./g, "0")}`;
-    const lines = files.map((file) => `${file[side] ?? absent}\t${file.path}\0`);
+    const lines = files
+      .filter(({ path }) => updated.get(path) !== index.get(path))
+      .map(({ path }) => `${entries.get(path) ?? absent}\t${path}\0`);
     return git(tree.top, ["update-index", "-z", "--index-info"], environment, lines.join(""));
   };
   const requireQuiet = (): void => {
@@ -44,15 +62,37 @@ export async function makeCommit(tree: WorkTree, draft: DraftCommit, head: Head)
 
   requireQuiet();
   // No rebase or merge starts while something is staged, so the second check holds until the commit is made.
-  await stage("after");
+  await stage(updated);
   try {
     requireQuiet();
     // This fails if the branch has moved on.
     await git(tree.top, ["fast-import", "--quiet", "--done"], environment, commands.join("\n"));
   } catch (error) {
-    await withRetries(() => stage("before"));
+    await withRetries(() => stage(index));
     throw error;
   }
+}
+
+/** What a person has staged stays staged, on top of the commit. Where the two conflict, it stays as it is. */
+async function indexAfter(tree: WorkTree, files: readonly EntryChange[], index: Entries): Promise<Entries> {
+  const committed = new Map(files.map(({ path, before }) => [path, before]));
+  const movedAway = new Set(files.map(({ from }) => from));
+  const updated = new Map(index);
+  for (const { path, after, from = path } of files) {
+    const [staged, before] = [index.get(from), committed.get(from)];
+    if (!after) {
+      if (staged === before || movedAway.has(path)) updated.delete(path);
+    } else if (staged === before) updated.set(path, after);
+    else if (staged && before) {
+      const merged = await mergeBlobs(tree, blobOf(staged), blobOf(before), blobOf(after));
+      updated.set(path, merged ? staged.replace(blobOf(staged), merged) : staged);
+    }
+  }
+  return updated;
+}
+
+function blobOf(entry: string): string {
+  return entry.slice(entry.indexOf(" ") + 1);
 }
 
 /** Another git holds the index or the branch only for a moment. */

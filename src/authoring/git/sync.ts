@@ -1,15 +1,16 @@
 import { execa } from "execa";
 import type { Brain } from "../../brain/brain.js";
-import { RequestError, SetupError, type Warn } from "../../platform/errors.js";
-import { plural, quoteAll } from "../../platform/text.js";
-import { PageWriter } from "../page-writer.js";
+import { RequestError, SetupError } from "../../platform/errors.js";
+import { messageOf, plural, quoteAll } from "../../platform/text.js";
+import { PageWriter, type WriterOptions } from "../page-writer.js";
+import { clearBehind, noteBehind } from "./behind.js";
 import { identityOf, operationIn, type WorkTree, workTreeOf } from "./work-tree.js";
 
 /**
  * Pulls and pushes. The files and the branch change only under the writer's lock, and the network
  * is used only outside it, so that a slow remote holds up no write. Resolves to what was done, if anything.
  */
-export async function syncBrain(brain: Brain, warn: Warn): Promise<string | undefined> {
+export async function syncBrain(brain: Brain, options: WriterOptions): Promise<string | undefined> {
   const tree = await workTreeOf(brain.root, "sync");
   requireNoOperation(tree);
   const branch = await run(tree, ["symbolic-ref", "HEAD"]);
@@ -20,10 +21,17 @@ export async function syncBrain(brain: Brain, warn: Warn): Promise<string | unde
   if (upstream) await run(tree, ["fetch", "--quiet", remote]);
   if (!upstream || !(await run(tree, ["for-each-ref", upstream])))
     throw new SetupError("The branch has no upstream to sync with. Set one with `git push --set-upstream`.");
-  await requireNothingWithdrawn(tree, upstream);
-  const pulled = await new PageWriter(brain, { commit: true, warn }).withAllCommitted(() =>
-    pull(tree, upstream),
-  );
+  let pulled: number;
+  try {
+    await requireNothingWithdrawn(tree, upstream);
+    pulled = await new PageWriter(brain, { ...options, commit: true }).withAllCommitted(() =>
+      pull(tree, upstream),
+    );
+  } catch (error) {
+    await noteBehind(tree, await run(tree, ["rev-parse", upstream]), messageOf(error));
+    throw error;
+  }
+  await clearBehind(tree);
   const pushed = await countCommits(tree, [`${upstream}..${branch}`]);
   if (pushed > 0) await run(tree, ["push", "--quiet", remote, `${branch}:${remoteBranch}`]);
   return pulled + pushed > 0 ? `Pulled ${plural(pulled, "commit")} and pushed ${pushed}.` : undefined;

@@ -14,13 +14,16 @@ export interface WorkTree {
   readonly composesNames: boolean;
 }
 
-/** What is at `HEAD`. An entry is a file's mode and blob id, as in `100644 e69de29…`. */
+/** By path, a file's mode and blob id, as in `100644 e69de29…`. */
+export type Entries = ReadonlyMap<string, string>;
+
+/** What is at `HEAD`. */
 export interface Head {
   /** Empty if `HEAD` is detached. */
   readonly branch: string;
   /** Empty before the first commit. */
   readonly commit: string;
-  readonly entries: ReadonlyMap<string, string>;
+  readonly entries: Entries;
 }
 
 export const DETACHED = "git's HEAD is detached";
@@ -70,12 +73,16 @@ export async function readHead(tree: WorkTree, paths: readonly string[]): Promis
   const branch = (await git(tree.top, ["branch", "--show-current"])).trim();
   const commit = (await git(tree.top, ["rev-list", "-1", "--ignore-missing", "HEAD", "--"])).trim();
   const listing = commit && (await git(tree.top, ["ls-tree", "-r", "-z", commit, ...covering(tree, paths)]));
-  const entries = [...listing.matchAll(/(\d+) blob (\w+)\t([^\0]+)\0/g)];
-  return {
-    branch,
-    commit,
-    entries: new Map(entries.map(([, mode, id, path = ""]) => [path, `${mode} ${id}`])),
-  };
+  return { branch, commit, entries: entriesIn(listing, /(\d+) blob (\w+)\t([^\0]+)\0/g) };
+}
+
+export async function readIndex(tree: WorkTree, paths: readonly string[]): Promise<Entries> {
+  const listing = await git(tree.top, ["ls-files", "--stage", "-z", ...covering(tree, paths)]);
+  return entriesIn(listing, /(\d+) (\w+) 0\t([^\0]+)\0/g);
+}
+
+function entriesIn(listing: string, entry: RegExp): Entries {
+  return new Map([...listing.matchAll(entry)].map(([, mode, id, path = ""]) => [path, `${mode} ${id}`]));
 }
 
 /** A path for the commands that read one from a line. */

@@ -31,10 +31,8 @@ const writeArgs = z.strictObject({
   new: z.string().optional().describe("What takes the place of old"),
   append: z.string().optional().describe("Text to add at the end; a list item joins the list"),
   section: text.optional().describe("With append: the heading whose own text it follows"),
-  set: z
-    .record(z.string().min(1), z.unknown())
-    .optional()
-    .describe("Front matter keys and values; null removes one"),
+  // The schema of a `z.record` has `propertyNames`, for which some clients refuse every tool.
+  set: z.looseObject({}).optional().describe("Front matter keys and values; null removes one"),
   message,
 });
 
