@@ -1,3 +1,4 @@
+import { groupBy, uniq } from "es-toolkit";
 import { byPosition, type Diagnostic, diagnose, PAGE_START, type Range } from "./diagnostic.js";
 import { withDialectLinks } from "./dialects/dialect-links.js";
 import { logseqBlocks } from "./dialects/logseq.js";
@@ -7,7 +8,7 @@ import { findItems, type Item, readItem } from "./items.js";
 import { type Link, locateLink } from "./links.js";
 import { MAX_LEVEL } from "./markdown/block-rules.js";
 import { findBlocks } from "./markdown/blocks.js";
-import { readMarkdown } from "./markdown/document.js";
+import { type MarkdownDocument, readMarkdown } from "./markdown/document.js";
 import { isHidden } from "./markdown/hidden.js";
 import type { Mark } from "./markdown/marks.js";
 import type { Token } from "./markdown/syntax.js";
@@ -65,34 +66,30 @@ export function parseBody(source: Source, firstLine: number): Body {
   const all = readMarkdown(text, firstLine, dialect);
   const { hidden } = all;
   const isShown = ({ start }: Offsets): boolean => !isHidden(hidden, start);
+  const hidesNothing = Object.values(hidden).every(({ length }) => length === 0);
   // A paragraph that opens with a comment may go on after it.
-  const tokens = all.tokens.filter((token) => token.type === "inline" || isShown(token));
+  const tokens = hidesNothing
+    ? all.tokens
+    : all.tokens.filter((token) => token.type === "inline" || isShown(token));
   const marks = all.marks.filter(isShown);
-  // People put a field in a `%%` comment so that it counts and is not shown.
-  const butComments = { ...hidden, comments: hidden.comments.filter(({ start }) => text[start] !== "%") };
-  const withComments = all.marks.filter(({ start }) => !isHidden(butComments, start));
   const items = findItems(text, tokens);
-  const tags = marks.flatMap((mark) => (mark.kind === "tag" ? mark : []));
-  const tagsByItem = new Map<number, Set<string>>();
-  for (const tag of tags) {
-    const item = indexAround(items, tag.start);
-    tagsByItem.set(item, (tagsByItem.get(item) ?? new Set<string>()).add(tag.text));
-  }
+  const tags = marks.filter((mark) => mark.kind === "tag");
+  const tagsByItem = groupBy(tags, ({ start }) => indexAround(items, start));
   const tagsOf = (item: number): string[] | undefined =>
-    tagsByItem.has(item) ? [...(tagsByItem.get(item) ?? [])] : undefined;
+    tagsByItem[item] && uniq(tagsByItem[item].map((tag) => tag.text));
   return {
     headings: readHeadings(source, tokens),
     blocks: [...findBlocks(text, tokens, items), ...(dialect === "logseq" ? logseqBlocks(text, items) : [])]
       .filter(({ end }) => !isHidden(hidden, end - 1))
       .map(({ id, start, end }) => ({ id, ...locator.range(start, end) })),
-    anchors: marks.flatMap((mark) => (mark.kind === "id" ? mark.text : [])),
+    anchors: marks.filter((mark) => mark.kind === "id").map((id) => id.text),
     links: withDialectLinks(source, tokens, marks)
       .filter(isShown)
       .map((link) => locateLink(link, locator)),
     definitions: all.definitions.filter(isShown).map((link) => locateLink(link, locator)),
     tags: tags.map((tag) => tag.text),
     items: items.map((item, index) => readItem(source, item, tagsOf(index))),
-    inlineFields: inlineFieldsOf(source, withComments, items),
+    inlineFields: inlineFieldsOf(source, all, items),
     fences: tokens.filter(({ type }) => type === "fence").flatMap((token) => fenceOf(source, token)),
     snippets: snippetsOf(source, marks, hidden.templates),
     storedViews: hidden.storedViews.map(({ start, end }) => ({
@@ -104,12 +101,15 @@ export function parseBody(source: Source, firstLine: number): Body {
 }
 
 function inlineFieldsOf(
-  { locator }: Source,
-  marks: readonly Mark[],
+  { text, locator }: Source,
+  { marks, hidden }: MarkdownDocument,
   items: readonly Offsets[],
 ): InlineField[] {
-  return marks.flatMap((mark) => {
-    if (mark.kind !== "field") return [];
+  // People put a field in a `%%` comment so that it counts and is not shown.
+  const uncounted = { ...hidden, comments: hidden.comments.filter(({ start }) => text[start] !== "%") };
+  const fieldMarks = marks.filter((mark) => mark.kind === "field");
+  return fieldMarks.flatMap((mark) => {
+    if (isHidden(uncounted, mark.start)) return [];
     const { content, start } = mark.inline;
     const field = findField(content, mark.start - start);
     if (!field) return [];
@@ -135,9 +135,10 @@ function snippetsOf(
     source: source.trim(),
     ...locator.range(start, end),
   });
-  const inCode = marks.flatMap((mark) => {
+  const codeMarks = marks.filter((mark) => mark.kind === "code");
+  const inCode = codeMarks.flatMap((mark) => {
     // `==` and `=>` are operators that someone writes about.
-    const [, dollar, source] = (mark.kind === "code" && /^(\$?)=(?![=>~])\s*(\S.*)/.exec(mark.text)) || [];
+    const [, dollar, source] = /^(\$?)=(?![=>~])\s*(\S.*)/.exec(mark.text) ?? [];
     return source ? snippet(dollar ? "dataviewjs" : "dataview", source, mark) : [];
   });
   const templater = templates.map((at) => snippet("templater", text.slice(at.start + 2, at.end - 2), at));

@@ -32,7 +32,8 @@ export function readHeadings({ text, dialect, locator }: Source, tokens: readonl
       open.pop();
     }
   };
-  for (const [index, { type, tag, level, map, start, end }] of tokens.entries()) {
+  for (let index = 0; index < tokens.length; index++) {
+    const { type, tag, level, map, start, end } = tokens[index] as Token;
     // Only a heading ends a section, or else the end of the list or quote that it is in.
     if (!map || (type !== "heading_open" && level >= (open.at(-1)?.level ?? 0))) continue;
     const depth = type === "heading_open" ? Number(tag[1]) : Number.POSITIVE_INFINITY;

@@ -41,7 +41,8 @@ export interface FoundItem extends Offsets {
 export function findItems(text: string, tokens: readonly Token[]): FoundItem[] {
   const items: (FoundItem & { end: number })[] = [];
   const open: number[] = [];
-  for (const [index, opening] of tokens.entries()) {
+  for (let index = 0; index < tokens.length; index++) {
+    const opening = tokens[index] as Token;
     if (opening.type !== "list_item_open") continue;
     const { start, end } = opening;
     while (open.length > 0 && (items[open.at(-1) ?? 0]?.opening.end ?? 0) <= start) open.pop();

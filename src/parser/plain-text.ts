@@ -114,6 +114,7 @@ export function plainLine(markdown: string, dialect: Dialect = "markdown"): stri
 }
 
 function withoutMarkup(markdown: string, dialect: Dialect, { signs, rules }: Syntax): string {
+  if (markdown.search(signs) < 0) return markdown;
   const plain = new PairedMarks();
   let end = 0;
   signs.lastIndex = 0;

@@ -43,7 +43,8 @@ export class Locator {
 
   /** The stored range of the clean text between two offsets. */
   range(start: number, end: number): Range {
-    const [line, endLine] = [this.lineAt(start), this.lineAt(end)];
+    const line = this.lineAt(start);
+    const endLine = end >= start && end < (this.#lineStarts[line] ?? 0) ? line : this.lineAt(end);
     return {
       line,
       column: this.#storedColumn(line, start - (this.#lineStarts[line - 1] ?? 0) + 1),
@@ -80,8 +81,9 @@ function storedColumns(stored: string, line: number): number[] {
 
 function lineStartsOf(text: string): number[] {
   const starts = [0];
-  const lineEnd = /\r\n?|\n/g;
-  while (lineEnd.test(text)) starts.push(lineEnd.lastIndex);
+  // A lone CR ends a line too. Every character keeps its index.
+  const lines = text.includes("\r") ? text.replace(/\r(?!\n)/g, "\n") : text;
+  for (let end = lines.indexOf("\n"); end >= 0; end = lines.indexOf("\n", end + 1)) starts.push(end + 1);
   return starts;
 }
 
@@ -145,7 +147,8 @@ export function indexAround(stretches: readonly Offsets[], offset: number): numb
 
 /** A binary search for the length of the run at the start of a list that passes a test. */
 function countWhile<T>(list: readonly T[], test: (item: T) => boolean): number {
-  let [low, high] = [0, list.length];
+  let low = 0;
+  let high = list.length;
   while (low < high) {
     const middle = (low + high) >>> 1;
     if (test(list[middle] as T)) low = middle + 1;

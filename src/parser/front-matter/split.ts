@@ -20,6 +20,7 @@ export interface Split<Data> {
   readonly data: Data | undefined;
 }
 
+const USUAL_LENGTH = 600;
 const OPENING = /^(?:---[ \t]*([a-z]*)|\+\+\+)(?=\n|$)/i;
 
 /** The one place that says where front matter is. Gives nothing for clean text that opens none. */
@@ -30,6 +31,21 @@ export function splitFrontMatter<Data = never>(
   const [opening, name = "toml"] = OPENING.exec(text) ?? [];
   if (opening === undefined) return undefined;
   const language = /^(ya?ml|json)?$/i.test(name) ? "yaml" : /^toml$/i.test(name) ? "toml" : "other";
+  const engine = engines[language];
+  // gray-matter copies all that it is given, and most front matter is short.
+  const head = text.slice(0, text.indexOf("\n", USUAL_LENGTH) + 1 || undefined);
+  const closed = split(head, opening, language, engine) ?? split(text, opening, language, engine);
+  const bodyOffset = closed ? Math.min(closed.between.end + "\n---\n".length, text.length) : 0;
+  return { opening, language, between: closed?.between, bodyOffset, data: closed?.data };
+}
+
+/** Gives nothing if the text has no closing line. */
+function split<Data>(
+  text: string,
+  opening: string,
+  language: Language,
+  engine: Engine<Data> | undefined,
+): { between: Offsets; data: Data | undefined } | undefined {
   const delimiter = opening.slice(0, 3);
   // gray-matter takes quadratic time over a run of blank lines, so it sees dots for those.
   const rest = `${text.slice(opening.length)}\n`.replace(/[\n\u2028\u2029]\s{64,}(?=\s)/g, (run) =>
@@ -41,7 +57,7 @@ export function splitFrontMatter<Data = never>(
       : undefined;
   const parse = (block: string): { read: Data | undefined } => {
     const between = locate(block);
-    return { read: between && engines[language]?.(between) };
+    return { read: between && engine?.(between) };
   };
   // It would run `---js` as code, so it never sees the page's own opening line. With options, it caches nothing.
   const file = matter(delimiter + rest, {
@@ -51,6 +67,5 @@ export function splitFrontMatter<Data = never>(
     engines: { [language]: parse },
   });
   const between = locate(file.matter);
-  const bodyOffset = between ? Math.min(between.end + `\n${delimiter}\n`.length, text.length) : 0;
-  return { opening, language, between, bodyOffset, data: file.data.read };
+  return between && { between, data: file.data.read };
 }

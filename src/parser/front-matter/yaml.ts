@@ -59,7 +59,7 @@ function withoutStackTraces<T>(work: () => T): T {
 
 /** The parser recurses, and V8 can abort outright on a stack that is nearly full. The lexer does not. */
 function nestsTooDeeply(source: string): boolean {
-  if (source.length < 500) return false;
+  if ((source.match(/[[{?:]|-(?!\S)/g)?.length ?? 0) <= MAX_DEPTH) return false;
   let [inBrackets, inLine] = [0, 0];
   for (const token of new Lexer().lex(source)) {
     if (token === "[" || token === "{") inBrackets++;

@@ -11,11 +11,17 @@ export function lineOf(state: StateBlock, line: number): string {
   return state.src.slice(startOf(state, line), state.eMarks[line]);
 }
 
-/** Reads blocks for as long as their lines are indented this far. */
-function tokenizeIndented(state: StateBlock, line: number, endLine: number, indent: number): void {
+/** Reads blocks for as long as their lines are indented this far. The opening token keeps the marker. */
+function tokenizeIndented(
+  state: StateBlock,
+  line: number,
+  endLine: number,
+  indent: number,
+  marker = "",
+): void {
   const { blkIndent } = state;
   state.blkIndent = indent;
-  state.push("indented_open", "", 1);
+  state.push("indented_open", "", 1).markup = marker;
   state.md.block.tokenize(state, line, endLine);
   state.push("indented_close", "", -1);
   state.blkIndent = blkIndent;
@@ -38,13 +44,14 @@ export function readAsText(state: StateBlock, line: number, next: number): void 
 /** A block that holds the rest of its opening line, and the blocks that are indented below it. */
 export function indentedBlock(opening: RegExp): BlockRule {
   return (state, line, endLine, silent) => {
-    const [shift = 0, indent = 0] = [state.tShift[line], state.sCount[line]];
+    const shift = state.tShift[line] ?? 0;
+    const indent = state.sCount[line] ?? 0;
     const marker = indent - state.blkIndent < 4 && opening.exec(lineOf(state, line))?.[0];
     if (!marker) return false;
     if (silent) return true;
     state.tShift[line] = shift + marker.length;
     state.sCount[line] = indent + 4;
-    tokenizeIndented(state, line, endLine, indent + 4);
+    tokenizeIndented(state, line, endLine, indent + 4, marker);
     state.tShift[line] = shift;
     state.sCount[line] = indent;
     return true;

@@ -7,6 +7,7 @@ export interface FoundBlock extends Offsets {
 
 /** The `^id` that ends a text, without its `^`. */
 export function blockIdOf(text: string): string | undefined {
+  if (!text.includes("^")) return undefined;
   return /(?:^|\s|\]\])\^([\w-]+)$/.exec(text.slice(-200))?.[1];
 }
 

@@ -26,7 +26,9 @@ const MAX_LABEL_MARKUP = 500;
 
 /** The `<a href>`, `<img src>` and their kin in one stretch of a text that itself starts at `offset`. */
 export function htmlLinks(text: string, html: Offsets, offset: number): FoundLink[] {
-  return [...text.slice(html.start, html.end).matchAll(TAG)].flatMap(({ 0: tag, 1: name, index }) => {
+  const markup = text.slice(html.start, html.end);
+  if (!markup.includes("=")) return [];
+  return [...markup.matchAll(TAG)].flatMap(({ 0: tag, 1: name, index }) => {
     if (!name) return [];
     const [start, end] = [html.start + index, html.start + index + tag.length];
     const isEmbed = name.toLowerCase() !== "a";
@@ -55,5 +57,6 @@ function addressesIn(tag: string): { typed: string; at: number }[] {
 }
 
 export function htmlIds(html: string): string[] {
+  if (!html.includes("=")) return [];
   return [...html.matchAll(/\s(?:id|name)=["']?([^\s"'>]+)/g)].map((match) => match[1] ?? "");
 }

@@ -12,7 +12,9 @@ import type { Tokens } from "./tokens.js";
 export type Mark = Offsets &
   (
     | { readonly kind: "link"; readonly link: FoundLink }
-    | { readonly kind: "tag" | "id" | "code"; readonly text: string }
+    | { readonly kind: "tag"; readonly text: string }
+    | { readonly kind: "id"; readonly text: string }
+    | { readonly kind: "code"; readonly text: string }
     /** The `::` of an inline field, in the text that holds it. */
     | { readonly kind: "field"; readonly inline: Token }
     /** A `%%`, a `<%`, a `<!--` that its own block does not close, and a whole comment in a block of HTML. */
@@ -51,8 +53,10 @@ export class MarkFinder {
 
   #readInline(inline: Token, children: readonly Token[]): void {
     let linkEnd = 0;
-    for (const [index, child] of children.entries()) {
-      const [start, end] = [inline.start + child.start, inline.start + child.end];
+    for (let index = 0; index < children.length; index++) {
+      const child = children[index] as Token;
+      const start = inline.start + child.start;
+      const end = inline.start + child.end;
       switch (child.type) {
         case "wiki_link":
           this.#addLink(this.#wikiLink(child.content, start));

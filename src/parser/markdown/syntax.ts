@@ -95,6 +95,30 @@ function pushToken(
 }
 
 markdown.block.State = class extends markdown.block.State {
+  /** Notes where each line starts and ends, as markdown-it does, but without looking at every character. */
+  constructor(src: string, md: typeof markdown, env: Env, tokens: PlainToken[]) {
+    super("", md, env, tokens);
+    this.src = src;
+    for (let start = 0; start < src.length; this.lineMax++) {
+      const end = src.indexOf("\n", start);
+      this.#setLine(start, end < 0 ? src.length : end);
+      start = end + 1 || src.length;
+    }
+    this.#setLine(src.length, src.length);
+  }
+
+  #setLine(start: number, end: number): void {
+    const textStart = this.skipSpaces(start);
+    let width = 0;
+    for (let index = start; index < textStart; index++)
+      width += this.src[index] === "\t" ? 4 - (width % 4) : 1;
+    this.bMarks[this.lineMax] = start;
+    this.eMarks[this.lineMax] = end;
+    this.tShift[this.lineMax] = textStart - start;
+    this.sCount[this.lineMax] = width;
+    this.bsCount[this.lineMax] = 0;
+  }
+
   override push(type: string, tag: string, nesting: -1 | 0 | 1): Token {
     spend(this.env, 1);
     // This is right for what holds other blocks. The rest are pushed once their lines are passed.

@@ -56,7 +56,8 @@ function locateBlocks(
   lineEnds: readonly number[],
 ): void {
   let cells: Offsets[] = [];
-  for (const [index, token] of tokens.entries()) {
+  for (let index = 0; index < tokens.length; index++) {
+    const token = tokens[index] as Token;
     const { type, map } = token;
     if (map) {
       if (!CONTAINERS.has(type)) token.start = starts[map[0]] ?? 0;
