@@ -40,7 +40,7 @@ test("a tool's blocks are the page's top-level fences, or else an error names th
     const page = makePage(source, Buffer.from(lines.join("\n")));
     const diagnostics = [];
     const blocks = parseToolPage(page, diagnostics).sections.filter((section) => !("text" in section));
-    const inDoubt = diagnostics.filter(({ message }) => message.startsWith("Markdown readers differ"));
+    const inDoubt = diagnostics.filter(({ code }) => code === "unclear-block");
     const fences = page.fences.filter(({ isTopLevel }) => isTopLevel);
     const linesOf = (ranges) => ranges.map(({ line }) => line).sort();
     expect(linesOf([...blocks, ...inDoubt])).toEqual(linesOf(fences));

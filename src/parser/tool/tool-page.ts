@@ -114,7 +114,7 @@ function findBlocks(page: PageText, diagnostics: Diagnostic[]): Block[] {
   }
   return fences.flatMap((fence) => {
     const block = blocks.get(fence.line);
-    if (!block) diagnostics.push(diagnose("unknown-directive", fence, RUNS_ON, RUNS_ON_HINT));
+    if (!block) diagnostics.push(diagnose("unclear-block", fence, RUNS_ON, RUNS_ON_HINT));
     return block ?? [];
   });
 }
