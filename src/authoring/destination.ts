@@ -25,10 +25,10 @@ const WINDOWS_FORBIDS = /[<>:"|?*]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
 /** As `HUMANR~1` is for `Human Resources`, also on a drive that Windows shares. */
 const WINDOWS_SHORT_NAME = /^(?=[^.]{3,8}(\.|$))[^. ]+~\d+(\.[^.]{1,3})?$/;
 const NOT_ALLOWED = "you may not write there";
-const NOT_CONTENT = "that place is ignored, read-only or outside the content roots";
+export const NOT_CONTENT = "that place is ignored, read-only or outside the content roots";
 const THROUGH_LINK = "writes never pass through a symbolic link";
 
-function cannotWrite(path: string, reason: string): RequestError {
+export function cannotWrite(path: string, reason: string): RequestError {
   return new RequestError(`${quote(path)} cannot be written: ${reason}${reason.endsWith("?") ? "" : "."}`);
 }
 
