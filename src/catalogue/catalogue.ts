@@ -1,6 +1,7 @@
+import { describeBehind, watchSync } from "../authoring/git/behind.js";
 import type { PageWriter } from "../authoring/page-writer.js";
 import type { Brain, Snapshot } from "../brain/brain.js";
-import { RequestError } from "../platform/errors.js";
+import { RequestError, type Warn } from "../platform/errors.js";
 import { didYouMean, endWith } from "../platform/suggest.js";
 import { quote } from "../platform/text.js";
 import { readTools } from "./built-in/read-tools.js";
@@ -15,13 +16,14 @@ import type {
 } from "./catalogue-tool.js";
 import { Notices } from "./notices.js";
 import { pageTools } from "./page-tools.js";
-import { widgetTools } from "./widget/data-tool.js";
+import { DATA_TOOL, widgetTools } from "./widget/data-tool.js";
 import { Recent } from "./widget/recent.js";
 
 export interface CatalogueOptions {
   /** Given only when the operator allows writes. */
   readonly writer?: PageWriter | undefined;
   readonly moreTools?: readonly ToolSource[];
+  readonly warn?: Warn;
 }
 
 export interface ToolResult {
@@ -40,13 +42,16 @@ To make or change a tool, call check_tool with no source for the guide, then wit
 export class Catalogue {
   readonly brain: Brain;
   readonly allowsWrites: boolean;
+  /** Since when the brain lacks commits that `sync` could not pull, if it does. */
+  readonly behindSince: () => Promise<string | undefined>;
   readonly notices: Notices = new Notices(this);
   readonly #recent = new Recent();
   readonly #sources: readonly ToolSource[];
 
-  constructor(brain: Brain, { writer, moreTools = [] }: CatalogueOptions = {}) {
+  constructor(brain: Brain, { writer, moreTools = [], warn = () => undefined }: CatalogueOptions = {}) {
     this.brain = brain;
     this.allowsWrites = writer !== undefined;
+    this.behindSince = watchSync(brain, warn);
     this.#sources = [
       readTools,
       ...(writer ? [writeTools(brain, writer)] : []),
@@ -79,14 +84,21 @@ export class Catalogue {
         isOnOffer = false;
         throw error;
       });
-      return { text: await tool.call(args, context), isError: false };
+      const text = await tool.call(args, context);
+      return { text: name === DATA_TOOL ? text : await this.withSyncNote(text), isError: false };
     } catch (error) {
       if (error instanceof RequestError && (isOnOffer || !options.throwsIfUnknown))
-        return { text: error.message, isError: true };
+        return { text: await this.withSyncNote(error.message), isError: true };
       throw error;
     } finally {
       stopReporting();
     }
+  }
+
+  /** Any answer may be out of date while the brain is behind, so each says so. */
+  async withSyncNote(text: string): Promise<string> {
+    const since = await this.behindSince();
+    return since ? `${text}\n\n${describeBehind(since)}` : text;
   }
 
   /** What sets this client's tools apart from those of others with the same access. */

@@ -3,7 +3,7 @@ import type { Brain } from "../brain/brain.js";
 import type { Catalogue } from "../catalogue/catalogue.js";
 import type { CodeToolHost } from "../code-tools/host.js";
 import { SetupError, type Warn } from "../platform/errors.js";
-import { openWriter, type WriterFlags } from "./open-writer.js";
+import { expireJournal, openWriter, type WriterFlags } from "./open-writer.js";
 import { warn as warnOnTerminal } from "./terminal.js";
 import { addCodeToolFlags, type CodeToolFlags, withCodeTools } from "./with-code-tools.js";
 
@@ -29,11 +29,12 @@ export async function withCatalogue(
   if (flags.commit && !flags.allowWrite) throw new SetupError("--commit needs --allow-write.");
   const { Catalogue } = await import("../catalogue/catalogue.js");
   const writer = flags.allowWrite ? await openWriter(brain, flags, warn) : undefined;
+  if (!writer) void expireJournal(brain, flags);
   await withCodeTools(brain.root, { ...flags, warn }, async (host) => {
     const options = { brain, writer, listsAll: flags.allCodeTools === true };
     const moreTools = host
       ? [new (await import("../catalogue/code-tools.js")).CodeToolSource(host, options)]
       : [];
-    await use(new Catalogue(brain, { writer, moreTools }), host);
+    await use(new Catalogue(brain, { writer, moreTools, warn }), host);
   });
 }

@@ -5,7 +5,10 @@ export type Era = "legacy" | "modern";
 export interface UncheckedMessage {
   readonly id?: unknown;
   readonly method?: unknown;
-  readonly params?: { readonly _meta?: Readonly<Record<string, unknown>> | null } | null;
+  readonly params?: {
+    readonly requestId?: unknown;
+    readonly _meta?: Readonly<Record<string, unknown>> | null;
+  } | null;
 }
 
 const FIRST_MODERN_REVISION = "2026-07-28";

@@ -110,7 +110,9 @@ async function resultOf(catalogue: Catalogue, request: McpRequest, exchange: Exc
       const snapshot = await brain.snapshot(connection.caller);
       const canWrite = catalogue.allowsWrites && snapshot.access.isWriter;
       const text = await promptText(snapshot, request.params.name, request.params.arguments ?? {}, canWrite);
-      return { messages: [{ role: "user", content: { type: "text", text } }] };
+      return {
+        messages: [{ role: "user", content: { type: "text", text: await catalogue.withSyncNote(text) } }],
+      };
     }
     case "completion/complete":
       return complete(await brain.snapshot(connection.caller), request.params);

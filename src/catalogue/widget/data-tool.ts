@@ -6,6 +6,8 @@ import type { DataPart } from "../../screens/shapes.js";
 import { toolboxOf } from "../../tools/toolbox.js";
 import { type CallContext, defineTool, type ToolSource } from "../catalogue-tool.js";
 
+export const DATA_TOOL = "widget_data";
+
 /** Even with every character escaped, a part stays under the 150,000 that Claude's apps pass on. */
 const PART_CHARACTERS = 64_000;
 
@@ -26,7 +28,7 @@ type Request = z.output<typeof args>;
 
 // Some hosts strip all but the text from a result, so the widget fetches its data as text.
 const widgetData = defineTool(
-  { name: "widget_data", title: "Widget data", description: "For the widget only. Do not call it.", args },
+  { name: DATA_TOOL, title: "Widget data", description: "For the widget only. Do not call it.", args },
   async (request, context) => JSON.stringify(await partFor(request, context).catch(forPeople)),
   { _meta: { ui: { visibility: ["app"] } } },
 );

@@ -6,7 +6,7 @@ import { ERROR_CODES } from "../protocol-error.js";
 const MAX_BATCH = 100;
 
 /** JSON that is no acceptable JSON-RPC message. */
-export class InvalidRequest extends HttpError {
+class InvalidRequest extends HttpError {
   constructor(message: string) {
     super(400, message);
   }

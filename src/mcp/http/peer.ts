@@ -4,11 +4,13 @@ import { RequestError } from "../../platform/errors.js";
 import { shorten } from "../../platform/text.js";
 import { ERROR_CODES, ProtocolError } from "../protocol-error.js";
 import type { McpRequest, Peer } from "../requests.js";
+import type { Admitted } from "./service.js";
 
 export const INTERNAL_ERROR_MESSAGE = "The server failed to answer. Its log has the cause.";
 const LOGGED_METHODS = ["tools/call", "prompts/get", "resources/read"];
 const RUNNERS = ["run_tool", "run_code_tool"];
 const MAX_LOGGED_NAME = 80;
+const MAX_LOGGED_REASON = 200;
 
 /** Undefined for the brain's owner. */
 export function userOf(identity: Identity): string | undefined {
@@ -44,6 +46,14 @@ export function peerOf(holder: { readonly identity: Identity }, log: Log): Peer 
       }
     },
   };
+}
+
+/** For a request that an SDK has turned away. */
+export function logRefusal(log: Log, { identity, response }: Admitted, failure: Error | undefined): void {
+  const status = response.statusCode;
+  if (status >= 500) logError(log, failure);
+  else if (failure && status !== 405)
+    log("refused", { user: userOf(identity), status, reason: shorten(failure.message, MAX_LOGGED_REASON) });
 }
 
 function namesIn(request: McpRequest): Record<string, string | undefined> {

@@ -21,6 +21,7 @@ export interface Site {
   /** Without one, every caller is the brain's owner. */
   readonly signIn: SignIn | undefined;
   readonly log: Log;
+  behindSince(): Promise<string | undefined>;
   status(): Promise<"ready" | "indexing" | "no-signing-keys">;
 }
 
@@ -78,7 +79,11 @@ async function answerPlainRoute(site: Site, path: string, response: ServerRespon
   if (path === "/healthz") return sendJson(response, 200, { status: "alive" });
   if (path === "/readyz") {
     const status = await site.status();
-    return sendJson(response, status === "ready" ? 200 : 503, { status });
+    // A brain that is behind still answers better than none.
+    return sendJson(response, status === "ready" ? 200 : 503, {
+      status,
+      behindSince: await site.behindSince(),
+    });
   }
   if (site.signIn && (path === METADATA_PATH || path === METADATA_PATH + MCP_PATH))
     return sendJson(response, 200, resourceMetadata(site.signIn, site.resource, site.name));

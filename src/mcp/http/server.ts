@@ -24,6 +24,7 @@ export interface HttpServer {
 }
 
 const GRACE_MILLISECONDS = 10_000;
+const SYNC_CHECK_MILLISECONDS = 60_000;
 /** Longer than a proxy keeps an idle connection, so that it never reuses one as this end closes it. */
 const IDLE_CONNECTION_MILLISECONDS = 125_000;
 
@@ -33,7 +34,13 @@ export async function serveHttp(catalogue: Catalogue, options: HttpOptions): Pro
   const resource = new URL(MCP_PATH, options.publicUrl ?? url);
   const endpoint = new Endpoint(catalogue, options);
   const open = new Set<ServerResponse>();
-  const close = (): Promise<void> => shutDown(server, endpoint, open);
+  // Asking is what tells the log, and a server may go long without a call.
+  const syncChecks = setInterval(catalogue.behindSince, SYNC_CHECK_MILLISECONDS).unref();
+  void catalogue.behindSince();
+  const close = (): Promise<void> => {
+    clearInterval(syncChecks);
+    return shutDown(server, endpoint, open);
+  };
 
   let isIndexed = false;
   const starting = Promise.resolve(options.startSignIn?.(resource)).then(
@@ -43,6 +50,7 @@ export async function serveHttp(catalogue: Catalogue, options: HttpOptions): Pro
       endpoint,
       signIn,
       log: options.log,
+      behindSince: catalogue.behindSince,
       async status() {
         if (signIn && !(await signIn.isReady())) return "no-signing-keys";
         return isIndexed ? "ready" : "indexing";

@@ -2,7 +2,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Catalogue } from "../../../src/catalogue/catalogue.js";
 import { serveHttp } from "../../../src/mcp/http/server.js";
 import { Sessions } from "../../../src/mcp/http/sessions.js";
-import { HttpSession } from "../../../src/mcp/legacy/http-session.js";
+import { LegacySession } from "../../../src/mcp/legacy/session.js";
 import { connectHttp, send } from "../../support/http.js";
 import { open } from "../../support/in-process.js";
 import { connectModernHttp } from "../../support/modern-client.js";
@@ -15,7 +15,7 @@ function sessionsOf(limits = {}) {
   const add = (name: string) => {
     vi.advanceTimersByTime(1);
     const identity = { current: () => ({ kind: "user", name, groups: [] }), expiresAt: Infinity };
-    return sessions.add(new HttpSession(identity));
+    return sessions.add(new LegacySession(identity));
   };
   return { sessions, add, users: () => sessions.all().map(({ user }) => user) };
 }
@@ -79,6 +79,14 @@ describe("a call over HTTP", () => {
     expect(await answer).toMatchObject({ status: 200, text: expect.not.stringContaining("data:") });
     expect(signal.aborted).toBe(true);
     expect(logs).toMatchObject([{ event: "call", tool: "odd", outcome: "cancelled" }]);
+  });
+
+  test("whose session ends is told so", async () => {
+    const { url, call, transport } = await serveTool(async () => {
+      await send(url, { method: "DELETE", headers: { "mcp-session-id": transport.sessionId } });
+      return new Promise(() => undefined);
+    });
+    await expect(call("odd")).rejects.toThrow("The session has ended.");
   });
 
   test("that a modern client hangs up on stops", async () => {

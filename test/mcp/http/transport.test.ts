@@ -60,9 +60,24 @@ describe("serve --http --no-auth", () => {
     const headers = { "mcp-session-id": (await send(url)).headers["mcp-session-id"] };
     expect((await send(url, { body: ping(1) })).status).toBe(400);
     const batch = await send(url, { headers, body: [ping(1), ping("b")] });
-    expect(JSON.parse(batch.text).map(({ id }) => id)).toEqual([1, "b"]);
+    expect(batch.text.match(/(?<=^data: ).*/gm).map((data) => JSON.parse(data).id)).toEqual([1, "b"]);
     expect((await send(url, { headers, method: "DELETE" })).status).toBe(200);
     expect((await send(url, { headers, body: ping(1) })).status).toBe(404);
+  });
+
+  test("keeps a notice for a client that is not listening yet", async () => {
+    const folder = makeFolder(PAGES);
+    const { url, connect } = await startHttpHere(folder);
+    const headers = { "mcp-session-id": (await send(url)).headers["mcp-session-id"] };
+    await send(url, { headers, body: { jsonrpc: "2.0", method: "notifications/initialized" } });
+    const listening = await connect();
+    await listening.toolNames();
+    writeFiles(folder, { "tools/all.md": toolPage("op: list_pages") });
+    await expect.poll(() => listening.notices).toContain("notifications/tools/list_changed");
+    const { body } = await fetch(url, { headers: { ...headers, accept: "text/event-stream" } });
+    const stream = body.pipeThrough(new TextDecoderStream()).getReader();
+    expect((await stream.read()).value).toContain("list_changed");
+    await stream.cancel();
   });
 
   test("names what is wrong with a bad request, and goes on", async () => {
@@ -71,10 +86,9 @@ describe("serve --http --no-auth", () => {
     const session = { "mcp-session-id": transport.sessionId };
     for (const [options, status, words] of [
       [{ body: "{" }, 400, "not valid JSON"],
-      [{ body: { hello: 1 } }, 400, "not a JSON-RPC message"],
+      [{ body: { hello: 1 }, headers: session }, 400, "Invalid JSON-RPC message"],
       [{ body: [] }, 400, "from 1 to 100"],
-      [{ body: [{ ...ping(1), method: "initialize" }, ping(2)] }, 400, "by itself"],
-      [{ body: [ping(1), ping(1)], headers: session }, 400, "same id"],
+      [{ body: [INITIALIZE, ping(2)] }, 400, "Only one initialization"],
       [{ body: ping(1), headers: { ...session, "mcp-protocol-version": "1999" } }, 400, "2025-11-25"],
       [{ body: { ...INITIALIZE, padding: "x".repeat(9e6) } }, 413, "at most 8 MB"],
       [{ headers: { "content-type": "text/plain" } }, 415, "application/json"],
