@@ -1,19 +1,26 @@
-import { readBlobs } from "../history/blobs.js";
-import type { Change } from "../history/history.js";
-import type { Edit, Past, Subject } from "../history/past.js";
+import { readBlobs, textIn } from "../history/blobs.js";
+import {
+  type Change,
+  changeOf,
+  filterNote,
+  type Revision,
+  type Subject,
+  writingIn,
+} from "../history/change.js";
+import type { History } from "../history/history.js";
 import { resolveSince } from "../parser/dates.js";
 import { RequestError } from "../platform/errors.js";
 import { baseName, isWithin, typedPath, withoutExtension } from "../platform/paths.js";
 import { nameKey, quote, quoteAll } from "../platform/text.js";
 import { findPage, type PageRef, pagesAtPath, rootedForms } from "./find-page.js";
-import { findTarget, type Target } from "./find-target.js";
-import { makePage, type Page } from "./page.js";
+import { findTarget, partsOfLink, type Target } from "./find-target.js";
+import { makePage } from "./page.js";
 import type { Reader } from "./reader.js";
 
 export const COMMIT_ID = /^[\da-f]{7,64}$/i;
 
 /** Why a caller gets no past text. */
-export const OBSTACLES: Readonly<Record<NonNullable<Past["obstacle"]>, string>> = {
+export const OBSTACLES: Readonly<Record<NonNullable<History["obstacle"]>, string>> = {
   "no-git": "The brain's pages are not in git, which would give the text of each change.",
   "git-failed":
     "The text of each change comes from git, which cannot read the history now. The server's log says why.",
@@ -22,20 +29,19 @@ export const OBSTACLES: Readonly<Record<NonNullable<Past["obstacle"]>, string>> 
 
 /** The page that an argument names now, or else the last one that had that path or file name. Nothing if git has no record of it. */
 export async function findSubject(reader: Reader, ref: PageRef): Promise<Subject | undefined> {
-  const past = await reader.past();
   const name = typedPath(ref.name);
   // A whole path that is gone outranks a page that only has the same name.
   const paths = rootedForms(reader, withoutExtension(name));
-  const once =
+  const [former] =
     pagesAtPath(reader, name).length > 0
       ? []
-      : formerPages(reader, past, ref, (path) => paths.includes(path));
-  if (once[0]) return once[0];
+      : await formerPages(reader, ref, (path) => paths.includes(path));
+  if (former) return former;
   try {
-    return past.subjectOf(await findPage(reader, ref));
+    return (await reader.history()).subjectOf(await findPage(reader, ref));
   } catch (error) {
     const key = nameKey(withoutExtension(name.replace(/^\[\[|\]\]$/g, "")));
-    const named = formerPages(reader, past, ref, (path) => nameKey(baseName(path)) === key);
+    const named = await formerPages(reader, ref, (path) => nameKey(baseName(path)) === key);
     if (!(error instanceof RequestError) || named.length === 0 || (await reader.named([key])).length > 0)
       throw error;
     if (named.length === 1) return named[0];
@@ -45,19 +51,17 @@ export async function findSubject(reader: Reader, ref: PageRef): Promise<Subject
 }
 
 /** The newest first. `matches` gets a path without its extension. */
-function formerPages(
+async function formerPages(
   reader: Reader,
-  past: Past,
   { within = "" }: PageRef,
   matches: (path: string) => boolean,
-): Subject[] {
+): Promise<Subject[]> {
   const folders = rootedForms(reader, within);
   const isMatch = (path: string): boolean =>
     matches(withoutExtension(path)) && folders.some((folder) => isWithin(folder, path));
-  const edits = past
-    .edits()
-    .filter(({ before }) => before.some((version) => version && isMatch(version.path)));
-  return [...new Set(edits.map(({ subject }) => subject))];
+  const revisions = await (await reader.history()).revisions();
+  const leaving = revisions.filter(({ before }) => before && isMatch(before.path));
+  return [...new Set(leaving.map(({ subject }) => subject))];
 }
 
 /** A page as it was at the end of a day, or in a commit, under the name that it had then. */
@@ -66,51 +70,69 @@ export async function targetAt(
   ref: PageRef,
   at: string,
 ): Promise<Target & { change: Change }> {
-  const now = await findTarget(reader, ref).catch((error: unknown) => {
-    if (!(error instanceof RequestError)) throw error;
-    return undefined;
-  });
-  const pageRef = now?.anchor ? { name: now.page.path } : ref;
-  return { ...(await pageAt(reader, pageRef, at)), anchor: now?.anchor ?? "" };
+  const history = await reader.history();
+  if (history.obstacle)
+    throw new RequestError(`${OBSTACLES[history.obstacle]} Leave out \`at\` to read the page as it is.`);
+  const { subject, anchor } = await findPastTarget(reader, ref);
+  const revisions = subject ? history.revisionsOf(subject) : [];
+  const revision = subject && revisionAt(reader, history, subject, at);
+  const name = quote(subject?.path ?? ref.name);
+  const oldest = revisions.at(-1);
+  if (!revision && oldest?.isCutOff)
+    throw new RequestError(`${name} at ${quote(at)} is not known. ${oldest.caveat}`);
+  if (!revision?.after) {
+    const why = revision
+      ? `It was deleted on ${revision.day}.`
+      : "list_changes with its `path` gives its history.";
+    throw new RequestError(`${name} did not exist at ${quote(at)}. ${why}`);
+  }
+  const earlier = revisions.filter(({ time, isUncommitted }) => !isUncommitted && time <= revision.time);
+  const [change = changeOf(revision)] = [revision, ...earlier].flatMap(writingIn);
+
+  const { path, blob } = revision.after;
+  // The file itself is right also where git stores it through a filter.
+  const current = blob === revisions[0]?.after?.blob && path === revision.subject.path && reader.page(path);
+  if (current) return { page: current, change, anchor };
+  const bytes = (await readBlobs(revision.subject.checkout.folder, [blob])).get(blob);
+  const area = reader.layout.areaOf(path);
+  if (!bytes || !area || textIn(bytes) === undefined)
+    throw new RequestError(
+      `The text of ${quote(path)} at ${quote(at)} is too large, is not text, or is not in this clone.`,
+    );
+  const page = makePage({ path, area, modifiedAt: change.time }, bytes);
+  return { page, change: { ...change, caveat: change.caveat ?? filterNote(revision.subject) }, anchor };
 }
 
-async function pageAt(reader: Reader, ref: PageRef, at: string): Promise<{ page: Page; change: Change }> {
-  const past = await reader.past();
-  if (past.obstacle)
-    throw new RequestError(`${OBSTACLES[past.obstacle]} Leave out \`at\` to read the page as it is.`);
-  const subject = await findSubject(reader, ref);
-  const edit = subject && editAt(reader, past, subject, at);
-  if (!edit?.after) {
-    const why = edit ? `It was deleted on ${edit.day}.` : "list_changes with its `path` gives its history.";
-    throw new RequestError(`${quote(subject?.path ?? ref.name)} did not exist at ${quote(at)}. ${why}`);
-  }
-  const { after, commit, day, time, author } = edit;
-  const change = { day, time, authors: commit ? [author] : [], isUncommitted: !commit };
-  const current = !commit && reader.page(after.path);
-  if (current) return { page: current, change };
-  const bytes = (await readBlobs(edit.subject.checkout.folder, [after.blob])).get(after.blob);
-  const area = reader.layout.areaOf(after.path);
-  if (!bytes || !area)
-    throw new RequestError(
-      `The text of ${quote(after.path)} at ${quote(at)} is too large, or is not in this clone.`,
-    );
-  return { page: makePage({ path: after.path, area, modifiedAt: time, createdAt: time }, bytes), change };
+/** As `findTarget`, also for a name that no page has any more. */
+async function findPastTarget(
+  reader: Reader,
+  ref: PageRef,
+): Promise<{ subject: Subject | undefined; anchor: string }> {
+  const [name = "", ...anchors] = partsOfLink(ref.name);
+  const unlessRefused = (error: unknown): undefined => {
+    if (!(error instanceof RequestError)) throw error;
+  };
+  const now = await findTarget(reader, ref).catch(unlessRefused);
+  if (anchors.length === 0) return { subject: await findSubject(reader, ref), anchor: "" };
+  // A name that really holds a `#` wins.
+  const whole = now?.anchor ? undefined : await findSubject(reader, ref).catch(unlessRefused);
+  if (whole) return { subject: whole, anchor: "" };
+  const anchor = now?.anchor ?? anchors.join("#").trim();
+  const isFirstPart = anchor === anchors.join("#").trim();
+  return {
+    subject: await findSubject(reader, now && !isFirstPart ? { name: now.page.path } : { ...ref, name }),
+    anchor,
+  };
 }
 
 /** `at` is only ever compared with ids that git gave us, and never handed to it. */
-function editAt(reader: Reader, past: Past, subject: Subject, at: string): Edit | undefined {
+function revisionAt(reader: Reader, history: History, subject: Subject, at: string): Revision | undefined {
   if (!COMMIT_ID.test(at)) {
     const lastDay = resolveSince(at, reader.today) ?? "";
-    return past.editsOf(subject).find(({ day }) => day <= lastDay);
+    return history.revisionsOf(subject).find(({ day }) => day <= lastDay);
   }
-  const start = at.toLowerCase();
-  const [commit, other] = past.history.committed.checkouts.flatMap(({ log }) =>
-    [...log.values()].filter(({ id }) => id.startsWith(start)),
-  );
-  if (!commit) throw new RequestError(`The brain's history has no commit ${quote(at)}.`);
+  const [commit, other] = history.commitsNamed(at.toLowerCase());
   if (other) throw new RequestError(`${quote(at)} is the start of several commits' ids. Give more of it.`);
-  // The commit may be another repository's, where the brain has submodules.
-  return subject.checkout.log.has(commit.id)
-    ? past.editAt(subject, commit)
-    : past.editsOf(subject).find(({ time }) => time <= commit.time);
+  if (commit) return history.revisionIn(subject, commit);
+  throw new RequestError([`The brain's history has no commit ${quote(at)}.`, ...history.caveats()].join(" "));
 }

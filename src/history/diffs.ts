@@ -1,14 +1,15 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { memoize, once, sumBy } from "es-toolkit";
-import type { Reader } from "../brain/reader.js";
-import { cleanText, decodeText } from "../platform/text.js";
-import { type Blobs, readBlobs, readBlobsSync } from "./blobs.js";
+import { type Blobs, readBlobs, readBlobsSync, textIn } from "./blobs.js";
+import type { Edit, Revision } from "./change.js";
 import { netDiff, type Stretch, stretchesOf } from "./diff/net-diff.js";
 import type { Diff } from "./diff/page-diff.js";
-import type { Edit } from "./past.js";
+import type { Present } from "./work-tree.js";
 
-/** Edits to one page, the newest first. */
-type Run = readonly Edit[];
+/** Changes to one page, the newest first. */
+export type Run = readonly (Revision | Edit)[];
+
+type Pages = Pick<Present, "page">;
 
 /** After this long, other calls get their turn. */
 const TURN_MILLISECONDS = 20;
@@ -16,12 +17,10 @@ const TURN_MILLISECONDS = 20;
 const BATCH_BYTES = 500_000;
 /** What a small or a deleted page counts for in a batch. */
 const LEAST_BYTES = 2_000;
-/** Reading a byte takes this share of the time that comparing it does. */
-const READING_SHARE = 1 / 4;
 
 /** The net diff of each run, or nothing where a text cannot be read. It takes one git process for each repository. */
-export async function diffsOf(reader: Reader, runs: readonly Run[]): Promise<(Diff | undefined)[]> {
-  const texts = new Texts(reader, runs);
+export async function diffsOf(pages: Pages, runs: readonly Run[]): Promise<(Diff | undefined)[]> {
+  const texts = new Texts(pages, runs);
   for (const [folder, ids] of texts.wanted) texts.add(await readBlobs(folder, [...ids]));
   const diffs: (Diff | undefined)[] = [];
   let turnStart = performance.now();
@@ -35,28 +34,28 @@ export async function diffsOf(reader: Reader, runs: readonly Run[]): Promise<(Di
 
 /**
  * Gives the diff of the edit at an index, for a query, which cannot wait and mostly wants few or none of
- * thousands. Texts are read for a batch of neighbours at a time. `spend` hears of the work, in bytes compared.
+ * thousands. Texts are read for a batch of neighbours at a time. `spend` hears of the work, in bytes read or compared.
  */
 export function lazyDiffsOf(
-  reader: Reader,
+  pages: Pages,
   edits: readonly Edit[],
   spend: (bytes: number) => void,
 ): (index: number) => Diff | undefined {
-  const batches = once(() => batchOfEach(reader, edits));
+  const batches = once(() => batchOfEach(pages, edits));
   const textsOf = memoize((batch: readonly Run[]): Texts => {
-    const texts = new Texts(reader, batch, spend);
+    const texts = new Texts(pages, batch, spend);
     for (const [folder, ids] of texts.wanted) texts.add(readBlobsSync(folder, [...ids]));
     return texts;
   });
   return memoize((index: number) => textsOf(batches()[index] ?? []).diffOf(edits.slice(index, index + 1)));
 }
 
-function batchOfEach(reader: Reader, edits: readonly Edit[]): Run[][] {
+function batchOfEach(pages: Pages, edits: readonly Edit[]): Run[][] {
   let batch: Run[] = [];
   let room = BATCH_BYTES;
   return edits.map((edit) => {
     if (room <= 0) [batch, room] = [[], BATCH_BYTES];
-    room -= Math.max(reader.page(edit.subject.path)?.size ?? 0, LEAST_BYTES);
+    room -= Math.max(pages.page(edit.subject.path)?.size ?? 0, LEAST_BYTES);
     batch.push([edit]);
     return batch;
   });
@@ -69,11 +68,11 @@ class Texts {
   readonly #byBlob = new Map([["", new Uint8Array()]]);
   readonly #spend: (bytes: number) => void;
 
-  constructor(reader: Reader, runs: readonly Run[], spend: (bytes: number) => void = () => undefined) {
+  constructor(pages: Pages, runs: readonly Run[], spend: (bytes: number) => void = () => undefined) {
     this.#spend = spend;
     for (const run of runs) {
       const { path = "", checkout: { folder = "" } = {} } = run[0]?.subject ?? {};
-      const page = reader.page(path);
+      const page = pages.page(path);
       if (page && !page.unreadable) this.#byBlob.set(page.hash, Buffer.from(page.stored));
       const ids = this.wanted.get(folder) ?? new Set();
       for (const blob of blobsOf(changingStretches(run))) if (!this.#byBlob.has(blob)) ids.add(blob);
@@ -83,7 +82,7 @@ class Texts {
 
   add(blobs: Blobs): void {
     for (const [id, bytes] of blobs) this.#byBlob.set(id, bytes);
-    this.#spend(READING_SHARE * sumBy([...blobs.values()], ({ length }) => length));
+    this.#spend(sumBy([...blobs.values()], ({ length }) => length));
   }
 
   diffOf(run: Run): Diff | undefined {
@@ -91,12 +90,10 @@ class Texts {
     const texts = new Map<string, string>();
     for (const blob of new Set(blobsOf(stretches))) {
       const bytes = this.#byBlob.get(blob);
-      if (!bytes) return undefined;
-      this.#spend(bytes.length);
-      const text = decodeText(bytes);
-      // What a filter such as git-crypt stores is no text.
-      if (text.includes("\0")) return undefined;
-      texts.set(blob, cleanText(text));
+      this.#spend(bytes?.length ?? 0);
+      const text = textIn(bytes);
+      if (text === undefined) return undefined;
+      texts.set(blob, text);
     }
     return netDiff(stretches, (blob) => texts.get(blob) ?? "");
   }

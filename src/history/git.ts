@@ -28,6 +28,13 @@ const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_D
 
 export class GitError extends Error {
   override readonly name: string = "GitError";
+  /** What git printed before it failed. */
+  readonly output: string;
+
+  constructor(message: string, output = "") {
+    super(message);
+    this.output = output;
+  }
 }
 
 /** Runs git in `folder` and returns what it prints. */
@@ -92,10 +99,14 @@ function run(
       (error, stdout, stderr) => {
         if (!error) resolve(stdout);
         else if (error.code === "ENOENT") reject(new GitError("git is not installed"));
-        else reject(new GitError(stderr.toString().trim().split("\n")[0] || error.message));
+        else reject(new GitError(reasonIn(stderr.toString()) ?? error.message, stdout.toString()));
       },
     );
     // If git ends before it has read everything, its exit status says why.
     stdin?.on("error", () => undefined).end(input);
   });
+}
+
+function reasonIn(stderr: string): string | undefined {
+  return stderr.split("\n").find((line) => line.trim() !== "" && !line.startsWith("warning:"));
 }

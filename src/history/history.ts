@@ -1,89 +1,304 @@
-import type { Page } from "../brain/page.js";
+import { uniq } from "es-toolkit";
 import { type Day, dayOf } from "../parser/dates.js";
 import { withoutWikiLinks } from "../parser/links.js";
 import { fieldAt, textAt, textsOf } from "../parser/yaml-fields.js";
-import { foldAccents, nameKey } from "../platform/text.js";
-import { blobId } from "./blob-id.js";
-import type { Checkout, Committed } from "./repository.js";
-import { SYMBOLIC_LINK } from "./tree-diff.js";
+import { oneLine } from "../platform/text.js";
+import { type LandedChange, type Lineage, newLineage } from "./branch.js";
+import {
+  type Change,
+  changeOf,
+  type Edit,
+  filterNote,
+  type Revision,
+  type Subject,
+  writingIn,
+} from "./change.js";
+import type { Commit, PageChange } from "./git-log.js";
+import type { FileChange, Version } from "./tree-diff.js";
+import { type Viewer, Visibility } from "./visibility.js";
+import { type Checkout, NOT_YET, type PageOnDisk, type Present, type WorkTree } from "./work-tree.js";
 
-export interface Change {
-  readonly day: Day;
-  /** Orders the changes of one day. */
-  readonly time: number;
-  readonly authors: readonly string[];
-  readonly isUncommitted: boolean;
-}
+export { type Change, isSamePerson } from "./change.js";
 
-export function newestFirst(a: Change, b: Change): number {
-  if (a.day !== b.day) return a.day < b.day ? 1 : -1;
-  return b.time - a.time;
-}
-
-/** By whole words, so that `ada` finds Ada Lovelace and not Adam. */
-export function isSamePerson(author: string, typed: string): boolean {
-  const words = (name: string): string => ` ${foldAccents(nameKey(name))} `;
-  return words(author).includes(words(typed));
-}
-
-/** Who changed each page, and when. */
-export class History {
-  readonly committed: Committed;
+export interface HistorySource {
+  readonly tree: WorkTree;
+  readonly present: Present;
+  readonly viewer: Viewer;
+  readonly hasFailed: boolean;
   readonly dayAt: (time: number) => Day;
-  readonly #lastChanges = new WeakMap<Page, Change>();
+  /** Of the pages that are as committed. It outlives the call, since every list wants them all. */
+  readonly lastChanges: WeakMap<PageOnDisk, Change>;
+}
 
-  constructor(committed: Committed, dayAt: (time: number) => Day) {
-    this.committed = committed;
-    this.dayAt = dayAt;
+const GIT_FAILED =
+  "Git cannot read the history now, so dates and authors come from the files, and may be those of a clone or a copy.";
+
+/**
+ * The past of a brain as one caller may see it. A version exists only if they may read the page both where it was
+ * and where it is. A page that came from a hidden path was added, for all they know.
+ */
+export class History {
+  /** Why there are no revisions to read, if so. Each page still has its dates and authors. */
+  readonly obstacle: "no-git" | "git-failed" | "not-allowed" | undefined;
+  readonly dayAt: (time: number) => Day;
+  readonly #source: HistorySource;
+  readonly #tree: WorkTree;
+  readonly #visibility: Visibility;
+  readonly #subjects = new Map<Lineage | string, Subject>();
+
+  constructor(source: HistorySource) {
+    const { tree, present, viewer, hasFailed } = source;
+    if (tree.checkouts.length === 0) this.obstacle = hasFailed ? "git-failed" : "no-git";
+    else if (!viewer.readsHistory) this.obstacle = "not-allowed";
+    this.dayAt = source.dayAt;
+    this.#source = source;
+    this.#tree = tree;
+    this.#visibility = new Visibility(tree, present, viewer);
   }
 
-  /** The repository that has this page at its `HEAD`. */
-  checkoutOf(path: string): Checkout | undefined {
-    return this.committed.checkouts.find(({ blobIds }) => blobIds.has(path));
-  }
-
-  /** The commits to a page under its present name, the newest first. */
-  commitsTo({ path }: Page): { readonly time: number; readonly author: string }[] {
-    const checkout = this.checkoutOf(path);
-    return (checkout?.byPath.get(path)?.edits ?? [])
-      .filter(({ before, after }) => (after ?? before[0])?.path === path)
-      .map(({ commit }) => ({ time: commit.time, author: checkout?.authors.get(commit.identity) ?? "" }));
-  }
-
-  lastChange(page: Page): Change {
-    let change = this.#lastChanges.get(page);
-    if (!change) {
-      change = this.committed.checkouts.length > 0 ? this.#fromGit(page) : this.#fromFrontMatter(page);
-      this.#lastChanges.set(page, change);
-    }
+  /** The last change that was more than a move. */
+  lastChange(page: PageOnDisk): Change {
+    const { lastChanges } = this.#source;
+    const change = lastChanges.get(page) ?? this.#findLastChange(page);
+    if (this.#tree.checkouts.length === 0 || !this.#tree.changeTo(page)) lastChanges.set(page, change);
     return change;
   }
 
   /** The last change from `first` on, and up to `last` if given, naming everyone who changed the page then. */
-  changeSince(page: Page, first: Day, last: Day = ""): Change | undefined {
-    const isInWindow = (day: Day): boolean => day >= first && (!last || day <= last);
+  changeSince(page: PageOnDisk, first: Day, last: Day = ""): Change | undefined {
     const latest = this.lastChange(page);
-    const commits = this.commitsTo(page).filter(({ time }) => isInWindow(this.dayAt(time)));
-    if (!commits[0]) return isInWindow(latest.day) ? latest : undefined;
-    const { time } = commits[0];
-    const shown = last && latest.day > last ? { day: this.dayAt(time), time, isUncommitted: false } : latest;
-    return { ...shown, authors: [...new Set(commits.map(({ author }) => author))] };
-  }
-
-  #fromGit(page: Page): Change {
-    const [commit] = this.commitsTo(page);
-    if (commit && holdsBlob(page, this.checkoutOf(page.path)?.blobIds.get(page.path) ?? "")) {
-      return {
-        day: this.dayAt(commit.time),
-        time: commit.time,
-        authors: [commit.author],
-        isUncommitted: false,
-      };
+    if (latest.day < first) return undefined;
+    const changes: Change[] = [];
+    for (const change of this.#changesTo(page)) {
+      if (change.day < first && !change.isUncommitted) break;
+      if (change.day >= first && (!last || change.day <= last) && !change.isCutOff) changes.push(change);
     }
-    return { day: this.dayAt(page.modifiedAt), time: page.modifiedAt, authors: [], isUncommitted: true };
+    return changes[0] && { ...changes[0], authors: uniq(changes.flatMap(({ authors }) => authors)) };
   }
 
-  #fromFrontMatter({ fields, modifiedAt }: Page): Change {
+  /** The page's first commit under any name. */
+  firstChange(page: PageOnDisk): Change | undefined {
+    const subject = this.subjectOf(page);
+    const first = subject && [...this.#revisionsOf(subject)].findLast(({ after }) => after);
+    return first && !first.isUncommitted ? changeOf(first.edits.at(-1) ?? first) : undefined;
+  }
+
+  checkoutOf(path: string): boolean {
+    return this.#tree.checkouts.length > 0 && !!this.#tree.committed(path);
+  }
+
+  /** Nothing without git. A symbolic link has its target's past. */
+  subjectOf(page: PageOnDisk): Subject | undefined {
+    const target = page.linkTarget === undefined ? page : this.#source.present.page(page.linkTarget);
+    if (!target || this.#tree.checkouts.length === 0) return undefined;
+    const committedPath = this.#tree.changeTo(target)?.before?.path ?? target.path;
+    const checkout = this.#tree.checkoutOf(committedPath);
+    return this.#subject(checkout, checkout.lineages.get(committedPath), target.path, false);
+  }
+
+  /** Of all pages, the newest first, from a day on if given. */
+  async revisions(first: Day = ""): Promise<Revision[]> {
+    if (this.obstacle) return [];
+    const { present, viewer } = this.#source;
+    const changed = (await present.load()).flatMap(
+      (page) => (!page.linkTarget && this.#tree.changeTo(page)) || [],
+    );
+    const uncommitted = [...changed, ...this.#tree.deletions];
+    const pathsNow = new Map(uncommitted.map(({ before, after }) => [before?.path, after?.path]));
+    const subjectAt = (
+      path: string,
+      checkout: Checkout,
+      lineage: Lineage | undefined,
+    ): Subject | undefined => {
+      const now = pathsNow.has(path) ? pathsNow.get(path) : path;
+      // A page that is neither here nor deleted is ignored, or outside a sparse checkout.
+      const isOpen = now ? present.has(now) && viewer.canRead(now) : this.#visibility.wasOpen(path, NOT_YET);
+      return isOpen ? this.#subject(checkout, lineage, now ?? path, !now) : undefined;
+    };
+
+    const pending = uncommitted.flatMap((change) => {
+      const { path } = (change.before ?? change.after) as Version;
+      const checkout = this.#tree.checkoutOf(path);
+      const subject = subjectAt(path, checkout, checkout.lineages.get(path));
+      return (subject && this.#uncommitted(subject, change)) ?? [];
+    });
+    // No time zone is a day off, and comparing numbers is far quicker than finding each commit's day.
+    const earliest = first ? Date.parse(first) - 86_400_000 : Number.NEGATIVE_INFINITY;
+    const landed = this.#tree.checkouts.flatMap((checkout) =>
+      checkout.changes
+        .filter(({ landing }) => landing.time >= earliest && !landing.commit.gap)
+        .flatMap((change) => {
+          const { lineage } = change;
+          const { before, after, landing } = lineage.changes[0] ?? change;
+          const subject = after
+            ? subjectAt(after.path, checkout, lineage)
+            : before &&
+              this.#visibility.wasOpen(before.path, landing.time) &&
+              this.#subject(checkout, lineage, before.path, true);
+          return (subject && this.#landed(subject, change)) || [];
+        }),
+    );
+    return [pending, landed].flatMap((list) =>
+      list.filter(({ day }) => day >= first).sort((a, b) => b.time - a.time),
+    );
+  }
+
+  /** The newest first. Where the history is cut off, the last one is the page as it then was. */
+  revisionsOf(subject: Subject): Revision[] {
+    return this.obstacle ? [] : [...this.#revisionsOf(subject)];
+  }
+
+  /** The commits whose ids start with this. */
+  commitsNamed(start: string): Commit[] {
+    return this.#tree.checkouts.flatMap(({ log }) =>
+      [...log.values()].filter(({ id }) => id.startsWith(start)),
+    );
+  }
+
+  /** What made the page as it is in a commit. It has no `after` if the page is not there. */
+  revisionIn(subject: Subject, commit: Commit): Revision | undefined {
+    const { log, landings } = subject.checkout;
+    const revisions = this.revisionsOf(subject).filter(({ isUncommitted }) => !isUncommitted);
+    // Where the brain has submodules, the commit may be another repository's.
+    if (!log.has(commit.id)) return revisions.find(({ time }) => time < commit.committedAt + 1000);
+    const times = new Map(landings.map((landing) => [landing.commit, landing.time]));
+    const offBranch: Commit[] = [];
+    let fork: Commit | undefined = commit;
+    for (; fork && !times.has(fork); fork = log.get(fork.parents[0] ?? "")) offBranch.push(fork);
+    const forkTime = (fork && times.get(fork)) ?? 0;
+    let found = revisions.find(({ time }) => time <= forkTime);
+    const versions = revisions.flatMap((revision) => [revision, ...revision.edits].map(({ after }) => after));
+    const isOurs = ({ before, after }: FileChange): boolean =>
+      found?.after
+        ? before?.path === found.after.path
+        : versions.some((own) => own && own.path === after?.path && own.blob === after.blob);
+    for (const own of offBranch.reverse()) {
+      const change = own.pages.find(isOurs);
+      const time = landings.find(({ merged }) => change && merged.includes(own))?.time;
+      if (change && time) found = this.#revision(subject, change, time, [{ ...change, commit: own }]);
+    }
+    return found;
+  }
+
+  /** On one line. Empty if the commit touched a file that the caller cannot see. */
+  messageOf({ commit, time }: Edit): string {
+    if (!commit || !this.#visibility.showsMessage(commit, time)) return "";
+    return oneLine(commit.message.replace(/(?<![.!?:\n])\n\n(?=.)/, ": "));
+  }
+
+  /** Sentences on why changes from this day on, or of all time, may be missing. */
+  caveats(first: Day = ""): string[] {
+    const cuts = this.#tree.checkouts.filter(({ landings }) => {
+      const oldest = landings.at(-1);
+      return oldest?.commit.gap && this.dayAt(oldest.time) >= first;
+    });
+    return [
+      ...cuts.map((checkout) => this.#gapNote(checkout)),
+      ...(this.#source.hasFailed ? [GIT_FAILED] : []),
+    ];
+  }
+
+  #findLastChange(page: PageOnDisk): Change {
+    const [change] = this.#changesTo(page);
+    return change ?? this.#fromFile(page);
+  }
+
+  /** The newest first, without moves. */
+  *#changesTo(page: PageOnDisk): Generator<Change> {
+    const subject = this.subjectOf(page);
+    if (!subject) return yield this.#fromFile(page);
+    for (const revision of this.#revisionsOf(subject)) yield* writingIn(revision);
+  }
+
+  *#revisionsOf(subject: Subject): Generator<Revision> {
+    const { path, isDeleted, lineage } = subject;
+    const page = isDeleted ? undefined : this.#source.present.page(path);
+    const head = lineage.changes[0]?.after;
+    const change = page ? this.#tree.changeTo(page) : head && { before: head, after: undefined };
+    const pending = change && this.#uncommitted(subject, change);
+    if (pending) yield pending;
+    for (const landed of lineage.changes) {
+      const revision = this.#landed(subject, landed);
+      if (revision) yield revision;
+    }
+  }
+
+  #subject(checkout: Checkout, lineage: Lineage | undefined, path: string, isDeleted: boolean): Subject {
+    const subject = this.#subjects.get(lineage ?? path) ?? {
+      path,
+      isDeleted,
+      checkout,
+      lineage: lineage ?? newLineage(),
+    };
+    this.#subjects.set(lineage ?? path, subject);
+    return subject;
+  }
+
+  #landed(subject: Subject, change: LandedChange): Revision | undefined {
+    const { landing, edits } = change;
+    const revision = this.#revision(subject, change, landing.time, edits);
+    if (!revision || edits.length > 0) return revision;
+    const unknown = { ...revision, isCutOff: !!landing.commit.gap, caveat: this.#gapNote(subject.checkout) };
+    return { ...unknown, edits: [{ ...unknown, commit: undefined }] };
+  }
+
+  #revision(
+    subject: Subject,
+    change: FileChange,
+    time: number,
+    made: readonly (PageChange & Pick<Edit, "commit">)[],
+  ): Revision | undefined {
+    const visible = this.#visiblePart(change, time, subject);
+    if (!visible) return undefined;
+    const common = { subject, time, day: this.dayAt(time), isUncommitted: false };
+    const edits = made.flatMap((edit): Edit[] => {
+      const part = this.#visiblePart(edit, time, subject);
+      const names =
+        edit.commit?.identities.map((identity) => subject.checkout.authors.get(identity) ?? "") ?? [];
+      return part
+        ? [{ ...common, ...edit, ...part, commit: edit.commit, authors: uniq(names.filter(Boolean)) }]
+        : [];
+    });
+    return { ...common, ...visible, edits, authors: uniq(edits.flatMap(({ authors }) => authors)) };
+  }
+
+  #uncommitted(subject: Subject, change: FileChange): Revision | undefined {
+    const visible = this.#visiblePart(change, NOT_YET, subject);
+    if (!visible) return undefined;
+    // A file keeps no time of its renaming or deletion, so those count as made now.
+    const isInPlace = change.after && (change.before?.path ?? subject.path) === subject.path;
+    const time = (isInPlace && this.#source.present.page(subject.path)?.modifiedAt) || Date.now();
+    const { hasFailed } = this.#source;
+    const caveat = hasFailed && !change.before ? GIT_FAILED : filterNote(subject);
+    const edit = {
+      ...visible,
+      subject,
+      time,
+      day: this.dayAt(time),
+      authors: [],
+      isUncommitted: true,
+      caveat,
+    };
+    return { ...edit, edits: [{ ...edit, commit: undefined }] };
+  }
+
+  #visiblePart(change: FileChange, time: number, subject: Subject): FileChange | undefined {
+    const [before, after] = [change.before, change.after].map((end) =>
+      this.#visibility.ifOpen(end, time, subject),
+    );
+    return before || after ? { before, after, isMoveOnly: !!change.isMoveOnly } : undefined;
+  }
+
+  #gapNote({ landings, log }: Checkout): string {
+    const oldest = landings.at(-1);
+    const gap = oldest?.commit.gap ?? [...log.values()].find((commit) => commit.gap)?.gap;
+    const cause = gap === "shallow" ? "The clone is shallow" : "The clone lacks some of git's objects";
+    return oldest?.commit.gap
+      ? `${cause}, so the dates and authors of changes up to ${this.dayAt(oldest.time)} are not known.`
+      : `${cause}, so the authors of some merged changes are not known.`;
+  }
+
+  #fromFile({ fields, modifiedAt }: PageOnDisk): Change {
     const stated = ["updated", "generated.at"].map((key) => textAt(fields, key) ?? "").find(dayOf) ?? "";
     const author = textsOf(fieldAt(fields, "author") || fieldAt(fields, "generated.by"));
     const day = dayOf(stated);
@@ -92,19 +307,7 @@ export class History {
       time: day ? Date.parse(stated) || 0 : modifiedAt,
       authors: author.map((name) => withoutWikiLinks(name)),
       isUncommitted: false,
+      caveat: this.#source.hasFailed ? GIT_FAILED : undefined,
     };
   }
-}
-
-/** Compares blob ids ourselves, since `git status` would run the repository's filters. */
-function holdsBlob(page: Page, id: string): boolean {
-  return id === page.hash || id === SYMBOLIC_LINK || !!page.unreadable || blobIdsOf(page, id).includes(id);
-}
-
-/** The ids that the page may have in the repository that `sample` is from. */
-export function blobIdsOf({ hash, stored }: Page, sample: string): string[] {
-  const algorithm = sample.length > hash.length ? "sha256" : "sha1";
-  // Git may have turned the committed line ends into CRLF on checkout.
-  const texts = [stored, stored.replaceAll("\r\n", "\n")].flatMap((text) => [text, `\uFEFF${text}`]);
-  return [hash, ...texts.map((text) => blobId(Buffer.from(text), algorithm))];
 }

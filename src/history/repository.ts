@@ -1,30 +1,17 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { xor } from "es-toolkit";
+import { uniq, xor } from "es-toolkit";
 import { cacheFile, isWorthSaving, readCache, writeCache } from "../platform/cache.js";
 import type { Warn } from "../platform/errors.js";
 import { childPath, isSkippedFolder } from "../platform/paths.js";
+import { traceBranch } from "./branch.js";
+import { Committed } from "./committed.js";
 import { GitError, git } from "./git.js";
-import { type GitLog, readAuthors, readLog, readTree } from "./git-log.js";
+import { GitIndex, readFiltered } from "./git-index.js";
+import { type GitLog, readAuthors, readLog } from "./git-log.js";
 import { findGitFolders, type GitFolders, gitFolderAbove, headSignature, shallowCommits } from "./head.js";
-import { type Lineages, traceLineages } from "./lineage.js";
-import type { Location } from "./tree-diff.js";
-
-/** What one repository knows of the pages at one `HEAD`. */
-export interface Checkout extends Lineages, Location {
-  readonly log: GitLog;
-  readonly blobIds: ReadonlyMap<string, string>;
-  /** By a commit's identity. */
-  readonly authors: ReadonlyMap<string, string>;
-  readonly submodules: readonly string[];
-  readonly shallowCommits: string;
-}
-
-export interface Committed {
-  /** The brain's repository and its submodules, as far as they track any of its pages. */
-  readonly checkouts: readonly Checkout[];
-  readonly hasFailed: boolean;
-}
+import { type Location, readTree } from "./tree-diff.js";
+import type { Checkout } from "./work-tree.js";
 
 interface KnownLog {
   /** Whatever else the log depends on. A shallow clone can be deepened without `HEAD` moving. */
@@ -43,7 +30,7 @@ export class Repository {
   #folders: GitFolders | undefined;
   #signature: string | undefined;
   #checkout: Checkout | undefined;
-  #committed: Committed = { checkouts: [], hasFailed: false };
+  #committed: Committed | undefined;
   #known: KnownLog | undefined;
   #savedCommits = 0;
   #queue: Promise<unknown> = Promise.resolve();
@@ -68,13 +55,13 @@ export class Repository {
     const submodules = (checkout?.submodules ?? []).flatMap((name) => this.#submodule(name) ?? []);
     const parts = await Promise.all(submodules.map((submodule) => submodule.committed()));
     const checkouts = [
-      ...(checkout?.blobIds.size ? [checkout] : []),
+      ...(checkout?.lineages.size ? [checkout] : []),
       ...parts.flatMap((part) => part.checkouts),
     ];
     const hasFailed = this.#retryAt !== undefined || parts.some((part) => part.hasFailed);
     const last = this.#committed;
-    if (hasFailed !== last.hasFailed || xor(checkouts, last.checkouts).length > 0)
-      this.#committed = { checkouts, hasFailed };
+    if (hasFailed === last?.hasFailed && xor(checkouts, last.checkouts).length === 0) return last;
+    this.#committed = new Committed(checkouts, hasFailed);
     return this.#committed;
   }
 
@@ -131,12 +118,19 @@ export class Repository {
 
     const basis = [this.#folders.top, location.path, shallow].join("\0");
     const [log, tree] = await Promise.all([
-      readLog(location, head, this.#knownLog(basis)),
+      readLog(location, head, shallow, this.#knownLog(basis)),
       readTree(location, head),
     ]);
-    this.#known = { basis, log };
-    const authors = await readAuthors(location.folder, log);
-    return { ...location, ...tree, ...traceLineages(log), log, authors, shallowCommits: shallow };
+    // What is missing now may be fetched later.
+    if (![...log.values()].some(({ gap }) => gap === "missing")) this.#known = { basis, log };
+    const branch = traceBranch(log, tree.files);
+    const paths = uniq(branch.changes.flatMap(({ after }) => after?.path ?? []));
+    const [authors, filtered] = await Promise.all([
+      readAuthors(location.folder, log),
+      readFiltered(location, paths),
+    ]);
+    const index = new GitIndex(location, this.#folders.own);
+    return { ...location, ...tree, ...branch, log, authors, filtered, index, unchanged: new WeakSet() };
   }
 
   #knownLog(basis: string): GitLog | undefined {

@@ -1,13 +1,25 @@
-import { uniq } from "es-toolkit";
+import { isEqual, uniq } from "es-toolkit";
 import * as z from "zod";
 import { findPage, type PageRef, prefixTest } from "../brain/find-page.js";
 import { findSubject, OBSTACLES } from "../brain/past-page.js";
 import type { Reader } from "../brain/reader.js";
+import { unreadableNote } from "../brain/unread.js";
+import {
+  type Change,
+  changeOf,
+  type Edit,
+  filterNote,
+  isSamePerson,
+  newestFirst,
+  outcomeOf,
+  pathsOf,
+  type Revision,
+  type Subject,
+} from "../history/change.js";
 import type { Diff } from "../history/diff/page-diff.js";
-import { diffsOf } from "../history/diffs.js";
-import { type Change, isSamePerson, newestFirst } from "../history/history.js";
-import { outcomeOf, pathsOf } from "../history/outcome.js";
-import type { Edit, Past, Subject } from "../history/past.js";
+import { diffsOf, type Run } from "../history/diffs.js";
+import type { History } from "../history/history.js";
+import type { FileChange } from "../history/tree-diff.js";
 import { addDays, type Day, resolveSince } from "../parser/dates.js";
 import { RequestError } from "../platform/errors.js";
 import { withHint } from "../platform/suggest.js";
@@ -46,7 +58,6 @@ interface Window {
   /** Empty where it has no start, or no end. */
   readonly first: Day;
   readonly last: Day;
-  has(day: Day): boolean;
 }
 
 export const listChanges = defineOp({
@@ -56,11 +67,11 @@ export const listChanges = defineOp({
     "What changed: each page added, edited, renamed or deleted, with who, when, why and the changed lines. Use it for a digest or a page's history.",
   args,
   async run(reader, given): Promise<ChangesResult | Listing> {
-    const past = await reader.past();
+    const history = await reader.history();
     const window = windowOf(given, reader.today);
-    return past.obstacle
-      ? byDate(reader, past, given, window, OBSTACLES[past.obstacle])
-      : byEdits(reader, past, given, window);
+    return history.obstacle
+      ? byDate(reader, history, given, window, OBSTACLES[history.obstacle])
+      : byRevisions(reader, history, given, window);
   },
 });
 
@@ -69,30 +80,33 @@ function windowOf({ since, until, path }: Args, today: Day): Window {
   const first = (since && resolveSince(since, today)) || (path ? "" : addDays(last || today, -DEFAULT_DAYS));
   if (last && first > last)
     throw new RequestError(`\`since\` is ${first}, which is after \`until\`, ${last}.`);
-  return { first, last, has: (day) => day >= first && (!last || day <= last) };
+  return { first, last };
 }
 
 function describeWindow({ first, last }: Window): string {
   return `${first && ` since ${first}`}${last && ` until ${last}`}`;
 }
 
-async function byEdits(reader: Reader, past: Past, given: Args, window: Window): Promise<ChangesResult> {
+async function byRevisions(
+  reader: Reader,
+  history: History,
+  given: Args,
+  window: Window,
+): Promise<ChangesResult> {
   const { path, author, cursor = "" } = given;
-  const recent = await editsFrom(window.first, reader, past, path);
-  const inWindow = recent.filter(({ day }) => window.has(day));
-  const isTheirs = (edit: Edit): boolean => !author || isBy(edit, author);
-  const edits = inWindow.filter(isTheirs);
+  const revisions = await revisionsIn(window, reader, history, path);
+  const editsOf = ({ edits }: Revision): Edit[] => edits.filter((edit) => !author || isBy(edit, author));
+  // A digest compares the branch's states. One person's lines, or one page's story, need the single commits.
+  const changes: Run = path || author ? revisions.flatMap(editsOf) : revisions;
   const hasPrefix = prefixTest(reader, given.prefix);
-  const late = recent.filter(
-    (edit) =>
-      edit.day < window.first &&
-      window.has(past.arrivalDay(edit)) &&
-      isTheirs(edit) &&
-      pathsOf(edit).some(hasPrefix),
-  );
-  const runs = (path ? edits.map((edit) => [edit]) : bySubject(edits)).filter((run) =>
+  const touched = (path ? changes.map((change) => [change]) : bySubject(changes)).filter((run) =>
     run.flatMap(pathsOf).some(hasPrefix),
   );
+  const runs = touched.filter((run) => {
+    const { before, after } = endsOf(run);
+    // Others may have written between one person's commits, so equal ends do not mean that these did nothing.
+    return !isEqual(before, after) || (author && after);
+  });
 
   // A cursor with a dot asks for the rest of one entry's diff.
   const [offset = 0, diffOffset] = cursor.split(".").map(Number);
@@ -103,72 +117,85 @@ async function byEdits(reader: Reader, past: Past, given: Args, window: Window):
   const diffs = await diffsOf(reader, stretch);
   const entries = stretch.flatMap((run, index) => {
     const diff = diffs[index];
-    if (!path && diff?.length === 0 && outcomeOf(run).change === "edited") return [];
+    if (!path && diff?.length === 0 && outcomeOf(endsOf(run)).change === "edited") return [];
     return {
-      ...entryOf(reader, past, run, given.diff ? diff : [], diffOffset ?? 0),
+      ...entryOf(reader, history, run, given.diff ? diff : [], diffOffset ?? 0),
       position: offset + index,
     };
   });
 
-  const unchanged = stretch.length - entries.length;
-  const total = runs.length - unchanged;
+  const total = runs.length - (stretch.length - entries.length);
+  const unchanged = touched.length - total;
   const found = plural(total, path ? "change" : "changed page");
   const sentences = [
     `${total > 0 ? `Found ${found}` : "No changes"}${describeWindow(window)}.`,
     unchanged > 0 &&
       `Not listed: ${plural(unchanged, "page")} only reformatted, or changed and changed back.`,
-    late.length > 0 && lateNote(late),
     total > 0 && stretch.length === 0 && "None is left after this cursor.",
-    author && edits.length === 0 && authorNote(author, inWindow),
-    !!given.prefix && total === 0 && prefixNote(reader, past, given.prefix),
-    ...past.caveatsOn(stretch.flat()),
+    author && changes.length === 0 && authorNote(author, revisions),
+    !!given.prefix && total === 0 && (await prefixNote(reader, history, given.prefix)),
+    unreadableNote([], reader.leftOut().unreadableFolders()),
+    ...uniq([
+      ...history.caveats(window.first),
+      ...revisions.flatMap(({ caveat, subject }) => [caveat, filterNote(subject)]),
+    ]),
   ];
   const end = offset + stretch.length;
   const next = end < runs.length && diffOffset === undefined ? end : undefined;
   return { kind: "changes", summary: sentences.filter(Boolean).join(" "), entries, next };
 }
 
-/** At least the edits that were written or merged from that day on. */
-async function editsFrom(first: Day, reader: Reader, past: Past, path: PageRef | undefined): Promise<Edit[]> {
-  if (!path) {
-    // No time zone is a day off, and comparing numbers is far quicker than finding each commit's day.
-    const earliest = Date.parse(addDays(first, -1));
-    return past.edits((time) => time >= earliest);
-  }
-  const subject = await findSubject(reader, path);
-  return subject ? past.editsOf(subject) : [];
+async function revisionsIn(
+  { first, last }: Window,
+  reader: Reader,
+  history: History,
+  path: PageRef | undefined,
+): Promise<Revision[]> {
+  const subject = path && (await findSubject(reader, path));
+  const revisions = path ? (subject ? history.revisionsOf(subject) : []) : await history.revisions(first);
+  return revisions.filter(({ day, isCutOff }) => !isCutOff && day >= first && (!last || day <= last));
 }
 
 /** By name, or by the whole address. */
-function isBy({ author, commit }: Edit, typed: string): boolean {
-  return isSamePerson(author, typed) || !!commit?.identity.toLowerCase().endsWith(`<${typed.toLowerCase()}>`);
+function isBy({ authors, commit }: Edit, typed: string): boolean {
+  return (
+    authors.some((author) => isSamePerson(author, typed)) ||
+    !!commit?.identities.some((identity) => identity.toLowerCase().endsWith(`<${typed.toLowerCase()}>`))
+  );
 }
 
-function bySubject(edits: readonly Edit[]): Edit[][] {
-  const runs = new Map<Subject, Edit[]>();
-  for (const edit of edits) runs.get(edit.subject)?.push(edit) ?? runs.set(edit.subject, [edit]);
+function bySubject(changes: Run): Run[] {
+  const runs = new Map<Subject, Run[number][]>();
+  for (const change of changes) runs.get(change.subject)?.push(change) ?? runs.set(change.subject, [change]);
   return [...runs.values()];
+}
+
+function endsOf(run: Run): FileChange {
+  return { before: run.at(-1)?.before, after: run[0]?.after };
 }
 
 function entryOf(
   reader: Reader,
-  past: Past,
-  edits: readonly Edit[],
+  history: History,
+  run: Run,
   diff: Diff | undefined,
   diffOffset: number,
 ): Omit<ChangeEntry, "position"> {
-  const { subject, day, time, commit } = edits[0] as Edit;
-  const committed = edits.filter((edit) => edit.commit);
+  const newest = run[0] as Run[number];
+  const { subject } = newest;
+  const committed = run
+    .flatMap((change) => ("edits" in change ? change.edits : change))
+    .filter(({ commit }) => commit);
   const page = subject.isDeleted ? undefined : reader.page(subject.path);
   return {
-    ...outcomeOf(edits),
+    ...outcomeOf(endsOf(run)),
     current: page && { path: page.path, title: page.title },
-    last: { day, time, authors: uniq(committed.map(({ author }) => author)), isUncommitted: !commit },
+    last: { ...changeOf(newest), authors: uniq(run.flatMap(({ authors }) => authors)) },
     commits: committed.slice(0, MAX_COMMITS).map((edit) => ({
       id: edit.commit?.id.slice(0, SHORT_ID) ?? "",
       day: edit.day,
-      author: edit.author,
-      message: past.messageOf(edit),
+      author: edit.authors.join(", "),
+      message: history.messageOf(edit),
     })),
     commitTotal: committed.length,
     diff: diff?.slice(diffOffset, diffOffset + MAX_DIFF_LINES),
@@ -177,25 +204,19 @@ function entryOf(
   };
 }
 
-/** A branch that waited for its review would otherwise be in no week's digest. */
-function lateNote(edits: readonly Edit[]): string {
-  const [earliest] = edits.map(({ day }) => day).sort();
-  const commits = new Set(edits.map(({ commit }) => commit)).size;
-  return `Not listed: ${plural(commits, "commit")} merged in this time but written before it, which \`since: ${earliest}\` takes in.`;
-}
-
-function authorNote(typed: string, edits: readonly Edit[]): string {
+function authorNote(typed: string, changes: readonly Change[]): string {
   const hint = authorHint(
     typed,
-    edits.map(({ author }) => author),
+    changes.flatMap(({ authors }) => authors),
   );
   return hint ? withHint(`No commit's author is ${quote(typed)}.`, hint) : "";
 }
 
 /** A mistyped prefix must not read as a quiet week. */
-function prefixNote(reader: Reader, past: Past, prefix: string): string {
+async function prefixNote(reader: Reader, history: History, prefix: string): Promise<string> {
   const hasPrefix = prefixTest(reader, prefix);
-  if (reader.paths().some(hasPrefix) || past.edits().flatMap(pathsOf).some(hasPrefix)) return "";
+  if (reader.paths().some(hasPrefix) || (await history.revisions()).flatMap(pathsOf).some(hasPrefix))
+    return "";
   const { message, hint } = nothingUnder(reader, prefix);
   return withHint(message, hint);
 }
@@ -203,13 +224,12 @@ function prefixNote(reader: Reader, past: Past, prefix: string): string {
 /** Where there is no past to read, this tells no more than list_pages does. */
 async function byDate(
   reader: Reader,
-  past: Past,
+  history: History,
   given: Args,
   window: Window,
   why: string,
 ): Promise<Listing> {
   const { path, author, limit, cursor = "" } = given;
-  const history = await reader.history();
   const hasPrefix = prefixTest(reader, given.prefix);
   const changed: { path: string; title: string; change: Change }[] = [];
   for (const page of path ? [await findPage(reader, path)] : await reader.pages()) {
@@ -219,7 +239,9 @@ async function byDate(
   }
   changed.sort((a, b) => newestFirst(a.change, b.change));
   const found = changed.length > 0 ? `Found ${plural(changed.length, "changed page")}` : "No changes";
-  const note = given.prefix && prefixNote(reader, past, given.prefix);
-  const summary = [`${found}${describeWindow(window)}.`, note, why].filter(Boolean).join(" ");
+  const note = given.prefix && (await prefixNote(reader, history, given.prefix));
+  const summary = [`${found}${describeWindow(window)}.`, note, why, ...history.caveats(window.first)]
+    .filter(Boolean)
+    .join(" ");
   return paginate(changed, { limit, cursor: Number.parseInt(cursor, 10) || 0 }, summary, (entry) => entry);
 }

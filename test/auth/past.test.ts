@@ -73,6 +73,69 @@ test("a message is withheld if its commit touched a hidden page", async () => {
   expect(all).not.toContain("SECRET");
 });
 
+test.each([
+  ["a picture", [{ "hr/scan.png": "1" }]],
+  ["a base that it deleted", [{ "hr/Staff.base": null }]],
+  ["a file that it moved out", [{ "hr/Staff.base": null, "Staff.base": text("base") }]],
+  [
+    "a file that was moved in later",
+    [{ "pay.csv": text("pay") }, { "pay.csv": null, "hr/pay.csv": text("pay") }],
+  ],
+  [
+    "a file whose folder got the guarded name later",
+    [
+      { "old/scan.png": "1", "old/b.md": "b" },
+      { "old/scan.png": null },
+      { "old/b.md": null, "hr/b.md": "b" },
+    ],
+  ],
+])("a message is withheld if its commit touched %s", async (_, [files, ...later]) => {
+  const folder = history(
+    { files: { "hr/Staff.base": text("base") } },
+    { message: "SECRET", files: { "a.md": "1", ...files } },
+    ...later.map((files) => ({ files })),
+  );
+  expect(await told(open(folder), "a.md")).toContain("SECRET");
+  expect(await told(as(folder, ["hr"]), "a.md")).not.toContain("SECRET");
+});
+
+test("a page that was only moved out of a guarded folder does not name who wrote it there", async () => {
+  const folder = history(
+    { author: "Secret", files: { "hr/a.md": text("a") } },
+    { author: "Cy", files: { "hr/a.md": null, "a.md": text("a") } },
+  );
+  const { catalogue, text: ask } = as(folder, ["hr"], []);
+  const owners = await catalogue.callTool({ caller: { kind: "owner" } }, "list_pages", {});
+  expect(JSON.stringify(owners)).toContain("Secret");
+  expect(await ask("read_page", { path: "a" })).toContain(`a.md · ${daysAgo(18)} · Cy\n`);
+});
+
+test.each([
+  ["a new folder", {}, ["rules"]],
+  ["one that was there", { "people/index.md": "" }, ["rules", "leave"]],
+])("a deleted page follows its folder to %s, though a page stays behind", async (_, there, moved) => {
+  const pagesIn = (folder, textOf) =>
+    Object.fromEntries(moved.map((name) => [`${folder}/${name}.md`, textOf(name)]));
+  const folder = history(
+    { files: { "hr/pay.md": "SECRET\n", "hr/left.md": "Stays.\n", ...pagesIn("hr", text), ...there } },
+    { files: { "hr/pay.md": null } },
+    { files: { ...pagesIn("hr", () => null), ...pagesIn("people", text) } },
+  );
+  const all = await told(as(folder, ["people"]), "hr/pay.md", "pay#Top", "hr/left.md");
+  expect(all).not.toContain("SECRET");
+  expect(all).toContain("+Stays.");
+});
+
+test("a page that a branch moved into a guarded folder and then rewrote has no open past", async () => {
+  const folder = history(
+    { files: { "a.md": text("SECRET") } },
+    { files: { "a.md": null, "hr/b.md": text("SECRET") } },
+    { files: { "hr/b.md": "Rewritten.\n" } },
+    { files: { "a.md": null, "hr/b.md": "Rewritten.\n" }, parents: [1, 3] },
+  );
+  expect(await told(as(folder, ["hr"]), "a.md")).not.toContain("SECRET");
+});
+
 test("a deleted page stays guarded through its folder's renames, committed or not", async () => {
   const folder = history(
     { files: { "hr/pay/2025.md": "SECRET\n", "hr/rules.md": text("rule") } },
@@ -103,7 +166,7 @@ test.each([
 
 test("moving one page into a guarded folder hides nothing else", async () => {
   const folder = history(
-    { files: { "team/a.md": text("a"), "team/b.md": "Once.\n", "team/c.md": "c" } },
+    { files: { "team/a.md": text("a"), "team/b.md": "Once.\n", "team/c.md": "c", "hr/index.md": "" } },
     { files: { "team/b.md": null } },
     { files: { "team/a.md": null, "hr/a.md": text("a") } },
   );

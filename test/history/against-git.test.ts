@@ -1,11 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { blobId } from "../../src/history/blob-id.js";
 import { git } from "../support/folders.js";
 import { makeHistory } from "../support/git-history.js";
 import { open } from "../support/in-process.js";
 
 const PATHS = ["a.md", "b.md", "x/a.md", "x/c.md", "y/d.md"];
-const TEXTS = ["one", "two", "three"].map((word) => `${word}\n`.repeat(9));
+const dayAt = (index: number) => new Date(Date.UTC(2026, 0, 10 + index)).toISOString().slice(0, 10);
 
 const steps = fc.array(
   fc.record({
@@ -13,46 +14,96 @@ const steps = fc.array(
     back: fc.uniqueArray(fc.nat(4), { minLength: 1, maxLength: 3 }),
     /** For each path, which parent a merge takes it from. */
     sides: fc.array(fc.nat(2), { minLength: PATHS.length, maxLength: PATHS.length }),
-    writes: fc.dictionary(fc.constantFrom(...PATHS), fc.constantFrom(...TEXTS, null), { maxKeys: 2 }),
+    /** A squash takes from several parents and names only the first. */
+    isSquash: fc.boolean(),
+    /** Each path is written, or else deleted. */
+    writes: fc.dictionary(fc.constantFrom(...PATHS), fc.boolean(), { maxKeys: 2 }),
     rename: fc.option(fc.shuffledSubarray(PATHS, { minLength: 2, maxLength: 2 }), { freq: 2 }),
-    /** Clocks disagree, so a commit may be dated before its parents. */
-    skew: fc.nat(6),
+    /** A rebased commit was written this many days before it was committed. */
+    waited: fc.nat(9),
   }),
   { minLength: 12, maxLength: 24 },
 );
 
-/** Branches and merges that keep either side or neither, with renames, deletions and reverts. */
+/** Branches, squashes and merges that keep either side or neither, with renames and deletions. A commit a day. */
 function historyOf(generated) {
-  const trees = [Object.fromEntries(PATHS.slice(1).map((path) => [path, `${path}\n`]))];
-  const history = [{ author: "A0", date: "2026-01-01", files: { ...trees[0], "kept.md": "kept" } }];
-  for (const { back, sides, writes, rename, skew } of generated) {
+  const textOf = (path, index) => `${path} of day ${index}\n`.repeat(9);
+  const trees = [Object.fromEntries(PATHS.slice(1).map((path) => [path, textOf(path, 0)]))];
+  const history = [{ author: "A0", date: dayAt(0), files: { ...trees[0], "kept.md": "kept" } }];
+  for (const { back, sides, isSquash, writes, rename, waited } of generated) {
     const index = trees.length;
     const parents = [...new Set(back.map((distance) => Math.max(index - 1 - distance, 0)))];
-    const merged = PATHS.map((path, at) => [path, trees[parents[sides[at] % parents.length]][path] ?? null]);
-    const tree = { ...Object.fromEntries(merged), ...writes };
+    const tree = Object.fromEntries(
+      PATHS.map((path, at) => [path, trees[parents[sides[at] % parents.length]][path] ?? null]),
+    );
+    for (const [path, isWritten] of Object.entries(writes))
+      tree[path] = isWritten ? textOf(path, index) : null;
     if (rename) [tree[rename[0]], tree[rename[1]]] = [null, tree[rename[0]]];
     trees.push(tree);
-    const date = new Date(Date.UTC(2026, 0, 10 + index - skew)).toISOString().slice(0, 10);
-    history.push({ author: `A${index}`, date, files: tree, parents });
+    const dates = { date: dayAt(index), written: dayAt(index - waited) };
+    history.push({
+      author: `A${index}`,
+      ...dates,
+      files: tree,
+      parents: isSquash ? parents.slice(0, 1) : parents,
+    });
   }
   return history;
 }
 
-test("each page's date and author are those of git log, wherever HEAD moves", {
+/** The branch's states by git's own account, the newest first: each commit's day, and its blobs by path. */
+function statesIn(folder: string) {
+  const lines = (...args) => git(folder, args).trim().split("\n");
+  return lines("log", "--first-parent", "--format=%cs %H").map((line) => {
+    const [day, id] = line.split(" ");
+    const entries = lines("ls-tree", "-r", id).map((entry) => entry.split(/\s/));
+    return { day, blobs: Object.fromEntries(entries.map(([, , blob, path]) => [path, blob])) };
+  });
+}
+
+test("a digest has the pages that differ between the branch's states, and `at` gives those states", {
   timeout: 120_000,
 }, async () => {
-  const property = fc.asyncProperty(steps, async (generated) => {
-    const folder = makeHistory(historyOf(generated));
-    const { brain } = open(folder);
+  const windows = fc.array(fc.tuple(fc.nat(24), fc.nat(12)), { minLength: 8, maxLength: 8 });
+  const property = fc.asyncProperty(steps, windows, async (generated, spans) => {
+    const history = historyOf(generated);
+    const folder = makeHistory(history);
+    const brain = open(folder);
     const commits = git(folder, ["rev-list", "HEAD"]).trim().split("\n");
-    for (const head of [commits[Math.floor(commits.length / 2)], commits[0], commits[1]]) {
+    for (const head of [commits[Math.floor(commits.length / 2)], commits[0]]) {
       git(folder, ["reset", "--quiet", "--hard", head]);
-      const { reader } = await brain.snapshot();
-      const history = await reader.history();
+      const states = statesIn(folder);
+      const stateOn = (last) => states.find(({ day }) => day <= last) ?? { blobs: {} };
+      for (const [start, length] of spans) {
+        const [since, until] = [dayAt(start), dayAt(start + length)];
+        const [before, after] = [stateOn(dayAt(start - 1)).blobs, stateOn(until).blobs];
+        const differing = [...PATHS, "kept.md"].filter((path) => before[path] !== after[path]);
+        const digest = await brain.text("list_changes", { since, until, diff: false });
+        const named = [
+          ...digest.matchAll(/^- .*?([\w/]+\.md)\)? · \w+(?: from (\S+))?(?: (?:to|as) (\S+))?/gm),
+        ];
+        const ends = new Set(named.flatMap(([, now, from, then]) => [then ?? now, from ?? []].flat()));
+        // A page can leave a path that another with the same bytes then takes, which only a rename tells.
+        const isRenamed = (path) =>
+          named.some(([, now, from, then]) => from && [from, then ?? now].includes(path));
+        expect([...ends].filter((path) => differing.includes(path) || !isRenamed(path)).sort()).toEqual(
+          differing.sort(),
+        );
+
+        for (const path of PATHS) {
+          const { text, isError } = await brain.call("read_page", { path, at: until });
+          if (isError) continue;
+          const [, then, day, body] = /^(\S+) · (\S+).*?\n(.*)$/s.exec(text);
+          expect(day <= until).toBe(true);
+          expect(blobId(Buffer.from(body))).toBe(after[then]);
+        }
+      }
+      const { reader } = await brain.brain.snapshot();
       for (const page of await reader.pages()) {
-        const { day, authors } = history.lastChange(page);
-        const expected = git(folder, ["log", "-1", "--format=%as %aN", "--", page.path]).trim();
-        expect(`${page.path} ${day} ${authors}`).toBe(`${page.path} ${expected}`);
+        const { day } = (await reader.history()).lastChange(page);
+        const [, written] = /day (\d+)/.exec(page.text) ?? [0, 0];
+        expect(day >= dayAt(Number(written))).toBe(true);
+        expect(Object.values(stateOn(day).blobs)).toContain(page.hash);
       }
     }
   });

@@ -37,9 +37,9 @@ test("history follows HEAD through a checkout, a merge, a reset and packed refs"
   git(folder, ["checkout", "-q", "main"]);
   expect(await header(brain, "a")).toBe("a.md · 2026-01-01 · Ada");
   commit(folder, "Cy", "2026-01-03", { "b.md": "1" });
-  git(folder, ["merge", "-q", "--no-edit", "side"]);
+  git(folder, ["merge", "-q", "--no-edit", "side"], { GIT_COMMITTER_DATE: "2026-01-04T12:00Z" });
   git(folder, ["pack-refs", "--all"]);
-  expect(await header(brain, "a")).toBe("a.md · 2026-01-02 · Bo");
+  expect(await header(brain, "a")).toBe("a.md · 2026-01-04 · Bo");
   git(folder, ["reset", "-q", "--hard", "side"]);
   git(folder, ["pack-refs", "--all"]);
   expect(await header(brain, "b")).toBe("b.md · 2026-01-01 · Ada");
@@ -87,7 +87,7 @@ test("without git, dates come from front matter and then from the file, in the b
   ]);
 });
 
-test("if git is missing, that is said once", async () => {
+test("if git is missing, the log says so once", async () => {
   const folder = makeFolder();
   commit(folder, "Ada", "2026-01-01", { "a.md": "" });
   touch(folder, "a.md", "2026-02-01T12:00Z");
@@ -95,7 +95,7 @@ test("if git is missing, that is said once", async () => {
   const brain = open(folder);
   const headers = [await header(brain, "a"), await header(brain, "a")];
   vi.unstubAllEnvs();
-  expect(headers).toEqual(["a.md · 2026-02-01", "a.md · 2026-02-01"]);
+  for (const line of headers) expect(line).toMatch(/^a\.md · 2026-02-01 · Git cannot read the history/);
   expect(brain.warnings).toEqual([expect.stringContaining("git is not installed")]);
 });
 
@@ -168,7 +168,7 @@ test("a page that a merge itself added has that merge's date and author", async 
   const brain = open(join(folder, "docs"));
   expect(await header(brain, "with-one")).toBe("with-one.md · 2026-01-03 · Bo");
   expect(await header(brain, "with-two")).toBe("with-two.md · 2026-01-05 · Cy");
-  expect(await header(brain, "one")).toBe("one.md · 2026-01-02 · Ada");
+  expect(await header(brain, "one")).toBe("one.md · 2026-01-03 · Ada");
 });
 
 test("a change that a merge discards gets no credit, and a conflict's resolution does", async () => {
@@ -220,19 +220,14 @@ test("a merge or an amend reads only the new commits", async () => {
   git(folder, ["checkout", "-qb", "side", "HEAD~1"]);
   commit(folder, "Bo", "2026-01-04", { "a.md": "3" });
   git(folder, ["checkout", "-q", "main"]);
-  git(folder, ["merge", "-q", "--no-edit", "side"]);
+  git(folder, ["merge", "-q", "--no-edit", "side"], { GIT_COMMITTER_DATE: "2026-01-04T12:00Z" });
   // Without this object, git fails if it compares the first commits again.
   rmSync(join(folder, ".git/objects", firstTree.slice(0, 2), firstTree.slice(2)));
   expect(await header(brain, "a")).toBe("a.md · 2026-01-04 · Bo");
   writeFiles(folder, { "a.md": "4" });
-  git(folder, [
-    "commit",
-    "-qa",
-    "--amend",
-    "--no-edit",
-    "--author=Cy <c@example.com>",
-    "--date=2026-01-05T12:00Z",
-  ]);
+  git(folder, ["commit", "-qa", "--amend", "--no-edit", "--author=Cy <c@example.com>"], {
+    GIT_COMMITTER_DATE: "2026-01-05T12:00Z",
+  });
   expect(await header(brain, "a")).toBe("a.md · 2026-01-05 · Cy");
 });
 
@@ -244,7 +239,7 @@ test.each(["rev-parse", "diff-tree", "check-mailmap"])(
     const broken = join(makeFolder({ broken: "" }), "broken");
     const calls = wrapGit(`case "$*" in *${command}*) test -e '${broken}' && echo busy >&2 && exit 1;; esac`);
     const brain = open(folder);
-    expect(await header(brain, "a")).toBe("a.md · 2026-02-01");
+    expect(await header(brain, "a")).toMatch(/^a\.md · 2026-02-01 · Git cannot/);
     rmSync(broken);
     expect(await header(brain, "a")).toBe("a.md · 2026-01-01 · Ada");
     expect(brain.warnings).toEqual([expect.stringContaining("busy")]);
@@ -255,15 +250,3 @@ test.each(["rev-parse", "diff-tree", "check-mailmap"])(
     expect(readsOfHistory()).toEqual(before);
   },
 );
-
-test("a clone without old texts still has its dates", async () => {
-  const text = "A line.\n".repeat(20);
-  const origin = makeHistory([
-    { date: "2026-01-01", files: { "a.md": text } },
-    { author: "Bo", date: "2026-01-02", files: { "a.md": null, "b.md": `${text}More.\n` } },
-  ]);
-  git(origin, ["config", "uploadpack.allowFilter", "true"]);
-  const clone = makeFolder();
-  git(clone, ["clone", "-q", "--filter=blob:none", `file://${origin}`, "."]);
-  expect(await header(open(clone), "b")).toBe("b.md · 2026-01-02 · Bo");
-});

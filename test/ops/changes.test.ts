@@ -34,26 +34,6 @@ const week = () =>
   ]);
 
 describe("list_changes", () => {
-  test("counts what was merged in the window but written before it", async () => {
-    const brain = open(
-      makeHistory([
-        { date: "2026-01-01", files: { "a.md": "a\n" } },
-        { date: "2026-02-01", files: { "side/b.md": "b\n" } },
-        { date: "2026-02-03", files: { "side/c.md": "c\n" } },
-        { date: "2026-02-02", files: { "a.md": "main\n" }, parents: [0] },
-        { date: "2026-03-05", files: { "side/b.md": "b\n", "side/c.md": "c\n" }, parents: [3, 2] },
-      ]),
-    );
-    const since = (day, more = {}) => brain.text("list_changes", { since: day, ...more });
-    expect(await since("2026-03-01")).toBe(
-      "No changes since 2026-03-01. Not listed: 2 commits merged in this time but written before it, which `since: 2026-02-01` takes in.",
-    );
-    expect(await since("2026-03-01", { path: "c" })).toContain("`since: 2026-02-03`");
-    for (const more of [{ until: "2026-03-04" }, { prefix: "a" }, { author: "Bo" }])
-      expect(await since("2026-03-01", more)).not.toContain("merged");
-    expect(await since("2026-02-01")).toMatch(/^Found 3 changed pages since 2026-02-01\.\n/);
-  });
-
   test.each([true, false])(
     "follows a page whose move rewrote all its lines (committed: %s)",
     async (commit) => {

@@ -8,6 +8,8 @@ export interface Step {
   author?: string;
   /** A day, or a time with its zone. */
   date: string;
+  /** When it was written, if it was rebased since. */
+  written?: string;
   message?: string;
   /** `null` deletes. They apply to the first parent's files. */
   files: Record<string, string | null>;
@@ -18,19 +20,22 @@ export interface Step {
 /** A repository with a commit for each step and the last one checked out, in three processes. */
 export function makeHistory(steps: Step[], folder = makeFolder()) {
   const data = (text: string) => `data ${Buffer.byteLength(text)}\n${text}\n`;
-  const commits = steps.map(({ author = "Ada", date, message = "Edit", files, parents }, index) => {
-    const seconds = Date.parse(date.includes("T") ? date : `${date}T12:00Z`) / 1000;
-    return [
-      `reset refs/heads/main\ncommit refs/heads/main\nmark :${index + 1}\n`,
-      `committer ${author} <${author.replaceAll(" ", ".")}@example.com> ${seconds} +0000\n${data(message)}`,
-      ...(parents ?? (index > 0 ? [index - 1] : [])).map(
-        (parent, rank) => `${rank === 0 ? "from" : "merge"} :${parent + 1}\n`,
-      ),
-      ...Object.entries(files).map(([path, text]) =>
-        text === null ? `D ${path}\n` : `M 100644 inline ${path}\n${data(text)}`,
-      ),
-    ].join("");
-  });
+  const commits = steps.map(
+    ({ author = "Ada", date, written = date, message = "Edit", files, parents }, index) => {
+      const stamp = (day: string) =>
+        `${author} <${author.replaceAll(" ", ".")}@example.com> ${Date.parse(day.includes("T") ? day : `${day}T12:00Z`) / 1000} +0000`;
+      return [
+        `reset refs/heads/main\ncommit refs/heads/main\nmark :${index + 1}\n`,
+        `author ${stamp(written)}\ncommitter ${stamp(date)}\n${data(message)}`,
+        ...(parents ?? (index > 0 ? [index - 1] : [])).map(
+          (parent, rank) => `${rank === 0 ? "from" : "merge"} :${parent + 1}\n`,
+        ),
+        ...Object.entries(files).map(([path, text]) =>
+          text === null ? `D ${path}\n` : `M 100644 inline ${path}\n${data(text)}`,
+        ),
+      ].join("");
+    },
+  );
   git(folder, ["init", "--quiet", "--initial-branch=main", "--template="]);
   execFileSync("git", ["fast-import", "--quiet"], { cwd: folder, input: commits.join("") });
   git(folder, ["reset", "--quiet", "--hard"]);

@@ -74,7 +74,7 @@ function typeOf({ fields }: Page): string {
 function nodeOf(page: Page, history: History): BoardNode {
   const { time, day } = history.lastChange(page);
   const updated = time || Date.parse(day);
-  const created = Date.parse(textAt(page.fields, "created") ?? "") || history.commitsTo(page).at(-1)?.time;
+  const created = Date.parse(textAt(page.fields, "created") ?? "") || history.firstChange(page)?.time;
   return {
     id: page.path,
     type: typeOf(page),

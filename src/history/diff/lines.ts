@@ -1,3 +1,5 @@
+import { FENCE, LIST_MARKER, MARGIN } from "../../parser/markdown/markers.js";
+
 /** A line that is not blank, with as much of its setting as a diff needs. */
 export interface Line {
   readonly text: string;
@@ -9,9 +11,9 @@ export interface Line {
 
 const HEADING = /^ {0,3}#{1,6}(?:[ \t]+(.*))?$/;
 const UNDERLINE = /^ {0,3}(=+|-+)$/;
-const FENCE = /^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?!.*`)|~{3,}|\$\$$)/;
+const FENCE_OR_MATHS = new RegExp(String.raw`^${MARGIN}(${FENCE}|\$\$$)`);
 const TABLE_ROW = /^[ \t>]*\|/;
-const ITEM = /^[ \t>]*([-*+]|\d+[.)])([ \t]|$)/;
+const ITEM = new RegExp(String.raw`^[ \t>]*${LIST_MARKER}`);
 const NUMBER_BUT_ONE = /^[ \t>]*(?!1\D)\d/;
 
 /** Parsing both versions of each page in full would take many times as long as all the rest of a diff. */
@@ -28,7 +30,7 @@ export function linesOf(body: string): Line[] {
     const previous = paragraph;
     paragraph = undefined;
     if (margin === text) continue;
-    const marks = FENCE.exec(text)?.[1];
+    const marks = FENCE_OR_MATHS.exec(text)?.[1];
     // A number that a paragraph wraps before, such as a year, starts no list.
     const isItem: boolean =
       ITEM.test(text) && (previous === undefined || isInList || !NUMBER_BUT_ONE.test(text));

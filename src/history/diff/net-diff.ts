@@ -14,8 +14,8 @@ export interface Stretch {
 export function stretchesOf(changes: readonly PageChange[]): Stretch[] {
   const origins = new Map<string, string>();
   let stretches: Stretch[] = [];
-  for (const { before, after } of changes) {
-    const blobs = before.map((version) => version?.blob ?? "");
+  for (const { before, after, mergedBlobs = [] } of changes) {
+    const blobs = [before?.blob ?? "", ...mergedBlobs];
     const starts = new Set(blobs.map((blob) => origins.get(blob) ?? blob));
     const [start = ""] = starts;
     const to = after?.blob ?? "";

@@ -1,4 +1,5 @@
 import { isEqual, union } from "es-toolkit";
+import { splitFrontMatter } from "../../parser/front-matter/split.js";
 import { type FrontMatter, parseFrontMatter } from "../../parser/front-matter.js";
 import { Locator } from "../../parser/ranges.js";
 import { type Fields, type FieldValue, isFields } from "../../parser/yaml-fields.js";
@@ -25,14 +26,13 @@ export interface LineChange {
 /** The fields first, and then the lines in the page's order. */
 export type Diff = readonly (FieldChange | LineChange)[];
 
-const PLAIN_FIELD = /^([\w-]+): (\w(?:[\w .-]*\w)?)$/;
-
 /** Compares two clean texts. */
 export function diffPages(before: string, after: string): Diff {
   if (before === after) return [];
-  const [oldHead, newHead] = [before, after].map((text) => /^---\n[\w-]+:.*?\n---\n/s.exec(text)?.[0]);
-  const plain = oldHead && newHead && plainFieldChanges(oldHead, newHead);
-  if (plain) return [...plain, ...diffBodies(before.slice(oldHead.length), after.slice(newHead.length))];
+  // Reading YAML is slow, and most edits leave it alone.
+  const shared = before.slice(0, splitFrontMatter(before)?.bodyOffset ?? 0);
+  if (shared.endsWith("\n") && after.startsWith(shared))
+    return diffBodies(before.slice(shared.length), after.slice(shared.length));
   const [old, now] = [frontMatterOf(before), frontMatterOf(after)];
   // Front matter that is not wholly understood is compared as text, so that no change in it is missed.
   const head =
@@ -40,20 +40,6 @@ export function diffPages(before: string, after: string): Diff {
       ? diffAsText(before.slice(0, old.bodyOffset), after.slice(0, now.bodyOffset))
       : diffFields(old.reading.fields, now.reading.fields, "");
   return [...head, ...diffBodies(before.slice(old.bodyOffset), after.slice(now.bodyOffset))];
-}
-
-/** Reading YAML is slow, and most edits leave it alone or give a field another plain value. Nothing for the others. */
-function plainFieldChanges(before: string, after: string): FieldChange[] | undefined {
-  const [old = [], now = []] = [before, after].map((head) => head.split(/\n(?![\s#])/));
-  if (old.length !== now.length) return undefined;
-  const changes: FieldChange[] = [];
-  for (const [index, entry] of old.entries()) {
-    if (entry === now[index]) continue;
-    const [a, b] = [entry, now[index] ?? ""].map((text) => PLAIN_FIELD.exec(text));
-    if (!a?.[1] || a[1] !== b?.[1]) return undefined;
-    changes.push({ kind: "field", key: a[1], before: a[2], after: b[2] });
-  }
-  return changes;
 }
 
 function frontMatterOf(text: string): FrontMatter {

@@ -1,10 +1,9 @@
 import { memoize } from "es-toolkit";
 import { findSubject, OBSTACLES } from "../../brain/past-page.js";
+import { type Edit, newestFirst, outcomeOf, pathsOf, type Subject } from "../../history/change.js";
 import type { Diff } from "../../history/diff/page-diff.js";
 import { lazyDiffsOf } from "../../history/diffs.js";
-import { newestFirst } from "../../history/history.js";
-import { outcomeOf, pathsOf } from "../../history/outcome.js";
-import type { Edit, Past, Subject } from "../../history/past.js";
+import type { History } from "../../history/history.js";
 import { isWithin } from "../../platform/paths.js";
 import { dateOfDay } from "../clock.js";
 import type { Context } from "../context.js";
@@ -13,13 +12,13 @@ import { type Entries, type Plain, toValue } from "../value.js";
 import { foldersOf, nothingUnder, pagesIn } from "./pages.js";
 import { type Extent, pageRow, type Row, type RowKind } from "./row.js";
 
-type Field = (edit: Edit, diff: () => Diff | undefined, past: Past) => Plain;
+type Field = (edit: Edit, diff: () => Diff | undefined, history: History) => Plain;
 
 const FIELDS = new Map<string, Field>([
-  ["change", (edit) => outcomeOf([edit]).change],
+  ["change", (edit) => outcomeOf(edit).change],
   ["date", ({ day }) => dateOfDay(day)],
-  ["author", ({ author }) => author || null],
-  ["message", (edit, _, past) => past.messageOf(edit) || null],
+  ["author", ({ authors }) => oneOrAll(authors)],
+  ["message", (edit, _, history) => history.messageOf(edit) || null],
   ["added", (_, diff) => countIn(diff(), "added")],
   ["removed", (_, diff) => countIn(diff(), "removed")],
 ]);
@@ -32,13 +31,14 @@ export const changes: RowKind = {
   takesOf: "in place of under",
   isOrdered: true,
   async rows(extent, context) {
-    const { reader, past, budget, notes } = context;
-    if (past.obstacle) {
-      notes.add(`${OBSTACLES[past.obstacle]} Each page has one row, for its last change.`);
+    const { reader, history, budget, notes } = context;
+    if (history.obstacle) {
+      notes.add(`${OBSTACLES[history.obstacle]} Each page has one row, for its last change.`);
       return lastChanges(extent, context);
     }
     const edits = await editsIn(extent, context);
-    for (const caveat of past.caveatsOn(edits)) notes.add(caveat);
+    for (const caveat of history.caveats()) notes.add(caveat);
+    for (const { caveat } of edits) if (caveat) notes.add(caveat);
     // Comparing a byte takes about as long as a step.
     const diffAt = lazyDiffsOf(reader, edits, (bytes) => budget.spend(bytes));
     const rowOf = memoize(({ path, isDeleted }: Subject): Row => {
@@ -46,21 +46,28 @@ export const changes: RowKind = {
       return page ? pageRow(page) : { title: path, path, page };
     });
     return edits.map((edit, index) =>
-      withFields(rowOf(edit.subject), (name) => FIELDS.get(name)?.(edit, () => diffAt(index), past)),
+      withFields(rowOf(edit.subject), (name) => FIELDS.get(name)?.(edit, () => diffAt(index), history)),
     );
   },
 };
 
-async function editsIn({ of, under = "/" }: Extent, { reader, past, home, notes }: Context): Promise<Edit[]> {
+async function editsIn(
+  { of, under = "/" }: Extent,
+  { reader, history, home, notes }: Context,
+): Promise<Edit[]> {
   if (of) {
     const subject = await findSubject(reader, of);
-    return subject ? past.editsOf(subject) : [];
+    return (subject ? history.revisionsOf(subject) : []).flatMap(({ edits, isCutOff }) =>
+      isCutOff ? [] : edits,
+    );
   }
   const folders = foldersOf(reader, under);
-  const edits = past
-    .edits()
-    .filter((edit) => pathsOf(edit).some((path) => folders.some((folder) => isWithin(folder, path))));
-  if (edits.length === 0) notes.addAdvice(nothingUnder(reader, under.replace(/^\//, "")));
+  const isUnder = (path: string): boolean => folders.some((folder) => isWithin(folder, path));
+  const edits = (await history.revisions())
+    .flatMap((revision) => revision.edits)
+    .filter((edit) => pathsOf(edit).some(isUnder));
+  if (edits.length === 0 && !reader.paths().some(isUnder))
+    notes.addAdvice(nothingUnder(reader, under.replace(/^\//, "")));
   return edits.filter(({ subject }) => subject.path !== home);
 }
 
@@ -68,13 +75,18 @@ async function lastChanges(extent: Extent, context: Context): Promise<Row[]> {
   return (await pagesIn(extent, context))
     .map((page) => ({ page, change: context.history.lastChange(page) }))
     .sort((a, b) => newestFirst(a.change, b.change))
-    .map(({ page, change: { day, authors } }) => {
+    .map(({ page, change: { day, authors, isCutOff, caveat } }) => {
+      if (caveat) context.notes.add(caveat);
       const known: Record<string, Plain> = {
-        date: dateOfDay(day),
-        author: authors.length > 1 ? authors : authors[0],
+        date: isCutOff ? null : dateOfDay(day),
+        author: oneOrAll(authors),
       };
       return withFields(pageRow(page), (name) => known[name]);
     });
+}
+
+function oneOrAll(names: readonly string[]): Plain {
+  return names.length > 1 ? names : (names[0] ?? null);
 }
 
 function withFields({ title, path, page }: Row, read: (name: string) => Plain): Row {

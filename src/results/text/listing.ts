@@ -1,4 +1,4 @@
-import type { Change } from "../../history/history.js";
+import type { Change } from "../../history/change.js";
 import { formatNumber, oneLine, plural, shorten } from "../../platform/text.js";
 import type { Excerpt } from "../../search/best-line.js";
 import type { ListedPage, Listing } from "../result.js";
@@ -6,16 +6,22 @@ import { bytesOf, linesWithin, NOTE_BYTES } from "./budget.js";
 import { asText, linkTo } from "./markdown.js";
 
 /** `2026-03-01 · Ada Lovelace` */
-export function describeChange({ day, authors, isUncommitted }: Change): string {
+export function describeChange({ day, authors, isUncommitted, isCutOff }: Change): string {
   const names = shorten(oneLine(authors.join(", ")), 500);
-  return [day, names, isUncommitted && "uncommitted"].filter(Boolean).join(" · ");
+  return [isCutOff ? `${day} or earlier` : day, names, isUncommitted && "uncommitted"]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 export function renderListing(
-  { summary, entries, offset, total }: Listing,
+  { summary: found, entries, offset, total }: Listing,
   bytes: number,
   resume: string,
 ): string {
+  const caveats = entries
+    .map(({ change }) => change?.caveat)
+    .filter((caveat) => caveat && !found.includes(caveat));
+  const summary = [found, ...new Set(caveats)].join(" ");
   if (total === 0) return summary;
   if (entries.length === 0) return `${summary} None is left after this cursor.`;
   const lines = linesWithin(entries, bytes - NOTE_BYTES - bytesOf(summary + resume), renderEntry);
@@ -27,8 +33,19 @@ export function renderListing(
   return `${summary}\n\n${lines.join("\n")}${note}`;
 }
 
-export function renderEntry({ path, title, change, excerpts = [], linesLeft }: ListedPage): string {
-  const heading = `- ${linkTo(title, path)}${change ? ` · ${asText(describeChange(change))}` : ""}`;
+export function renderEntry({
+  path,
+  title,
+  change,
+  labels = [],
+  excerpts = [],
+  linesLeft,
+}: ListedPage): string {
+  const heading = [
+    `- ${linkTo(title, path)}`,
+    ...(change ? [asText(describeChange(change))] : []),
+    ...labels,
+  ].join(" · ");
   return heading + renderExcerpts(excerpts) + (linesLeft ? `\n  and ${plural(linesLeft, "more line")}` : "");
 }
 

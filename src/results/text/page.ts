@@ -12,7 +12,8 @@ export function renderPage(result: PageResult, bytes: number, resume: string): s
     throw new RequestError(
       "The cursor is past the end. The page may have changed, so read it from its start.",
     );
-  const header = `${page.path.replace(/\p{Cc}/gu, encodeURIComponent)} · ${describeChange(change)}${note ? ` · ${note}` : ""}`;
+  const path = page.path.replace(/\p{Cc}/gu, encodeURIComponent);
+  const header = [path, describeChange(change), change.caveat, note].filter(Boolean).join(" · ");
   const rest = text.slice(offset);
   const whole = `${header}${version ? ` · version: ${version}` : ""}\n${rest}`;
   if (whole.length <= bytes && bytesOf(whole) <= bytes) return whole;
