@@ -34,7 +34,7 @@ const HARMLESS = [
   /^node:(crypto|path|querystring|timers\/promises)$/,
   /^platform\/(calendar|errors|limits|paths|regexp|suggest|text)$/,
   /^brain\/(find-base|find-page|find-target|page|past-page|unread|links\/.*)$/,
-  /^history\/(diff\/.*|diffs|history|outcome|past)$/,
+  /^history\/(diff\/.*|diffs|history|change)$/,
   /^search\/(best-line|matches|query|replacements)$/,
 ];
 

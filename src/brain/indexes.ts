@@ -1,7 +1,6 @@
-import { History } from "../history/history.js";
+import type { Committed } from "../history/committed.js";
 import { Repository } from "../history/repository.js";
 import { cacheFile } from "../platform/cache.js";
-import { calendarOf } from "../platform/calendar.js";
 import { RequestError, type Warn } from "../platform/errors.js";
 import { LIMITS } from "../platform/limits.js";
 import { formatNumber } from "../platform/text.js";
@@ -41,7 +40,6 @@ export class Indexes {
   readonly #savesCaches: boolean;
   readonly #saveTimer: NodeJS.Timeout;
   #repository: Repository;
-  #history: History | undefined;
   #saving: Promise<unknown> = Promise.resolve();
   #isClosed = false;
 
@@ -79,16 +77,11 @@ export class Indexes {
     return this.#namesIn({ pages, pageAt: (path) => state.held(path) });
   }
 
-  async history(): Promise<History> {
+  history(): Promise<Committed> {
     // A symbolic link to the brain may have been repointed.
     const { root } = this.tree;
     if (this.#repository.folder !== root) this.#repository = new Repository(root, this.#warn);
-    const committed = await this.#repository.committed();
-    const dayAt = calendarOf(this.tree.layout.settings.timeZone);
-    if (!this.#history || this.#history.committed !== committed || this.#history.dayAt !== dayAt) {
-      this.#history = new History(committed, dayAt);
-    }
-    return this.#history;
+    return this.#repository.committed();
   }
 
   startSearch(): void {

@@ -1,10 +1,12 @@
 import { once } from "es-toolkit";
+import type { Committed } from "../history/committed.js";
 import type { History } from "../history/history.js";
-import { Past } from "../history/past.js";
+import { type Past, pastOf } from "../history/past.js";
+import type { Present } from "../history/work-tree.js";
 import type { Day } from "../parser/dates.js";
 import { textAt } from "../parser/yaml-fields.js";
 import { Budget } from "../platform/budget.js";
-import { isBaseName } from "../platform/paths.js";
+import { isBaseName, isWithin } from "../platform/paths.js";
 import { nameKey } from "../platform/text.js";
 import { exclusionTest } from "../search/excluded.js";
 import { Matches } from "../search/matches.js";
@@ -27,8 +29,8 @@ export interface Moment {
   readonly state: BrainState;
   readonly others: OtherListing;
   readonly today: Day;
-  /** Gives the same history each time. */
-  history(): Promise<History>;
+  /** Gives the same commits each time. */
+  history(): Promise<Committed>;
 }
 
 /**
@@ -146,21 +148,30 @@ export class Reader {
     return new OtherFiles(this.#moment.indexes.tree, this.#state, this.#access);
   }
 
-  history(): Promise<History> {
-    return this.#moment.history();
-  }
-
-  /** Edits and past versions, as far as this caller may see them. */
-  readonly past: () => Promise<Past> = once(async () => {
-    const { indexes, state } = this.#moment;
-    const [history, pages] = await Promise.all([this.history(), indexes.pagesIn(state)]);
-    const isPagePath = (path: string): boolean => indexes.tree.fileFor(path) !== undefined;
-    return new Past(
-      history,
-      { pages, fileAt: (path) => state.listing.fileAt(path), isPagePath },
-      this.#access,
-    );
+  /** Dates, authors and past versions, as far as this caller may see them. */
+  readonly history: () => Promise<History> = once(async () => {
+    const { indexes, state, others } = this.#moment;
+    const { listing } = state;
+    const present: Present = {
+      state,
+      paths: () => listing.pages.map(({ path }) => path),
+      has: (path) => listing.fileAt(path) !== undefined,
+      page: (path) => {
+        const file = listing.fileAt(path);
+        return file && state.read(file);
+      },
+      load: (paths) =>
+        paths ? state.load(paths.flatMap((path) => listing.fileAt(path) ?? [])) : indexes.pagesIn(state),
+      isPagePath: (path) =>
+        indexes.tree.fileFor(path) !== undefined &&
+        !others.unreadableFolders.some((folder) => isWithin(folder, path)),
+    };
+    return (await this.#moment.history()).seenBy(this.#access, present, this.layout.settings.timeZone);
   });
+
+  async past(): Promise<Past> {
+    return pastOf(await this.history());
+  }
 
   /** Lets the search index load while a call that is going to search does other things. */
   expectSearch(): void {

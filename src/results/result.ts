@@ -1,7 +1,6 @@
 import type { Page } from "../brain/page.js";
+import type { Change, Outcome } from "../history/change.js";
 import type { Diff } from "../history/diff/page-diff.js";
-import type { Change } from "../history/history.js";
-import type { Outcome } from "../history/outcome.js";
 import type { Day } from "../parser/dates.js";
 import type { Heading } from "../parser/headings.js";
 import type { Row } from "../query/rows/row.js";
