@@ -1,5 +1,8 @@
 import { extname, join } from "node:path";
+import { difference } from "es-toolkit";
 import type { Brain, Snapshot } from "../brain/brain.js";
+import { backlinksTo } from "../brain/links/backlinks.js";
+import type { Page } from "../brain/page.js";
 import type { Reader } from "../brain/reader.js";
 import { RequestError } from "../platform/errors.js";
 import { baseName, stemOf, TRASH } from "../platform/paths.js";
@@ -14,7 +17,7 @@ export interface DeleteRequest {
 
 export interface DeletePlan extends ChangeSet {
   readonly path: string;
-  /** The pages that link to it. */
+  /** The pages and canvases that link to it. */
   readonly linkers: readonly string[];
 }
 
@@ -28,19 +31,18 @@ export async function planDelete(
   const page = pageAt(reader, given);
   if (!page) throw await noPageAt(reader, given);
   const { path } = page;
+  const linkers = await linkersOf(reader, page);
   return {
     message: messageOr(request.message, `Delete ${path}`),
     files: [changeOfPage(page, fileOf(brain, page), freeNameInTrash(brain.root, path))],
-    hiddenLinkers: (await linkersOf(wholeBrain, path)).filter((linker) => !reader.page(linker)),
+    hiddenLinkers: difference(await linkersOf(wholeBrain, page), linkers),
     path,
-    linkers: await linkersOf(reader, path),
+    linkers,
   };
 }
 
-/** The paths of the pages that link to this one. */
-async function linkersOf(reader: Reader, path: string): Promise<string[]> {
-  const target = reader.page(path);
-  return target ? (await reader.links()).inbound(target).map(({ page }) => page.path) : [];
+async function linkersOf(reader: Reader, page: Page): Promise<string[]> {
+  return (await backlinksTo(reader, [page])).map((backlink) => backlink.page.path);
 }
 
 /** As in Obsidian, the trash has no folders, and a name that is taken gets a number. */

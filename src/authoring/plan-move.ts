@@ -1,16 +1,20 @@
 import type { Brain, Snapshot } from "../brain/brain.js";
+import { LOGSEQ_CONFIG } from "../brain/folder/logseq-config.js";
+import { type Canvas, readCanvases } from "../brain/links/canvases.js";
 import { isPartlyRead } from "../brain/unread.js";
 import { RequestError } from "../platform/errors.js";
 import { folderOf, isWithin } from "../platform/paths.js";
 import { quote } from "../platform/text.js";
-import { exists } from "./apply.js";
-import { type ChangeSet, changeOfPage, type FileChange, messageOr } from "./change-set.js";
-import { fileOf, newFileAt, windowsWarning } from "./destination.js";
+import { type ChangeSet, changeOfPage, type FileChange, messageOr, stateOf } from "./change-set.js";
+import { windowsWarning } from "./destination.js";
 import { requireToolsKept } from "./draft.js";
-import { findMove } from "./move/find-move.js";
-import { editedText, linkEditsFor, linkersOfEditedHeadings, type PageEdits } from "./move/link-edits.js";
+import { diskPathsFor } from "./move/disk-paths.js";
+import { findRename } from "./move/find-move.js";
+import { editedText, type LinkEdits, linkEditsFor, linkersOfEditedHeadings } from "./move/link-edits.js";
 import { type Mention, mentionsOf } from "./move/mentions.js";
-import { afterMove, type Move, Relinker } from "./move/relink.js";
+import { afterMove, type Move, moveOf, type Rename } from "./move/move.js";
+import { Relinker } from "./move/relink.js";
+import { unservedLinkers } from "./move/unserved-linkers.js";
 
 export interface MoveRequest {
   readonly path: string;
@@ -18,89 +22,85 @@ export interface MoveRequest {
   readonly message?: string | undefined;
 }
 
-export interface MovePlan extends ChangeSet {
+export interface MovePlan extends ChangeSet, Rename {
   readonly move: Move;
-  readonly rewritten: readonly PageEdits[];
-  /** Pages whose links need rewriting, and which cannot be written. */
+  readonly rewritten: readonly LinkEdits[];
+  /** Files in the folder that do not move. */
+  readonly leftBehind: readonly string[];
+  /** Files whose links need rewriting, and which cannot be written. */
   readonly readOnly: readonly string[];
-  /** Pages whose links are not all known. */
+  /** Files whose links are not all known. */
   readonly unread: readonly string[];
   /** Pages that link to a heading whose words change, since it holds a link that is rewritten. */
   readonly toRewordedHeadings: readonly string[];
+  readonly unservedLinkers: readonly string[];
   readonly mentions: readonly Mention[];
   readonly warning: string | undefined;
 }
 
 export async function planMove(brain: Brain, snapshot: Snapshot, request: MoveRequest): Promise<MovePlan> {
   const { reader } = snapshot;
-  const move = await findMove(reader, request.path, request.to);
-  const destinations = destinationsOf(brain, snapshot, move);
+  const rename = await findRename(reader, request.path, request.to);
+  const move = moveOf(
+    [rename],
+    [...reader.paths(), ...reader.basePaths(), ...reader.otherPaths()],
+    // What is ignored, and the rules that say so, stay: no file may come to be served by a move.
+    (path) => brain.tree.isIgnored(path) || `/${path}`.endsWith(`/${LOGSEQ_CONFIG}`),
+  );
+  const diskPathsOf = diskPathsFor(brain, snapshot, rename, move);
   const moved = afterMove(snapshot, move);
   requireToolsKept(snapshot, moved, move.paths);
 
-  const needed = await linkEditsFor(snapshot, move);
-  const rewritten = needed.filter(({ page }) => page.area.role === "content" && !page.linkTarget);
-  const texts = new Map(rewritten.map((one) => [one.page.path, editedText(one)]));
-  const changed = new Set([...move.paths.keys(), ...texts.keys()]);
-  const files = [...changed].flatMap((path): FileChange | [] => {
-    const page = reader.page(path);
-    if (!page) return [];
-    const file = fileOf(brain, page);
-    const destination = destinations.get(path);
-    return changeOfPage(
-      page,
-      file,
-      destination ? spelledLike(file, destination, brain.root) : file,
-      texts.get(path),
-    );
+  const relinker = await Relinker.between(reader, moved.reader, move);
+  const { canvases, unread } = readCanvases(reader);
+  const [inPages, inCanvases] = [linkEditsFor(relinker.pages, relinker), linkEditsFor(canvases, relinker)];
+  const pages = inPages.filter(({ source }) => source.area.role === "content" && !source.linkTarget);
+  const rewritten = [
+    ...pages,
+    ...inCanvases.filter(({ source }) => reader.layout.areaOf(source.path)?.role === "content"),
+  ];
+  const texts = new Map(rewritten.map((one) => [one.source.path, editedText(one)]));
+  const canvasAt = new Map(canvases.map((canvas) => [canvas.path, canvas]));
+  const files = [...new Set([...move.paths.keys(), ...texts.keys()])].map((path): FileChange => {
+    const [page, canvas, text] = [reader.page(path), canvasAt.get(path), texts.get(path)];
+    const { from, to } = diskPathsOf(path);
+    if (page) return changeOfPage(page, from, to, text);
+    return canvas && text
+      ? changeOfCanvas(canvas, from, to, text)
+      : { before: { path: from }, after: { path: to } };
   });
+  const unserved = unservedLinkers(reader, move, relinker);
   return {
-    message: messageOr(request.message, `Move ${move.from} to ${move.to}`),
+    ...rename,
+    message: messageOr(request.message, `Move ${rename.from} to ${rename.to}`),
     files,
-    oldFolders: foldersWithin(move.from, files),
-    hiddenLinkers: await hiddenLinkersOf(snapshot, moved, move),
+    oldFolders: foldersWithin(rename.from, files),
+    hiddenLinkers: await hiddenLinkersOf(snapshot, moved, move, unserved),
     move,
     rewritten,
-    readOnly: needed
-      .filter(({ page }) => !texts.has(page.linkTarget ?? page.path))
-      .map(({ page }) => page.path),
-    unread: (await reader.pages()).filter(isPartlyRead).map(({ path }) => path),
-    toRewordedHeadings: (await linkersOfEditedHeadings(reader, rewritten)).map(
-      (path) => move.paths.get(path) ?? path,
+    leftBehind: reader
+      .otherFiles()
+      .paths()
+      .filter((path) => isWithin(rename.from, path) && !move.paths.has(path)),
+    readOnly: [
+      ...inPages.filter(({ source }) => !texts.has(source.linkTarget ?? source.path)),
+      ...inCanvases.filter(({ source }) => !texts.has(source.path)),
+    ].map(({ source }) => source.path),
+    unread: [...(await reader.pages()).filter(isPartlyRead).map(({ path }) => path), ...unread],
+    toRewordedHeadings: (await linkersOfEditedHeadings(reader, pages)).map((path) =>
+      relinker.newPathOf(path),
     ),
-    mentions: await mentionsOf(reader, move),
-    warning: windowsWarning(move.to),
+    unservedLinkers: unserved,
+    mentions: await mentionsOf(reader, rename, move),
+    warning: windowsWarning(rename.to),
   };
 }
 
-/** Each page's new file, by its old path. */
-function destinationsOf(brain: Brain, snapshot: Snapshot, move: Move): Map<string, string> {
-  const { reader, access } = snapshot;
-  const destinations = new Map<string, string>();
-  for (const [from, to] of move.paths) {
-    if (from === to) throw new RequestError(`${quote(from)} is there already.`);
-    if (reader.page(to)) throw new RequestError(`${quote(to)} exists, and a move never overwrites.`);
-    const isRespelled = from.toLowerCase() === to.toLowerCase();
-    destinations.set(from, newFileAt(brain, snapshot, to, isRespelled ? move.from : undefined));
-    if (!access.hasSameReaders(from, to))
-      throw new RequestError(`Nothing was moved, because that would change who may read ${quote(from)}.`);
-  }
-  for (const { path, linkTarget } of brain.tree.files.values()) {
-    if (linkTarget && move.paths.has(linkTarget) && reader.page(path))
-      throw new RequestError(
-        `Nothing was moved, because ${quote(path)} is a symbolic link to ${quote(linkTarget)}.`,
-      );
-  }
-  return destinations;
-}
-
-/** The names that a file takes along stay as they are on disk, which may be in NFD. */
-function spelledLike(file: string, destination: string, root: string): string {
-  const kept = new Map(file.split("/").map((name) => [name.normalize("NFC"), name]));
-  return destination.replace(/[^/]+/g, (name: string, at: number) => {
-    const old = kept.get(name) ?? name;
-    return old === name || exists(root, destination.slice(0, at) + name) ? name : old;
-  });
+function changeOfCanvas({ path, bytes, stored }: Canvas, from: string, to: string, text: string): FileChange {
+  const mark = ["", "\uFEFF"].find((start) => bytes.equals(Buffer.from(start + stored)));
+  if (mark === undefined)
+    throw new RequestError(`Nothing was moved, because ${quote(path)} is not UTF-8. Save it as UTF-8 first.`);
+  return { before: stateOf(from, mark + stored), after: stateOf(to, mark + text) };
 }
 
 /** The folder that moves and those in it, as they are spelled on disk. */
@@ -110,14 +110,20 @@ function foldersWithin(moving: string, files: readonly FileChange[]): string[] {
   return [...folders].filter((folder) => isWithin(moving, folder.normalize("NFC")));
 }
 
+/** For the operator: the files that the caller is not told of, and whose links break. */
 async function hiddenLinkersOf(
   { access, reader, wholeBrain }: Snapshot,
   moved: Snapshot,
   move: Move,
+  named: readonly string[],
 ): Promise<string[]> {
-  if (access.key === "") return [];
+  if (access.isOwner) return [];
   const relinker = await Relinker.between(wholeBrain, moved.wholeBrain, move);
-  return (await relinker.affectedPages())
-    .filter((page) => !reader.page(page.path) && page.links.some((link) => relinker.wouldBreak(link, page)))
+  const known = new Set([...reader.paths(), ...reader.otherPaths(), ...named]);
+  const served = [...relinker.pages, ...readCanvases(wholeBrain).canvases]
+    .filter(
+      (source) => !known.has(source.path) && source.links.some((link) => !relinker.isKept(link, source)),
+    )
     .map(({ path }) => path);
+  return [...served, ...unservedLinkers(wholeBrain, move, relinker).filter((path) => !known.has(path))];
 }

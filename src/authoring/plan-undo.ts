@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Brain, Snapshot } from "../brain/brain.js";
+import { backlinksTo } from "../brain/links/backlinks.js";
 import type { Overlay } from "../brain/state.js";
 import { RequestError } from "../platform/errors.js";
 import { quote } from "../platform/text.js";
@@ -93,18 +94,14 @@ async function linkersLeftBy(
     .flatMap(({ before }) => brainPathsOf({ before }))
     .flatMap((path) => snapshot.reader.page(path) ?? []);
   if (pages.length === 0) return [];
-  const [now, then] = await Promise.all([
-    snapshot.reader.links(),
-    snapshot.overlay(textsAfter(root, leaving)).reader.links(),
-  ]);
+  const then = await snapshot.overlay(textsAfter(root, leaving)).reader.links();
+  const backlinks = await backlinksTo(snapshot.reader, pages);
   const restored = new Set(files.flatMap(brainPathsOf));
-  const linkers = pages
-    .flatMap((page) => now.inbound(page))
-    .filter(
-      ({ page, links }) =>
-        !restored.has(page.path) && links.some((link) => then.targetsOf(link, page).length === 0),
-    );
-  return [...new Set(linkers.map(({ page }) => page.path))];
+  const linkers = backlinks.filter(
+    ({ page, links }) =>
+      !restored.has(page.path) && links.some((link) => then.targetsFrom(page.path, link).length === 0),
+  );
+  return linkers.map(({ page }) => page.path);
 }
 
 /** The policy and the settings may be others than when the change was made. */

@@ -1,10 +1,8 @@
-import { sumBy } from "es-toolkit";
 import { versionOf } from "../brain/page.js";
 import { isPageName, TRASH } from "../platform/paths.js";
 import { formatNumber, plural, quote, quoteAll } from "../platform/text.js";
 import { pathsOf } from "./change-set.js";
 import type { DeletePlan } from "./plan-delete.js";
-import type { MovePlan } from "./plan-move.js";
 import type { UndoPlan } from "./plan-undo.js";
 import type { WritePlan } from "./plan-write.js";
 import type { Receipt } from "./transaction.js";
@@ -22,34 +20,6 @@ export function describeWrite(written: WritePlan & Receipt, showsVersion: boolea
     `${previous ? "Updated" : "Created"} ${quote(page.path)}${ending}`,
     ...receiptLines(written),
     ...notes,
-  );
-}
-
-export function describeMove(plan: MovePlan & Receipt, isDryRun: boolean): string {
-  const { move, rewritten, readOnly, unread, toRewordedHeadings, mentions } = plan;
-  const count = move.paths.has(move.from) ? "" : `, with ${plural(move.paths.size, "page")}`;
-  const links = plural(
-    sumBy(rewritten, ({ edits }) => edits.length),
-    "link",
-  );
-  const pages = rewritten.map(({ page }) => move.paths.get(page.path) ?? page.path);
-  return reply(
-    `${isDryRun ? "Nothing was changed. This would move" : "Moved"} ${quote(move.from)} to ${quote(move.to)}${count}.`,
-    ...(isDryRun ? [] : receiptLines(plan)),
-    pages.length > 0
-      ? `${isDryRun ? "It would rewrite" : "Rewrote"} ${links} in ${plural(pages.length, "page")}: ${listed(pages)}.`
-      : "No link needs rewriting.",
-    readOnly.length > 0 && `These are read-only, so their links are left as they are: ${listed(readOnly)}.`,
-    unread.length > 0 &&
-      `These could not be read whole, so any links in the rest are left as they are: ${listed(unread)}.`,
-    toRewordedHeadings.length > 0 &&
-      `These link to a heading that shows the old name, and are left for you to change: ${listed(toRewordedHeadings)}.`,
-    mentions.length > 0 && "These lines may depend on the old path, and are left for you to change:",
-    ...mentions
-      .slice(0, MAX_LISTED)
-      .map(({ path, line, text }) => `- ${quote(`${path}:${line}`)}: ${quote(text)}`),
-    mentions.length > MAX_LISTED && `- and ${formatNumber(mentions.length - MAX_LISTED)} more`,
-    plan.warning,
   );
 }
 

@@ -1,6 +1,6 @@
 import { unescape as percentDecode } from "node:querystring";
 import { splitWikiLink } from "../parser/links.js";
-import { joinPath, stemOf, typedPath, withoutExtension } from "../platform/paths.js";
+import { isPageName, joinPath, stemOf, typedPath, withoutExtension } from "../platform/paths.js";
 import { findPage, type PageRef } from "./find-page.js";
 import { keysOfLink } from "./links/name-index.js";
 import type { Page } from "./page.js";
@@ -16,6 +16,8 @@ const MAX_PARTS_OF_A_NAME = 8;
 
 /** The page that an argument names as a link would, and the anchor after it. A name that really holds a `#` wins. */
 export async function findTarget(reader: Reader, ref: PageRef): Promise<Target> {
+  const journal = await journalNamed(reader, ref);
+  if (journal) return { page: journal, anchor: "" };
   const parts = ref.name.includes("#") ? partsOfLink(ref.name) : [];
   for (let count = Math.min(parts.length, MAX_PARTS_OF_A_NAME); count > 0; count--) {
     const name = typedPath(parts.slice(0, count).join("#"));
@@ -24,6 +26,12 @@ export async function findTarget(reader: Reader, ref: PageRef): Promise<Target> 
       return { page: await findPage(reader, { ...ref, name }), anchor: parts.slice(count).join("#").trim() };
   }
   return { page: await findPage(reader, ref), anchor: "" };
+}
+
+async function journalNamed(reader: Reader, { name, within }: PageRef): Promise<Page | undefined> {
+  // A path is found without waiting for all pages to be read.
+  if (!reader.layout.settings.links.journals || within || isPageName(name)) return undefined;
+  return (await reader.links()).journalTitled(partsOfLink(name).join("#"));
 }
 
 /** What stands between the `#` signs of a wiki link, or of a Markdown link's destination. */

@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { describeMove } from "../authoring/replies.js";
+import { describeMove } from "../authoring/move/describe-move.js";
 import { OWNER } from "../brain/access.js";
 import { notEmpty } from "./http-flags.js";
 import { openWriter, type WriterFlags } from "./open-writer.js";
@@ -13,7 +13,7 @@ interface MoveFlags extends WriterFlags {
 }
 
 export const moveCommand = new Command("move")
-  .description("move or rename a page or a folder of pages, and keep every link")
+  .description("move or rename a page or a folder, and keep every link")
   .argument("<path>", "the page or folder, from the brain's folder")
   .argument("<to>", "its new path")
   .option("--brain <folder>", "the brain's folder", ".")

@@ -1,5 +1,6 @@
 import type { Location } from "vscode-languageserver/node";
 import { partAt } from "../brain/links/anchors.js";
+import { backlinksTo, backlinksToName } from "../brain/links/backlinks.js";
 import type { Page } from "../brain/page.js";
 import { byPosition, PAGE_START, type Range } from "../parser/diagnostic.js";
 import type { Link } from "../parser/links.js";
@@ -36,8 +37,8 @@ export async function referencesAt(cursor: Cursor, withDeclaration: boolean): Pr
   const heading = link ? undefined : page.headings.find((one) => one.depth > 1 && contains(one, cursor));
   const own = target?.links.filter((one) => links.targetsOf(one, target)[0] === target) ?? [];
   const linkers = target
-    ? [...links.inbound(target), { page: target, links: own }]
-    : links.inboundToUnwritten(link?.target ?? "");
+    ? [...(await backlinksTo(snapshot.reader, [target])), { page: target, links: own }]
+    : await backlinksToName(snapshot.reader, link?.target ?? "");
   return linkers.flatMap((linker) =>
     linker.links
       .filter((one) => !heading || startOf(page, one).line === heading.line)

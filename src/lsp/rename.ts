@@ -1,8 +1,11 @@
 import { partition } from "es-toolkit";
 import { type FileRename, TextEdit, type WorkspaceEdit } from "vscode-languageserver/node";
-import { moveOf } from "../authoring/move/find-move.js";
-import { linkEditsFor } from "../authoring/move/link-edits.js";
+import { type LinkEdits, linkEditsFor } from "../authoring/move/link-edits.js";
 import { mentionsOf } from "../authoring/move/mentions.js";
+import { afterMove, moveOf } from "../authoring/move/move.js";
+import { Relinker } from "../authoring/move/relink.js";
+import { unservedLinkers } from "../authoring/move/unserved-linkers.js";
+import { type LinkSource, readCanvases } from "../brain/links/canvases.js";
 import { RequestError, type Warn } from "../platform/errors.js";
 import { formatNumber, quoteAll } from "../platform/text.js";
 import { toLspRange } from "./ranges.js";
@@ -15,44 +18,48 @@ const NO_LINKS =
 /** The edits that keep every link when the editor renames these files or folders. It applies them first. */
 export async function editsForRenames(
   workspace: Workspace,
-  renames: readonly FileRename[],
+  files: readonly FileRename[],
   warn: Warn,
 ): Promise<WorkspaceEdit | null> {
-  const whole = new Map(
-    renames.flatMap(({ oldUri, newUri }) => {
-      const [from, to] = [workspace.pathOf(oldUri), workspace.pathOf(newUri)];
-      return from && to ? [[from, to] as const] : [];
-    }),
-  );
+  const renames = files.flatMap(({ oldUri, newUri }) => {
+    const [from, to] = [workspace.pathOf(oldUri), workspace.pathOf(newUri)];
+    return from && to ? { from, to } : [];
+  });
+  if (renames.length === 0) return null;
   const snapshot = await workspace.snapshot();
-  const moves = [...whole].map(([from, to]) => moveOf(snapshot.reader, from, to));
-  const [first] = moves;
-  if (!first) return null;
-  const mentions = (await Promise.all(moves.map((one) => mentionsOf(snapshot.reader, one)))).flat();
-  // Several moves are one of the whole brain, in which only their pages get new paths.
-  const move =
-    moves.length > 1 ? { from: "", to: "", paths: new Map(moves.flatMap(({ paths }) => [...paths])) } : first;
-  const needed = await linkEditsFor(snapshot, { ...move, whole }).catch((error: unknown) => {
+  const { reader } = snapshot;
+  // An editor moves all that is in a folder, and a page may not be saved yet.
+  const move = moveOf(renames, [...reader.paths(), ...reader.otherFiles().paths()]);
+  const relinker = await Relinker.between(reader, afterMove(snapshot, move).reader, move);
+  const needed = editsOrWarning([...relinker.pages, ...readCanvases(reader).canvases], relinker, warn);
+  // A symbolic link's text is its target's, which has edits of its own.
+  const [rewritten, readOnly] = partition(
+    needed.filter(({ source }) => !reader.page(source.path)?.linkTarget),
+    ({ source }) => reader.layout.areaOf(source.path)?.role === "content",
+  );
+  const mentions = (await Promise.all(renames.map((rename) => mentionsOf(reader, rename, move)))).flat();
+  const left = [
+    ...readOnly.map(({ source }) => source.path),
+    ...unservedLinkers(reader, move, relinker),
+    ...new Set(mentions.map(({ path, line }) => `${path}:${line}`)),
+  ];
+  if (left.length > 0) warn(`These may depend on the old path, and are left as they are: ${listed(left)}.`);
+  const changes = rewritten.map(({ source, edits }) => [
+    workspace.uriOf(source.path),
+    edits.map((edit) => TextEdit.replace(toLspRange(edit), edit.text)),
+  ]);
+  return changes.length > 0 ? { changes: Object.fromEntries(changes) } : null;
+}
+
+function editsOrWarning(sources: readonly LinkSource[], relinker: Relinker, warn: Warn): LinkEdits[] {
+  try {
+    return linkEditsFor(sources, relinker);
+  } catch (error) {
     if (!(error instanceof RequestError)) throw error;
     // The editor renames whatever the answer is.
     warn(NO_LINKS);
     return [];
-  });
-  // A symbolic link's text is its target's, which has edits of its own.
-  const [rewritten, readOnly] = partition(
-    needed.filter(({ page }) => !page.linkTarget),
-    ({ page }) => page.area.role === "content",
-  );
-  const left = [
-    ...readOnly.map(({ page }) => page.path),
-    ...mentions.map(({ path, line }) => `${path}:${line}`),
-  ];
-  if (left.length > 0) warn(`These may depend on the old path, and are left as they are: ${listed(left)}.`);
-  const changes = rewritten.map(({ page, edits }) => [
-    workspace.uriOf(page.path),
-    edits.map((edit) => TextEdit.replace(toLspRange(edit), edit.text)),
-  ]);
-  return changes.length > 0 ? { changes: Object.fromEntries(changes) } : null;
+  }
 }
 
 function listed(locations: readonly string[]): string {

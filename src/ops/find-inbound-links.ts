@@ -1,7 +1,7 @@
 import { uniqBy } from "es-toolkit";
 import * as z from "zod";
-import { findBacklinks } from "../brain/links/backlinks.js";
-import type { InboundLink } from "../brain/links/link-graph.js";
+import { type Backlink, findBacklinks } from "../brain/links/backlinks.js";
+import { isPageName } from "../platform/paths.js";
 import { plural, quote } from "../platform/text.js";
 import type { ListedPage } from "../results/result.js";
 import { excerptAt } from "../search/best-line.js";
@@ -13,12 +13,14 @@ const LINES_OF_A_PAGE = 5;
 export const findInboundLinks = defineOp({
   name: "find_inbound_links",
   title: "Find inbound links",
-  description: "List the pages that link to a page, even one not yet written, with the lines that link.",
+  description:
+    "List the pages and canvases that link to a page, even one not yet written, with the lines that link.",
   args: z.strictObject({ path: pageRef, limit: limit(50), cursor }),
   async run(reader, { path, ...paging }) {
     const { name, isPage, inbound } = await findBacklinks(reader, path);
+    const noun = inbound.every(({ page }) => isPageName(page.path)) ? "page" : "file";
     const summary =
-      inbound.length > 0 ? `Found ${plural(inbound.length, "page")} linking to` : "No pages link to";
+      inbound.length > 0 ? `Found ${plural(inbound.length, noun)} linking to` : "No pages link to";
     const lead = [
       `${summary} ${quote(name)}.`,
       !isPage && "No page has that name.",
@@ -30,7 +32,7 @@ export const findInboundLinks = defineOp({
   },
 });
 
-function entryOf({ page, links }: InboundLink): ListedPage {
+function entryOf({ page, links }: Backlink): ListedPage {
   const lines = uniqBy(links, ({ line }) => line);
   const shown = lines.slice(0, LINES_OF_A_PAGE);
   const excerpts = shown.map(({ line, column }) => excerptAt(page.text, line, column));

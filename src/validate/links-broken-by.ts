@@ -1,8 +1,9 @@
+import { difference } from "es-toolkit";
 import type { Snapshot } from "../brain/brain.js";
 import type { Page } from "../brain/page.js";
 import type { Reader } from "../brain/reader.js";
 import type { PageDiagnostic } from "../parser/diagnostic.js";
-import { linksResolve } from "./rules/links-resolve.js";
+import { checkLinks } from "./rules/links-resolve.js";
 
 /** The links that saving `page` in the place of `previous` has broken: its own, and those to a name or heading that it lost. */
 export async function linksBrokenBy(
@@ -10,32 +11,29 @@ export async function linksBrokenBy(
   page: Page,
   previous: Page | undefined,
 ): Promise<PageDiagnostic[]> {
-  const loses = (
-    partsOf: (one: Page) => readonly string[],
-    other: Page | undefined,
-    one: Page | undefined,
-  ): boolean => {
-    const kept = new Set(other ? partsOf(other) : []);
-    return one !== undefined && partsOf(one).some((part) => !kept.has(part));
-  };
-  const mayBreakOthers = loses(linkablesOf, page, previous);
+  const mayBreakOthers = previous !== undefined && hasMore(linkablesOf(previous), linkablesOf(page));
+  const hasNewLinks = hasMore(targetsOf(page), previous ? targetsOf(previous) : []);
   // Most writes need no look at the other pages.
-  if (!mayBreakOthers && !loses(targetsOf, previous, page)) return [];
+  if (!mayBreakOthers && !hasNewLinks) return [];
 
   const { reader: before } = saved.overlay(new Map([[page.path, previous?.stored]]));
-  const inbound = previous && mayBreakOthers ? (await before.links()).inbound(previous) : [];
-  const paths = [page.path, ...inbound.map((linker) => linker.page.path)];
-  const check = async (reader: Reader): Promise<PageDiagnostic[]> =>
-    linksResolve({
+  const linkers = mayBreakOthers ? (await before.links()).backlinksOf(previous) : [];
+  const paths = [page.path, ...linkers.map(({ path }) => path)];
+  const check = async (reader: Reader): Promise<PageDiagnostic[]> => {
+    const problems = await checkLinks(
       reader,
-      pages: paths.flatMap((path) => reader.page(path) ?? []),
-      bases: [],
-      candidates: [],
-      reads: [],
-    });
+      paths.flatMap((path) => reader.page(path) ?? []),
+    );
+    // A new link to an unwritten page is no news in Logseq, but an old one that has lost its page is.
+    return problems.filter(({ path, unwritten }) => unwritten === undefined || path !== page.path);
+  };
   const keyOf = ({ path, message }: PageDiagnostic): string => `${path}\0${message}`;
   const known = new Set((await check(before)).map(keyOf));
   return (await check(saved.reader)).filter((diagnostic) => !known.has(keyOf(diagnostic)));
+}
+
+function hasMore(parts: readonly string[], others: readonly string[]): boolean {
+  return difference(parts, others).length > 0;
 }
 
 function targetsOf({ links }: Page): string[] {

@@ -94,7 +94,7 @@ test("after any move every link leads where it led, and undo restores every byte
     const paths = pages.map((one) => one.path);
     const moved = paths[moving % paths.length];
     const from = to.endsWith("/") ? moved.replace(/[^/]*$/, "") : moved;
-    const rename = (old) => (paths.includes(old) && old.startsWith(from) ? to + old.slice(from.length) : old);
+    const rename = (old) => (old.startsWith(from) ? to + old.slice(from.length) : old);
     const isTaken = (old) =>
       paths.some((other) => other !== old && other.toLowerCase() === rename(old).toLowerCase());
     fc.pre(!to.startsWith(from) && !paths.some(isTaken) && (to !== "A/" || from === "a/"));
@@ -102,7 +102,7 @@ test("after any move every link leads where it led, and undo restores every byte
     const brain = open({
       ...Object.fromEntries(pages.map((one) => [one.path, textOf(one, paths)])),
       ...(isVault && { ".obsidian/app.json": "{}" }),
-      [to === "A/" ? "pic.png" : "a/pic.png"]: "",
+      "a/pic.png": "",
     });
     const [files, expected] = [filesIn(brain.folder), await linksIn(brain, rename)];
     const reply = await brain.text("move_page", { path: from, to });

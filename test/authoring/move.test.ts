@@ -49,26 +49,39 @@ describe("a move", () => {
     expect(files).toMatchObject({ "n/a.md": "[[old]]", "m/a.md": "[[far/off/old]]" });
   });
 
-  test("of a folder leaves attachments, with their links, and no empty folder", async () => {
-    const { files } = await moved(
-      {
-        "n/a.md": "![](p.png) [b](sub/b.md)",
-        "n/p.png": "",
-        "n/sub/b.md": "[c](../../c.md)",
-        "c.md": "[[n/a]]",
-      },
-      "n",
-      "x/y",
-    );
-    expect(files).toEqual({
-      ...{ n: null, x: null, "x/y": null, "x/y/sub": null, "n/p.png": "", "c.md": "[[x/y/a]]" },
-      ...{ "x/y/a.md": "![](../../n/p.png) [b](sub/b.md)", "x/y/sub/b.md": "[c](../../../c.md)" },
-    });
-  });
-
   test.each([
     ["dendron.yml", "a.b.md", "a.c.md", "[[label|a.b#part]]", "[[label|a.c#part]]"],
     ["logseq/config.edn", "a___b.md", "a___c.md", "- #[[a/b]] [x]([[a/b]])", "- #[[a/c]] [x]([[a/c]])"],
+    [
+      "logseq/config.edn",
+      "a.md",
+      "b.md",
+      "tags:: A, c\n\n- #a {{embed [[a]]}} `#a`",
+      "tags:: b, c\n\n- #b {{embed [[b]]}} `#a`",
+    ],
+    ["logseq/config.edn", "a.md", "b c.md", "- #a.\n  tags:: a, #a", "- #[[b c]].\n  tags:: b c, #[[b c]]"],
+    ["logseq/config.edn", "a.md", "b, c.md", "- tags:: a, d", "- tags:: [[b, c]], d"],
+    [
+      "_config.yml",
+      "a.md",
+      "d/b c.md",
+      '[x]({% link a.md %}#top) <a href="{%- link /a.md -%}">',
+      '[x]({% link d/b c.md %}#top) <a href="{%- link /d/b c.md -%}">',
+    ],
+    [
+      "_config.yml",
+      "_posts/2024-03-05-a.md",
+      "_posts/2024-03-06-b.md",
+      "[x]({% post_url 2024-03-05-a %})",
+      "[x]({% post_url 2024-03-06-b %})",
+    ],
+    [
+      ".gitbook.yaml",
+      "a.md",
+      "d/b.md",
+      '{% content-ref url="a.md" %}\n[a](a.md)\n{% endcontent-ref %}',
+      '{% content-ref url="d/b.md" %}\n[a](d/b.md)\n{% endcontent-ref %}',
+    ],
   ])("beside %s writes that app's links", async (marker, path, to, text, expected) => {
     const { files } = await moved({ [marker]: "", [path]: "", "x.md": text }, path, to);
     expect(files["x.md"]).toBe(expected);
@@ -212,7 +225,6 @@ describe("undo", () => {
     for (const name of readdirSync(join(stateFolder, "changes")))
       utimesSync(join(stateFolder, "changes", name), then, then);
     const later = new PageWriter(brain, { stateFolder });
-    await later.write(OWNER, { path: "c.md", edit: { kind: "whole", content: "" } });
     expect(await Promise.allSettled([later.undo(OWNER, { id })])).toMatchObject([{ status }]);
   });
 });

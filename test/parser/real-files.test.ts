@@ -223,7 +223,7 @@ describe("tasks", () => {
     expect(parse(text, "logseq")).toMatchObject({
       fields: { title: "Plan" },
       tags: ["a", "b, c"],
-      links: [{ target: "b, c" }, { target: "bed" }, { target: "last" }],
+      links: [{ target: "a" }, { target: "b, c" }, { target: "bed" }, { target: "last" }],
       tasks: [
         { text: "Order", status: "DOING", priority: "high", due: "2026-03-01", scheduled: "2026-02-01" },
         { done: true },

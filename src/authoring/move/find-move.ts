@@ -5,16 +5,10 @@ import { RequestError } from "../../platform/errors.js";
 import { baseName, childPath, isPageName, isWithin } from "../../platform/paths.js";
 import { quote } from "../../platform/text.js";
 import { checkedPath, noPageAt, pageAt } from "../destination.js";
-import type { Move } from "./relink.js";
+import type { Rename } from "./move.js";
 
-/** The move of the page or the folder at exactly `from`. It has no paths if that holds no page. */
-export function moveOf(reader: Reader, from: string, to: string): Move {
-  const pages = reader.paths().filter((path) => isWithin(from, path));
-  return { from, to, paths: new Map(pages.map((path) => [path, to + path.slice(from.length)])) };
-}
-
-/** The move that someone's words mean. A final `/` marks a folder. */
-export async function findMove(reader: Reader, typedFrom: string, typedTo: string): Promise<Move> {
+/** The page or folder that someone's words mean, and its new path. A final `/` marks a folder. */
+export async function findRename(reader: Reader, typedFrom: string, typedTo: string): Promise<Rename> {
   const [from = "", to = ""] = [typedFrom, typedTo].map((typed) =>
     checkedPath(typed.replace(/(?<=.)[/\\]\s*$/, "")),
   );
@@ -28,13 +22,13 @@ export async function findMove(reader: Reader, typedFrom: string, typedTo: strin
       `${quote(from)} is both a page and a folder. Give ${quote(page.path)} or ${quote(`${folder}/`)}.`,
     );
   if (page) {
-    if (isPageName(to)) return moveOf(reader, page.path, to);
+    if (isPageName(to)) return { from: page.path, to };
     const isFolder = endsInSlash(typedTo) || holdsPages(to);
-    return moveOf(reader, page.path, isFolder ? childPath(to, baseName(page.path)) : to + extname(page.path));
+    return { from: page.path, to: isFolder ? childPath(to, baseName(page.path)) : to + extname(page.path) };
   }
   if (folder === undefined) throw await noPageAt(reader, from);
   if (isPageName(to))
     throw new RequestError(`${quote(folder)} is a folder, so \`to\` must be a folder's new path.`);
   if (isWithin(folder, to)) throw new RequestError(`${quote(folder)} cannot be moved into itself.`);
-  return moveOf(reader, folder, to);
+  return { from: folder, to };
 }

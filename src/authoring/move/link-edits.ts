@@ -1,22 +1,26 @@
-import type { Snapshot } from "../../brain/brain.js";
 import { hasAnchor } from "../../brain/links/anchors.js";
+import { backlinksTo } from "../../brain/links/backlinks.js";
+import { isCanvasName, type LinkSource } from "../../brain/links/canvases.js";
 import { makePage, type Page } from "../../brain/page.js";
 import type { Reader } from "../../brain/reader.js";
 import type { Range } from "../../parser/diagnostic.js";
+import { canvasLinks } from "../../parser/dialects/canvas.js";
 import { type Link, targetRange } from "../../parser/links.js";
+import { parsePage } from "../../parser/page.js";
 import { offsetsOf } from "../../parser/ranges.js";
+import { cleanText } from "../../platform/text.js";
 import { spliced } from "../edits/stored-text.js";
 import { typedTarget } from "./link-text.js";
-import { afterMove, cannotLink, type Move, Relinker } from "./relink.js";
+import { cannotLink, type Relinker } from "./relink.js";
 
-/** New text for a range of a page's stored text. */
+/** New text for a range of a file's stored text. */
 export interface TextEdit extends Range {
   readonly text: string;
 }
 
-export interface PageEdits {
+export interface LinkEdits<Source extends LinkSource = LinkSource> {
   /** As it is before the move. */
-  readonly page: Page;
+  readonly source: Source;
   /** In order, and none overlaps another. */
   readonly edits: readonly TextEdit[];
 }
@@ -25,47 +29,49 @@ export interface PageEdits {
 const PLAIN = /^[\p{L}\p{M}\p{N} _./%-]*$/u;
 
 /**
- * The edits after which every link that the caller sees leads where it led before the move. Nothing is written.
+ * The edits after which every link in these files leads where it led before the move. Nothing is written.
  * Throws a `RequestError` if some link could not be written.
  */
-export async function linkEditsFor(snapshot: Snapshot, move: Move): Promise<PageEdits[]> {
-  const moved = afterMove(snapshot, move);
-  const relinker = await Relinker.between(snapshot.reader, moved.reader, move);
-  const result = (await relinker.affectedPages())
-    .map((page) => ({ page, edits: editsIn(page, relinker) }))
+export function linkEditsFor<Source extends LinkSource>(
+  sources: readonly Source[],
+  relinker: Relinker,
+): LinkEdits<Source>[] {
+  const edited = sources
+    .map((source) => ({ source, edits: editsIn(source, relinker) }))
     .filter(({ edits }) => edits.length > 0);
-  const doubtful = result.filter(
-    ({ page, edits }) => page.definitions.length > 0 || edits.some(({ text }) => !PLAIN.test(text)),
-  );
-  if (doubtful.length > 0) await requireSameDestinations(moved, relinker, doubtful, move);
-  return result;
+  for (const one of edited) {
+    const isDoubtful = one.source.definitions.length > 0 || one.edits.some(({ text }) => !PLAIN.test(text));
+    if (isDoubtful) requireLinksKept(one, relinker);
+  }
+  return edited;
 }
 
-export function editedText({ page, edits }: PageEdits): string {
+export function editedText({ source, edits }: LinkEdits): string {
   return spliced(
-    page.stored,
-    edits.map((edit) => ({ ...offsetsOf(page, edit), text: edit.text })),
+    source.stored,
+    edits.map((edit) => ({ ...offsetsOf(source, edit), text: edit.text })),
   );
 }
 
 /** The paths of the pages with a link to a heading that the edits reword. */
 export async function linkersOfEditedHeadings(
   reader: Reader,
-  edited: readonly PageEdits[],
+  edited: readonly LinkEdits<Page>[],
 ): Promise<string[]> {
-  const links = await reader.links();
-  const paths = edited.flatMap((one) => {
-    const { page, edits } = one;
-    if (!page.headings.some(({ line }) => edits.some((edit) => edit.line === line))) return [];
-    const after = makePage(page, Buffer.from(editedText(one)));
+  const paths = new Set<string>();
+  for (const one of edited) {
+    const { source: page, edits } = one;
+    if (!page.headings.some(({ line }) => edits.some((edit) => edit.line === line))) continue;
+    const [links, after] = [await reader.links(), makePage(page, Buffer.from(editedText(one)))];
     const own = { page, links: page.links.filter((link) => links.targetsOf(link, page)[0] === page) };
     const isLost = ({ anchor }: Link): boolean => hasAnchor(page, anchor) && !hasAnchor(after, anchor);
-    return [own, ...links.inbound(page)].flatMap((from) => (from.links.some(isLost) ? from.page.path : []));
-  });
-  return [...new Set(paths)];
+    for (const from of [own, ...(await backlinksTo(reader, [page]))])
+      if (from.links.some(isLost)) paths.add(from.page.path);
+  }
+  return [...paths];
 }
 
-function editsIn(page: Page, relinker: Relinker): TextEdit[] {
+function editsIn(page: LinkSource, relinker: Relinker): TextEdit[] {
   // A reference link's target is in its definition, which several can share.
   const edits = new Map<string, TextEdit>();
   const add = (range: Range, text: string): unknown =>
@@ -98,7 +104,7 @@ function editsIn(page: Page, relinker: Relinker): TextEdit[] {
 }
 
 /** Foam follows `[[name]]` with `[name]: path`, and the two must go on matching. */
-function definitionOf(link: Link, page: Page): Link | undefined {
+function definitionOf(link: Link, page: LinkSource): Link | undefined {
   if (!link.definedAs) return undefined;
   const { start, end } = offsetsOf(page, link);
   const label = page.stored
@@ -111,26 +117,21 @@ function definitionOf(link: Link, page: Page): Link | undefined {
   });
 }
 
-/** Reads the edited pages again, since a character in the new name may mean something where it stands. */
-async function requireSameDestinations(
-  moved: Snapshot,
-  relinker: Relinker,
-  edited: readonly PageEdits[],
-  { to }: Move,
-): Promise<void> {
-  const { reader } = moved.overlay(
-    new Map(edited.map((one) => [relinker.newPathOf(one.page.path), editedText(one)])),
+/** Reads the edited text again, since a character in the new name may mean something where it stands. */
+function requireLinksKept(edited: LinkEdits, relinker: Relinker): void {
+  const { source } = edited;
+  const read = (stored: string): { links: readonly Link[]; diagnostics: readonly unknown[] } =>
+    isCanvasName(source.path)
+      ? { links: canvasLinks(stored) ?? [], diagnostics: [] }
+      : parsePage(cleanText(stored), stored, source.dialect);
+  const [before, after] = [read(source.stored), read(editedText(edited))];
+  const isAsSound =
+    after.links.length === before.links.length && after.diagnostics.length <= before.diagnostics.length;
+  if (isAsSound && before.links.every((link, index) => relinker.isKept(link, source, after.links[index])))
+    return;
+  const culprit = before.links.find((link) => relinker.targetFor(link, source) !== link.target);
+  throw cannotLink(
+    source.path,
+    (culprit && relinker.destinationOf(culprit, source)) ?? relinker.newPathOf(source.path),
   );
-  const links = await reader.links();
-  for (const { page } of edited) {
-    const after = reader.page(relinker.newPathOf(page.path));
-    if (!after) throw cannotLink(page.path, to);
-    const isKept = (link: Link, index: number): boolean => {
-      const [destination, now] = [relinker.destinationOf(link, page), after.links[index]];
-      return destination === undefined || (!!now && links.targetsOf(now, after)[0]?.path === destination);
-    };
-    const isAsSound =
-      after.links.length === page.links.length && after.diagnostics.length <= page.diagnostics.length;
-    if (!isAsSound || !page.links.every(isKept)) throw cannotLink(page.path, to);
-  }
 }

@@ -1,9 +1,16 @@
 import type { Layout } from "../../brain/layout.js";
-import { climbsFromPage, HTML_EXTENSION, SITE_ALIAS, siteRootsOf } from "../../brain/links/site-addresses.js";
-import type { Page } from "../../brain/page.js";
+import type { LinkSource } from "../../brain/links/canvases.js";
+import { folderServing, HTML_EXTENSION, SITE_ALIAS, siteRootsOf } from "../../brain/links/site-addresses.js";
 import { logseqName } from "../../parser/dialects/logseq.js";
 import type { LinkTarget } from "../../parser/links.js";
-import { folderOf, isFolderNote, isRelative, isWithin, withoutExtension } from "../../platform/paths.js";
+import {
+  childPath,
+  folderOf,
+  isFolderNote,
+  isRelative,
+  isWithin,
+  withoutExtension,
+} from "../../platform/paths.js";
 import { nameKey } from "../../platform/text.js";
 
 /** One way to write the path `to` in the page at `from`, if it can be written that way. */
@@ -15,7 +22,12 @@ type Form = (path: string) => string;
 const withExtension: Form = (path) => path;
 
 /** Nothing if the link names its page in a way that has nothing to do with the path, as an alias does. */
-export function styleOf(link: LinkTarget, from: Page, to: string, layout: Layout): Style | undefined {
+export function styleOf(
+  link: LinkTarget,
+  from: Pick<LinkSource, "path" | "dialect">,
+  to: string,
+  layout: Layout,
+): Style | undefined {
   const styles = stylesFor(link, from, layout);
   const loosely = (text: string): string => text.split("/").map(nameKey).join("/");
   const typed = link.target.replace(/(?<=.)\/$/, "");
@@ -29,6 +41,7 @@ export function styleOf(link: LinkTarget, from: Page, to: string, layout: Layout
 /** What to try where a link's own style would not lead to its page, the plainest first. */
 export function plainStyles({ kind }: LinkTarget): Style[] {
   if (kind === "path") return [relative(false), relative(true)];
+  if (kind === "file") return [fromRoot("", "")];
   return [withoutExtension, withExtension].flatMap((form) =>
     [lastSegments(1), fromRoot("", ""), fromRoot("", "/")].map((start) => combined(form, start)),
   );
@@ -37,18 +50,21 @@ export function plainStyles({ kind }: LinkTarget): Style[] {
 /** In the order in which a link of this kind is read. */
 function stylesFor(
   { kind, target }: LinkTarget,
-  { dialect, path: page }: Page,
+  { dialect, path: page }: Pick<LinkSource, "path" | "dialect">,
   { contentRoots }: Layout,
 ): Style[] {
   const roots = (slash: string): Style[] => ["", ...contentRoots].map((root) => fromRoot(root, slash));
   const ending = lastSegments(target.replace(/\/$/, "").split("/").length);
   const startsFor = (): Style[] => {
-    if (climbsFromPage(target, page) && kind === "path") return [relative(false), fromPageAsFolder];
-    if (isRelative(target)) return [relative(target.startsWith("./") || kind === "wiki")];
+    if (isRelative(target)) {
+      const fromPage = relative(target.startsWith("./") || kind === "wiki");
+      return kind === "path" ? [fromPage, fromAddress(fromPage)] : [fromPage];
+    }
+    if (kind === "file") return [...roots(""), ...siteRootsOf(page).map((root) => fromRoot(root, ""))];
     if (target.startsWith("/"))
       return [...roots("/"), ...siteRootsOf(page).map((root) => fromRoot(root, "/"))];
     if (target.startsWith(SITE_ALIAS)) return [fromRoot("", SITE_ALIAS)];
-    if (kind === "path") return [relative(false), ...roots(""), ending];
+    if (kind === "path") return [relative(false), ...roots(""), fromAddress(relative(false)), ending];
     return target.includes("/") ? [...roots(""), relative(false), ending] : [ending];
   };
   const asFile = kind === "wiki" ? withoutExtension : withExtension;
@@ -77,8 +93,8 @@ function relative(startsWithDot: boolean): Style {
   };
 }
 
-function fromPageAsFolder(to: string, from: string): string | undefined {
-  return relative(false)(to, isFolderNote(from) ? from : `${withoutExtension(from)}/index.html`);
+function fromAddress(style: Style): Style {
+  return (to, from) => style(to, childPath(folderServing(from), "index.html"));
 }
 
 function fromRoot(root: string, slash: string): Style {

@@ -1,18 +1,36 @@
 import { unescape as percentDecode } from "node:querystring";
 import { parseDocument, visit } from "yaml";
-import type { Page } from "../../brain/page.js";
+import { isCanvasName, type LinkSource } from "../../brain/links/canvases.js";
+import { fromJsonString } from "../../parser/dialects/canvas.js";
 import { type Link, targetRange } from "../../parser/links.js";
 import { offsetsOf } from "../../parser/ranges.js";
 
 /** What would end or change a destination in Markdown, in a table, in an HTML attribute or in YAML. */
 const UNSAFE_IN_PATH = /[\s"#%&'():<>?[\\\]`{|}$]/g;
 
+/** Logseq puts any other name after its `#` in `[[ ]]`. */
+const BARE_TAG = /^(?!\d+$)[\p{L}\p{N}_][\p{L}\p{M}\p{N}_/-]*$/u;
+
 /** A new target as it has to be typed in the place of this link's. */
-export function typedTarget(page: Page, link: Link, target: string): string {
-  const { start, end } = offsetsOf(page, targetRange(link));
-  if (link.kind === "wiki") return link.line < page.bodyLine ? inFrontMatter(page, start, target) : target;
-  const typed = page.stored.slice(start, end);
-  const keepsBlanks = typed.includes(" ") || (page.stored[start - 1] === "<" && !typed.includes("%20"));
+export function typedTarget(source: LinkSource, link: Link, target: string): string {
+  const { start, end } = offsetsOf(source, targetRange(link));
+  const typed = source.stored.slice(start, end);
+  const before = source.stored.slice(Math.max(0, start - 2), start);
+  if (isCanvasName(source.path))
+    return JSON.stringify(inMarkdown(link, target, fromJsonString(typed), before)).slice(1, -1);
+  if (link.kind === "wiki" && link.line < source.bodyLine) return inFrontMatter(source, start, target);
+  return inMarkdown(link, target, typed, before);
+}
+
+/** `typed` is the old target, and `before` the characters just ahead of it. */
+function inMarkdown({ kind, isTag }: Link, target: string, typed: string, before: string): string {
+  if (kind === "path") return asUrl(target, typed, before.endsWith("<"));
+  const canBeBare = before.endsWith("#") ? BARE_TAG : /^[^,#["]+$/;
+  return isTag && !canBeBare.test(target) ? `[[${target}]]` : target;
+}
+
+function asUrl(target: string, typed: string, isBracketed: boolean): string {
+  const keepsBlanks = typed.includes(" ") || (isBracketed && !typed.includes("%20"));
   const encoded = (name: string): string => {
     const safe = name.replace(UNSAFE_IN_PATH, (character) =>
       character === " " && keepsBlanks ? character : percentEncoded(character),
@@ -28,7 +46,7 @@ function percentEncoded(character: string): string {
   return Buffer.from(character).toString("hex").toUpperCase().replace(/../g, "%$&");
 }
 
-function inFrontMatter({ stored, bodyLine }: Page, offset: number, target: string): string {
+function inFrontMatter({ stored, bodyLine }: LinkSource, offset: number, target: string): string {
   if (!/['"]/.test(target)) return target;
   const opening = stored.indexOf("\n") + 1;
   const source = stored

@@ -2,7 +2,7 @@ import { escapeRegExp, uniqBy } from "es-toolkit";
 import type { Page } from "../../brain/page.js";
 import type { Reader } from "../../brain/reader.js";
 import { baseName, folderOf, isWithin, stemOf, withoutExtension } from "../../platform/paths.js";
-import type { Move } from "./relink.js";
+import type { Move, Rename } from "./move.js";
 
 const FROM_HERE = /(?<![^\s"'=:[(])\.\.?(?:\/|\s*$)/;
 const FROM_ABOVE = /(?<![^\s"'=:[(])\.\.(?:\/|\s*$)/;
@@ -15,35 +15,34 @@ export interface Mention {
 }
 
 /**
- * The lines of tool blocks, views, queries and bases that name the old path, or a path from the old
- * place, and other lines that hold such a path in no link, as a field or a site's shortcode does. There the same
- * word can be a page, a field or a value, so they are only listed.
+ * The lines that may depend on the old path though they are no links: those of tool blocks, views, queries and bases,
+ * and paths in fields and shortcodes. The same word can be a page, a field or a value there, so none is rewritten.
  */
-export async function mentionsOf(reader: Reader, move: Move): Promise<Mention[]> {
-  const fromNearby = `./${withoutExtension(baseName(move.from))}`;
-  const names = [oldNameOf(reader, move), fromNearby].map(escapeRegExp).join("|");
+export async function mentionsOf(reader: Reader, rename: Rename, move: Move): Promise<Mention[]> {
+  const fromNearby = `./${withoutExtension(baseName(rename.from))}`;
+  const names = [oldNameOf(reader, rename, move), fromNearby].map(escapeRegExp).join("|");
   const pattern = new RegExp(String.raw`(?<![\p{L}\p{N}_-])(?:${names})(?![\p{L}\p{N}_-])`, "iu");
   // A folder takes its pages' neighbours along.
-  const ownPath = move.paths.has(move.from) ? FROM_HERE : FROM_ABOVE;
-  const file = move.paths.has(move.from) ? baseName(move.from) : `${baseName(move.from)}/`;
+  const ownPath = move.paths.has(rename.from) ? FROM_HERE : FROM_ABOVE;
+  const file = move.paths.has(rename.from) ? baseName(rename.from) : `${baseName(rename.from)}/`;
   const asPath = new RegExp(String.raw`(?<![\p{L}\p{N}_-])${escapeRegExp(file)}`, "u");
   const barePathsIn = (page: Page): Mention[] => {
     const path = move.paths.get(page.path) ?? page.path;
-    const isUprooted = folderOf(path) !== folderOf(page.path);
-    if (!isUprooted && !page.bytes.includes(file)) return [];
+    const changesFolder = folderOf(path) !== folderOf(page.path);
+    if (!changesFolder && !page.bytes.includes(file)) return [];
     const linked = new Set([...page.links, ...page.definitions].map(({ targetLine }) => targetLine));
     return page.text.split("\n").flatMap((text, index) => {
       const line = index + 1;
       if (linked.has(line) || text.includes("://")) return [];
-      const isOwn = isUprooted && line < page.bodyLine && ownPath.test(text);
+      const isOwn = changesFolder && line < page.bodyLine && ownPath.test(text);
       return isOwn || (text.includes(file) && asPath.test(text)) ? { path, line, text } : [];
     });
   };
   const mentionsIn = (path: string, lines: readonly string[], firstLine: number): Mention[] => {
     const newPath = move.paths.get(path) ?? path;
-    const isUprooted = folderOf(newPath) !== folderOf(path);
+    const changesFolder = folderOf(newPath) !== folderOf(path);
     return lines.flatMap((text, index) =>
-      pattern.test(text) || (isUprooted && ownPath.test(text))
+      pattern.test(text) || (changesFolder && ownPath.test(text))
         ? { path: newPath, line: firstLine + index, text }
         : [],
     );
@@ -62,7 +61,7 @@ export async function mentionsOf(reader: Reader, move: Move): Promise<Mention[]>
   return [...inPages, ...inBases];
 }
 
-function oldNameOf({ layout }: Reader, { from, to, paths }: Move): string {
+function oldNameOf({ layout }: Reader, { from, to }: Rename, { paths }: Move): string {
   const root = layout.contentRoots.find(
     (folder) => folder !== "" && folder !== from && isWithin(folder, from),
   );

@@ -1,30 +1,30 @@
 import { readdirSync, readFileSync, realpathSync } from "node:fs";
 import { extname, join } from "node:path";
+import { once } from "es-toolkit";
 import type { Link } from "../../parser/links.js";
 import { unlessSystemError } from "../../platform/errors.js";
-import {
-  baseName,
-  brainPathOf,
-  childPath,
-  isPageName,
-  isSkippedFolder,
-  isWithin,
-} from "../../platform/paths.js";
+import { LIMITS } from "../../platform/limits.js";
+import { brainPathOf, childPath, isPageName, isSkippedFolder } from "../../platform/paths.js";
 import { statOf } from "../../platform/reloading.js";
 import { type Access, mayReadPage } from "../access.js";
 import { originOf } from "../links/link-graph.js";
-import { pathsMeantBy } from "../links/match.js";
-import { pathsAtAddress } from "../links/site-addresses.js";
+import { type FileLookup, matchFile } from "../links/match-file.js";
+import { foldersAbove } from "../links/site-addresses.js";
 import type { BrainState } from "../state.js";
 import type { FileTree } from "./file-tree.js";
 
 /** What a link can point at without being broken, though it is no page: an image, a folder, a draft. */
-export class OtherFiles {
+export class OtherFiles implements FileLookup {
   readonly #tree: FileTree;
   readonly #root: string;
   readonly #state: BrainState;
   readonly #access: Access;
-  #byName: Map<string, string[]> | undefined;
+  readonly #byName = once(() => listFilesByName(this.#root));
+  readonly #folders = once(() => {
+    const served = this.#state.listing.files.filter((file) => mayReadPage(this.#access, file));
+    const paths = [...served.map(({ path }) => path), ...(this.#access.isOwner ? [] : this.paths())];
+    return new Set(["", ...paths.flatMap(foldersAbove)]);
+  });
 
   constructor(tree: FileTree, state: BrainState, access: Access) {
     this.#tree = tree;
@@ -34,53 +34,48 @@ export class OtherFiles {
   }
 
   /** The path of the file or folder that a link names. */
-  targetOf({ kind, target }: Pick<Link, "kind" | "target">, from: string): string | undefined {
-    const { layout } = this.#state.listing;
-    const names = kind === "wiki" ? [target, `${target}.md`] : [target];
-    const paths = names.flatMap((name) => pathsMeantBy(name, originOf(from, layout), kind));
-    if (kind === "path" && !layout.settings.isObsidianVault) paths.push(...pathsAtAddress(target, from));
-    const found = paths.find((path) => this.#exists(path, kind === "path"));
-    if (found !== undefined || (kind === "path" && !layout.settings.isObsidianVault)) return found;
-    return names.flatMap((name) => this.#filesNamed(name.toLowerCase()))[0];
+  targetOf(link: Pick<Link, "kind" | "target">, from: string): string | undefined {
+    return matchFile(link, originOf(from, this.#state.listing.layout), this);
   }
 
-  /** An attachment's content, if it is not ignored and no larger than `limit`. Both paths of a symbolic link are checked. */
+  has(path: string, mayBeFolder: boolean): boolean {
+    const stats = statOf(join(this.#root, path)) ?? statOf(join(this.#root, path.normalize("NFD")));
+    if (stats && !stats.isDirectory()) return this.#mayKnowOf(path);
+    // For anyone else a folder is there only by a file in it that they may know of, which may be a draft.
+    return mayBeFolder && ((this.#access.isOwner && stats !== undefined) || this.#folders().has(path));
+  }
+
+  named(name: string): string[] {
+    return (this.#byName().get(name) ?? []).filter((path) => this.#mayKnowOf(path));
+  }
+
+  /** Every file outside the dot folders that the caller may know of, served or not. */
+  paths(): string[] {
+    return [...this.#byName().values()].flat().filter((path) => this.#mayKnowOf(path));
+  }
+
+  /** An attachment's content, if it is not ignored and no larger than `limit`. */
   read(path: string, limit: number): Buffer | undefined {
+    return this.#read(path, limit, (form) => this.#mayKnowOf(form) && !this.#tree.isIgnored(form));
+  }
+
+  /** The content of a page that is ignored or lies outside the content roots. Only the owner gets it. */
+  readUnservedPage(path: string): Buffer | undefined {
+    return this.#read(path, LIMITS.pageBytes, (form) => this.#mayKnowOf(form));
+  }
+
+  /** Both paths of a symbolic link are checked. */
+  #read(path: string, limit: number, mayRead: (path: string) => boolean): Buffer | undefined {
     const resolve = (form: string): string | undefined =>
       unlessSystemError(() => realpathSync.native(join(this.#root, form)));
     const diskPath = resolve(path) ?? resolve(path.normalize("NFD"));
     const realPath = diskPath && brainPathOf(this.#root, diskPath);
-    if (!realPath || !this.#mayRead(path) || !this.#mayRead(realPath)) return undefined;
+    if (!realPath || !mayRead(path) || !mayRead(realPath)) return undefined;
     if (extname(realPath).toLowerCase() !== extname(path).toLowerCase()) return undefined;
     const stats = statOf(diskPath);
     return stats?.isFile() && stats.size <= limit
       ? unlessSystemError(() => readFileSync(diskPath))
       : undefined;
-  }
-
-  #mayRead(path: string): boolean {
-    return this.#mayKnowOf(path) && !this.#tree.isIgnored(path);
-  }
-
-  #exists(path: string, mayBeFolder: boolean): boolean {
-    const stats = statOf(join(this.#root, path)) ?? statOf(join(this.#root, path.normalize("NFD")));
-    if (!stats) return false;
-    return stats.isDirectory() ? mayBeFolder && this.#mayKnowOfFolder(path) : this.#mayKnowOf(path);
-  }
-
-  /** A folder whose files are all hidden would give them away by being there. */
-  #mayKnowOfFolder(folder: string): boolean {
-    if (this.#access.isOwner) return true;
-    for (const file of this.#state.listing.files)
-      if (isWithin(folder, file.path) && mayReadPage(this.#access, file)) return true;
-    this.#byName ??= listFilesByName(this.#root);
-    return [...this.#byName.values()].flat().some((path) => isWithin(folder, path) && this.#mayKnowOf(path));
-  }
-
-  #filesNamed(name: string): string[] {
-    this.#byName ??= listFilesByName(this.#root);
-    const paths = this.#byName.get(baseName(name)) ?? [];
-    return paths.filter((path) => `/${path.toLowerCase()}`.endsWith(`/${name}`) && this.#mayKnowOf(path));
   }
 
   /** Only the owner may learn, by linking to it, that a file exists outside what is served. */

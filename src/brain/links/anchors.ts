@@ -1,4 +1,5 @@
 import type { Block } from "../../parser/body.js";
+import { gitbookAnchorWords } from "../../parser/dialects/gitbook.js";
 import type { Heading } from "../../parser/headings.js";
 import type { LineRange } from "../../parser/ranges.js";
 import { foldAccents } from "../../platform/text.js";
@@ -11,26 +12,33 @@ function lettersOf(text: string): string {
 
 interface Anchors {
   readonly byLetters: ReadonlyMap<string, readonly Heading[]>;
+  readonly byGitbookLetters: ReadonlyMap<string, readonly Heading[]>;
   readonly byId: ReadonlyMap<string | undefined, Heading>;
   /** By `^id`, in lower case. */
   readonly blocks: ReadonlyMap<string, Block>;
   readonly others: ReadonlySet<string>;
 }
 
+function headingsBy({ headings }: Page, keyOf: (text: string) => string): Map<string, Heading[]> {
+  const byKey = new Map<string, Heading[]>();
+  for (const heading of headings) {
+    const key = keyOf(heading.text);
+    const same = byKey.get(key) ?? [];
+    same.push(heading);
+    byKey.set(key, same);
+  }
+  return byKey;
+}
+
+/** Without it, a table of contents would go through the page's headings once for each of them. */
 const anchorsByPage = new WeakMap<Page, Anchors>();
 
 function anchorsOf(page: Page): Anchors {
   let anchors = anchorsByPage.get(page);
   if (!anchors) {
-    const byLetters = new Map<string, Heading[]>();
-    for (const heading of page.headings) {
-      const letters = lettersOf(heading.text);
-      const same = byLetters.get(letters) ?? [];
-      same.push(heading);
-      byLetters.set(letters, same);
-    }
     anchors = {
-      byLetters,
+      byLetters: headingsBy(page, lettersOf),
+      byGitbookLetters: headingsBy(page, (text) => lettersOf(gitbookAnchorWords(text))),
       byId: new Map(page.headings.toReversed().map((heading) => [heading.id, heading])),
       blocks: new Map(page.blocks.toReversed().map((block) => [`^${block.id.toLowerCase()}`, block])),
       others: new Set(page.anchors),
@@ -42,10 +50,12 @@ function anchorsOf(page: Page): Anchors {
 
 /** The headings that a name means equally well, in order. `A#B` is each `B` below an `A`, and `notes-1` or `notes_1` the second `Notes`. */
 export function headingsFor(page: Page, name: string): readonly Heading[] {
-  const { byLetters, byId } = anchorsOf(page);
+  const { byLetters, byGitbookLetters, byId } = anchorsOf(page);
+  const spelled = (text: string): readonly Heading[] | undefined =>
+    byLetters.get(lettersOf(text)) ?? byGitbookLetters.get(lettersOf(text));
   const withId = byId.get(name);
   if (withId) return [withId];
-  const alike = byLetters.get(lettersOf(name));
+  const alike = spelled(name);
   if (alike) return likeliest(alike, name);
 
   const [, above, last] = /^(.{1,1000})#(.+)$/s.exec(name) ?? [];
@@ -56,7 +66,7 @@ export function headingsFor(page: Page, name: string): readonly Heading[] {
     return likeliest(byLetters.get(lettersOf(last))?.filter(isBelow) ?? [], last.trim());
   }
   const repeat = /[-_](\d{1,4})$/.exec(name);
-  const repeated = repeat && byLetters.get(lettersOf(name.slice(0, repeat.index)))?.[Number(repeat[1])];
+  const repeated = repeat && spelled(name.slice(0, repeat.index))?.[Number(repeat[1])];
   return repeated ? [repeated] : [];
 }
 
@@ -103,8 +113,8 @@ function blockFor(page: Page, anchor: string): Block | undefined {
 }
 
 export function hasAnchor(page: Page, anchor: string): boolean {
-  // Browsers and code hosts give these a meaning on every page.
-  if (/^(top|readme|L\d+(-L\d+)?|:~:.*)$/.test(anchor)) return true;
+  // Browsers and code hosts give these a meaning on every page. The last is a footnote on GitHub and in GitBook.
+  if (/^(top|readme|L\d+(-L\d+)?|:~:.*|user-content-fn-.+)$/.test(anchor)) return true;
   const { others, byLetters } = anchorsOf(page);
   // The letters alone settle most anchors, and spare sorting their namesakes.
   if (others.has(anchor) || byLetters.has(lettersOf(anchor))) return true;

@@ -1,11 +1,13 @@
+import { memoize, once } from "es-toolkit";
+import { journalTitler } from "../../parser/dialects/logseq-journals.js";
 import type { Link, LinkTarget } from "../../parser/links.js";
-import { folderOf } from "../../platform/paths.js";
-import { compareCodePoints } from "../../platform/text.js";
+import { folderOf, isPageName, stemOf } from "../../platform/paths.js";
+import { compareCodePoints, nameKey } from "../../platform/text.js";
 import type { Layout } from "../layout.js";
 import type { Page } from "../page.js";
 import { isSameName, type LinkOrigin, matchLink } from "./match.js";
 import { keysOfLink, type NameIndex, namesOf } from "./name-index.js";
-import { climbsFromPage } from "./site-addresses.js";
+import { HTML_EXTENSION, pathsAtAddress, permalinkOf, startsFromAddress } from "./site-addresses.js";
 
 export interface InboundLink {
   readonly page: Page;
@@ -14,7 +16,14 @@ export interface InboundLink {
 }
 
 export function originOf(path: string, { contentRoots, settings }: Layout): LinkOrigin {
-  return { path, contentRoots, isObsidianVault: settings.isObsidianVault };
+  const { isObsidianVault, links } = settings;
+  return { path, contentRoots, isObsidianVault, hasPrettyPermalinks: links.hasPrettyPermalinks };
+}
+
+/** Equal for links that lead to the same place wherever they stand. */
+export function resolutionKey({ kind, target }: LinkTarget, origin: LinkOrigin): string {
+  const dependsOnPage = kind === "path" && startsFromAddress(target, origin);
+  return `${kind}\0${dependsOnPage ? origin.path : folderOf(origin.path)}\0${target}`;
 }
 
 /** The links among the pages that one caller sees, at one moment. */
@@ -23,85 +32,118 @@ export class LinkGraph {
   readonly #index: NameIndex;
   readonly #layout: Layout;
   readonly #isVisible: (page: Page) => boolean;
+  readonly #journalTitleOf: (page: Page) => string | undefined;
   readonly #resolved = new Map<string, readonly Page[]>();
-  #inboundCounts: Map<Page, number> | undefined;
 
   constructor(pages: readonly Page[], index: NameIndex, layout: Layout, isVisible: (page: Page) => boolean) {
     this.#pages = pages;
     this.#index = index;
     this.#layout = layout;
     this.#isVisible = isVisible;
+    const { journals } = layout.settings.links;
+    const titleOf = journals && journalTitler(journals);
+    this.#journalTitleOf = ({ path }) => titleOf?.(stemOf(path));
   }
 
   /** None if the link names no page, several if it is ambiguous. It leads to the first. */
   targetsOf(link: LinkTarget, from: Page): readonly Page[] {
-    if (link.target === "") return [from];
-    if (link.definedAs) {
-      const { definedAs, ...byName } = link;
-      const defined = this.targetsOf({ ...byName, kind: "path", target: definedAs }, from);
-      return defined.length > 0 ? defined : this.targetsOf(byName, from);
-    }
-    return this.targetsFrom(from.path, link);
+    return link.target === "" ? [from] : this.targetsFrom(from.path, link);
   }
 
   /** The same from a path that need not be a page's. An empty one is the brain's folder. */
   targetsFrom(path: string, link: LinkTarget): readonly Page[] {
-    const key = `${link.kind}\0${folderOf(path)}\0${link.target}\0${climbsFromPage(link.target, path)}`;
-    let targets = this.#resolved.get(key);
-    if (!targets) {
-      const candidates = this.#index.named(keysOfLink(link, path)).filter(this.#isVisible);
-      targets = matchLink(link, candidates, originOf(path, this.#layout));
-      this.#resolved.set(key, targets);
+    if (link.definedAs) {
+      const { definedAs, ...byName } = link;
+      const defined = this.targetsFrom(path, { ...byName, kind: "path", target: definedAs });
+      return defined.length > 0 ? defined : this.targetsFrom(path, byName);
     }
+    const origin = originOf(path, this.#layout);
+    const key = resolutionKey(link, origin);
+    const targets = this.#resolved.get(key) ?? this.#resolve(link, origin);
+    this.#resolved.set(key, targets);
     return targets;
   }
 
   /** The other pages that link to `target`, in order of path. */
+  readonly backlinksOf: (target: Page) => readonly Page[] = memoize((target: Page) =>
+    this.mayLinkTo(target).filter(
+      (page) => page.path !== target.path && this.#linkedFrom(page).has(target.path),
+    ),
+  );
+
+  /** The same, with their links to it. */
   inbound(target: Page): InboundLink[] {
-    const leadsHere = (link: Link, from: Page): boolean =>
-      this.targetsOf(link, from)[0]?.path === target.path;
-    return this.#linking(namesOf(target), leadsHere).filter(({ page }) => page.path !== target.path);
+    return this.backlinksOf(target).map((page) => ({
+      page,
+      links: page.links.filter((link) => this.targetsOf(link, page)[0]?.path === target.path),
+    }));
   }
 
-  /** The pages with a link that `target` fits, though another page may fit it as well. */
-  mayLinkTo(target: Page): Page[] {
-    const fits = (link: Link, from: Page): boolean => this.targetsOf(link, from).includes(target);
-    return this.#linking(namesOf(target), fits).map(({ page }) => page);
+  inboundCount(target: Page): number {
+    return this.backlinksOf(target).length;
   }
 
   /** The pages with a link to this name or path that leads to no page, in order of path. */
   inboundToUnwritten(name: string): InboundLink[] {
-    return this.#linking(
-      keysOfLink({ target: name }, ""),
-      (link, from) => isSameName(link, from.path, name) && this.targetsOf(link, from).length === 0,
-    );
+    return this.#linkingTo(keysOfLink({ target: name }, "")).flatMap((page) => {
+      const links = page.links.filter(
+        (link) => isSameName(link, page.path, name) && this.targetsOf(link, page).length === 0,
+      );
+      return links.length > 0 ? { page, links } : [];
+    });
   }
 
-  #linking(keys: readonly string[], isWanted: (link: Link, from: Page) => boolean): InboundLink[] {
+  /** The pages with a link that has one of `target`'s names, wherever it leads, in order of path. */
+  mayLinkTo(target: Page): Page[] {
+    const otherNames = [this.#journalTitleOf(target), permalinkOf(target)];
+    const otherKeys = otherNames.flatMap((name) => keysOfLink({ target: name ?? "" }, ""));
+    return this.#linkingTo([...namesOf(target), ...otherKeys]);
+  }
+
+  /** The Logseq journal that has this title in the graph's own date format. */
+  journalTitled(title: string): Page | undefined {
+    return this.#layout.settings.links.journals && this.#journals().get(nameKey(title));
+  }
+
+  /** The page whose `permalink` is the address that a link gives. */
+  pageAtPermalink(path: string, { kind, target }: LinkTarget): Page | undefined {
+    if (kind !== "path" || isPageName(target) || this.#permalinks().size === 0) return undefined;
+    return pathsAtAddress(target.replace(HTML_EXTENSION, ""), originOf(path, this.#layout))
+      .map((address) => this.#permalinks().get(address))
+      .find(Boolean);
+  }
+
+  readonly #permalinks = once(() => pagesBy(this.#pages, permalinkOf));
+  readonly #journals = once(() => pagesBy(this.#pages, (page) => nameKey(this.#journalTitleOf(page) ?? "")));
+
+  #resolve(link: LinkTarget, origin: LinkOrigin): readonly Page[] {
+    const served = this.pageAtPermalink(origin.path, link);
+    if (served) return [served];
+    const candidates = this.#index.named(keysOfLink(link, origin.path)).filter(this.#isVisible);
+    const matches = matchLink(link, candidates, origin);
+    const journal = matches.length === 0 && link.kind === "wiki" && this.journalTitled(link.target);
+    return journal ? [journal] : matches;
+  }
+
+  #linkingTo(keys: readonly string[]): Page[] {
     return this.#index
       .linkingTo(keys)
       .filter(this.#isVisible)
-      .flatMap((page) => {
-        const links = page.links.filter(
-          (link) => keysOfLink(link, page.path).some((key) => keys.includes(key)) && isWanted(link, page),
-        );
-        return links.length > 0 ? { page, links } : [];
-      })
-      .sort((a, b) => compareCodePoints(a.page.path, b.page.path));
+      .sort((a, b) => compareCodePoints(a.path, b.path));
   }
 
-  inboundCount(target: Page): number {
-    this.#inboundCounts ??= this.#countInbound();
-    return this.#inboundCounts.get(target) ?? 0;
-  }
+  /** The paths that a page links to. Kept, or an index page would be gone through once for each page that it lists. */
+  readonly #linkedFrom = memoize(
+    (page: Page) => new Set(page.links.flatMap((link) => this.targetsOf(link, page)[0]?.path ?? [])),
+  );
+}
 
-  #countInbound(): Map<Page, number> {
-    const counts = new Map<Page, number>();
-    for (const page of this.#pages) {
-      for (const target of new Set(page.links.map((link) => this.targetsOf(link, page)[0]))) {
-        if (target && target !== page) counts.set(target, (counts.get(target) ?? 0) + 1);
-      }
-    }
-    return counts;
+/** Of pages that share a key, the first. */
+function pagesBy(pages: readonly Page[], keyOf: (page: Page) => string | undefined): Map<string, Page> {
+  const byKey = new Map<string, Page>();
+  for (const page of pages) {
+    const key = keyOf(page);
+    if (key && !byKey.has(key)) byKey.set(key, page);
   }
+  return byKey;
 }

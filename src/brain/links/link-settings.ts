@@ -1,10 +1,8 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { hasPrettyPermalinks } from "../../parser/dialects/jekyll.js";
 import { type JournalFormats, journalFormatsIn } from "../../parser/dialects/logseq-journals.js";
-import { unlessSystemError } from "../../platform/errors.js";
-import { statOf } from "../../platform/reloading.js";
-import { cleanText, decodeText } from "../../platform/text.js";
+import { readRuleFile } from "../folder/ignore-rules.js";
+import { LOGSEQ_CONFIG } from "../folder/logseq-config.js";
 
 /** What other programs' settings say about where links lead. */
 export interface LinkSettings {
@@ -16,16 +14,11 @@ export interface LinkSettings {
 
 /** GitHub Pages builds a repository's root or its `docs`. */
 const JEKYLL_CONFIGS = ["_config.yml", "_config.yaml", "docs/_config.yml"];
-const LOGSEQ_CONFIG = "logseq/config.edn";
 
 export const LINK_SETTINGS_FILES: readonly string[] = [...JEKYLL_CONFIGS, LOGSEQ_CONFIG];
 
 export function readLinkSettings(root: string): LinkSettings {
-  const textOf = (path: string): string | undefined => {
-    const file = join(root, path);
-    const bytes = statOf(file)?.isFile() ? unlessSystemError(() => readFileSync(file)) : undefined;
-    return bytes && cleanText(decodeText(bytes));
-  };
+  const textOf = (path: string): string | undefined => readRuleFile(join(root, path)) ?? undefined;
   const logseq = textOf(LOGSEQ_CONFIG);
   return {
     hasPrettyPermalinks: JEKYLL_CONFIGS.some((path) => hasPrettyPermalinks(textOf(path) ?? "")),

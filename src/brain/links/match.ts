@@ -10,7 +10,7 @@ import {
 import { compareCodePoints, nameKey } from "../../platform/text.js";
 import type { Page } from "../page.js";
 import { nameOf } from "../page-names.js";
-import { HTML_EXTENSION, pathsAtAddress } from "./site-addresses.js";
+import { foldersAbove, HTML_EXTENSION, pathsAtAddress } from "./site-addresses.js";
 
 type Spelling = (text: string) => string;
 const exactly: Spelling = (text) => text;
@@ -24,6 +24,7 @@ export interface LinkOrigin {
   readonly path: string;
   readonly contentRoots: readonly string[];
   readonly isObsidianVault: boolean;
+  readonly hasPrettyPermalinks: boolean;
 }
 
 function hasForm(wanted: string, formsOf: (page: Page) => readonly string[]): Rule {
@@ -41,7 +42,12 @@ export function pathsMeantBy(target: string, origin: LinkOrigin, kind: LinkTarge
   const here = folderOf(origin.path);
   const roots = ["", ...origin.contentRoots];
   if (isRelative(target)) return [joinPath(here, target)];
-  const starts = target.startsWith("/") ? roots : kind === "path" ? [here, ...roots] : [...roots, here];
+  const byKind = {
+    wiki: [...roots, here],
+    path: [here, ...roots],
+    file: [...roots, ...foldersAbove(origin.path)],
+  };
+  const starts = target.startsWith("/") ? roots : byKind[kind];
   return [...new Set(starts)].map((start) => joinPath(start, target));
 }
 
@@ -54,7 +60,7 @@ function pathRules(target: string, origin: LinkOrigin, kind: LinkTarget["kind"])
 }
 
 function addressRules(target: string, origin: LinkOrigin): Rule[] {
-  return pathsAtAddress(target, origin.path)
+  return pathsAtAddress(target, origin)
     .map((path) => path.replace(HTML_EXTENSION, ""))
     .flatMap((path) => [hasForm(path, fileForms), hasForm(path, folderForms)]);
 }
@@ -112,13 +118,18 @@ export function matchLink(
     if (only && candidates.length === 1 && stemOf(only.path) === target) return [only];
     return nearestTo(origin.path, matchName(target, candidates, origin));
   }
-  const matching = (rules: Rule[]): Page[] => firstMatch(candidates, rules, [exactly, inAnyCase]);
-  const asPath = matching(pathRules(target, origin, kind));
-  const matches =
-    asPath.length > 0
-      ? asPath
-      : matching(origin.isObsidianVault ? [endsWith(target)] : addressRules(target, origin));
-  return nearestTo(origin.path, preferIndex(matches));
+  const rules = kind === "file" ? pathRules(target, origin, kind) : urlRules(target, origin);
+  return nearestTo(origin.path, preferIndex(firstMatch(candidates, rules, [exactly, inAnyCase])));
+}
+
+/** A URL is a file's path before it is an address on a site, unless the site's settings are known. */
+function urlRules(target: string, origin: LinkOrigin): Rule[] {
+  const asPath = pathRules(target, origin, "path");
+  if (origin.isObsidianVault) return [...asPath, endsWith(target)];
+  const asAddress = addressRules(target, origin);
+  return origin.hasPrettyPermalinks && isRelative(target)
+    ? [...asAddress, ...asPath]
+    : [...asPath, ...asAddress];
 }
 
 /** Whether a link and a name would mean one page, were it written: either is the end of the other's path. */

@@ -1,7 +1,8 @@
 import * as z from "zod";
+import { describeMove } from "../../authoring/move/describe-move.js";
 import type { PageWriter } from "../../authoring/page-writer.js";
 import type { Edit } from "../../authoring/plan-write.js";
-import { describeDelete, describeMove, describeUndo, describeWrite } from "../../authoring/replies.js";
+import { describeDelete, describeUndo, describeWrite } from "../../authoring/replies.js";
 import type { Brain } from "../../brain/brain.js";
 import { text } from "../../ops/shared-arguments.js";
 import { describeDiagnostic, inPage } from "../../parser/diagnostic.js";
@@ -86,7 +87,7 @@ function movePage(writer: PageWriter): CatalogueTool {
       name: "move_page",
       title: "Move or rename a page",
       description:
-        "Move or rename a page, or a folder of pages, and rewrite every link so that it leads where it did. It never overwrites, and attachments stay where they are.",
+        "Move or rename a page, or a folder with its attachments, and rewrite every link so that it leads where it did. It never overwrites.",
       args: z.strictObject({
         path: text.describe("The path of the page or folder"),
         to: text.describe("Its new path, from the brain's folder"),

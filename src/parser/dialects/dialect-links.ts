@@ -13,7 +13,7 @@ export function withDialectLinks(
   tokens: readonly Token[],
   marks: readonly Mark[],
 ): FoundLink[] {
-  const common = marks.flatMap((mark) => (mark.kind === "link" ? mark.link : []));
+  const common = marks.filter((mark) => mark.kind === "link").map(({ link }) => link);
   if (dialect !== "logseq" && !text.includes("{%")) return common;
   const prose = tokens.filter(
     ({ type, content }) => content !== "" && (type === "inline" || type === "html_block"),

@@ -21,5 +21,5 @@ export function jekyllLinks(text: string): FoundLink[] {
 
 /** Whether a `_config.yml` has `a.md` served as `a/`, as `pretty` and any other pattern that ends in `/` do. */
 export function hasPrettyPermalinks(config: string): boolean {
-  return /^permalink *: +(["']?)(pretty|\S*\/)\1 *(#.*)?$/m.test(config);
+  return /^permalink *:[ \t]+(["']?)(pretty|\S*\/)\1 *(#.*)?$/m.test(config);
 }

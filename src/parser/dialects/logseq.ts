@@ -88,6 +88,7 @@ function skipCode(state: StateBlock, line: number, endLine: number): void {
   let last = line;
   while (isInside(last + 1) && !/^#\+END_/i.test(lineOf(state, last))) last++;
   state.line = last + 1;
+  state.push("code_block", "", 0).map = [line, state.line];
 }
 
 /** The destination of `[label]([[page]])`, typed at `start`. */

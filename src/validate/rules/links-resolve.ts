@@ -1,20 +1,51 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { memoize } from "es-toolkit";
+import { memoize, partition } from "es-toolkit";
 import { hasAnchor } from "../../brain/links/anchors.js";
 import { pagesSpelledLike } from "../../brain/links/suggest-pages.js";
 import type { Page } from "../../brain/page.js";
+import type { Reader } from "../../brain/reader.js";
 import { type Diagnostic, diagnose, inPage, type PageDiagnostic } from "../../parser/diagnostic.js";
+import { isBlockId } from "../../parser/dialects/logseq.js";
 import type { Link } from "../../parser/links.js";
 import { didYouMean, type Hint } from "../../platform/suggest.js";
-import { quote, quoteAll } from "../../platform/text.js";
+import { nameKey, plural, quote, quoteAll } from "../../platform/text.js";
 import type { Rule } from "../rule.js";
 
 /** Each suggestion reads every name in the brain, and nobody mends more than this in one go. */
 const MAX_SUGGESTIONS = 200;
 const LINKS_IN_A_TURN = 1_000;
+const MAX_NAMED = 5;
+
+/** A link that is wrong. */
+export interface LinkProblem extends PageDiagnostic {
+  /** Set for a Logseq link to a page that has no file, which there is no mistake. */
+  readonly unwritten?: string;
+}
 
 /** Every link leads to one page or to a file, and its anchor to a heading or block of that page. */
 export const linksResolve: Rule = async ({ reader, pages }) => {
+  const [unwritten, wrong] = partition(
+    await checkLinks(reader, pages),
+    (found) => found.unwritten !== undefined,
+  );
+  return [...wrong, ...summaryOf(unwritten)];
+};
+
+function summaryOf(unwritten: readonly LinkProblem[]): PageDiagnostic[] {
+  const [first] = unwritten;
+  if (!first) return [];
+  const counts = new Map<string, { name: string; links: number }>();
+  for (const { unwritten: name = "" } of unwritten) {
+    const count = counts.get(nameKey(name)) ?? { name, links: 0 };
+    count.links++;
+    counts.set(nameKey(name), count);
+  }
+  const names = [...counts.values()].sort((a, b) => b.links - a.links).map(({ name }) => name);
+  const message = `${plural(names.length, "page")} with no file yet, as is usual in Logseq, in ${plural(unwritten.length, "link")}. Most linked: ${quoteAll(names.slice(0, MAX_NAMED))}.`;
+  return [inPage(first.path, diagnose("unwritten-pages", first, message))];
+}
+
+export async function checkLinks(reader: Reader, pages: readonly Page[]): Promise<LinkProblem[]> {
   const [links, allPages] = await Promise.all([reader.links(), reader.pages()]);
   const otherFiles = reader.otherFiles();
   let suggestionsLeft = MAX_SUGGESTIONS;
@@ -42,7 +73,7 @@ export const linksResolve: Rule = async ({ reader, pages }) => {
       ),
     ];
   };
-  const check = (link: Link, from: Page): Diagnostic[] => {
+  const check = (link: Link, from: Page): Omit<LinkProblem, "path">[] => {
     const targets = links.targetsOf(link, from);
     const [target] = targets;
     if (targets.length > 1) {
@@ -57,18 +88,22 @@ export const linksResolve: Rule = async ({ reader, pages }) => {
       ];
     }
     if (target) return checkAnchor(link, target);
-    if (otherFiles.targetOf(link, from.path) !== undefined) return [];
-    return [
-      diagnose("broken-link", link, `There is no page or file ${quote(link.target)}.`, suggest(link.target)),
-    ];
+    if (link.isTag || otherFiles.targetOf(link, from.path) !== undefined) return [];
+    const isLogseqName = from.dialect === "logseq" && link.kind === "wiki";
+    if (isLogseqName && isBlockId(link.target))
+      return [diagnose("broken-link", link, `No block has the id ${quote(link.target)}.`)];
+    const message = `There is no page or file ${quote(link.target)}.`;
+    return isLogseqName
+      ? [{ ...diagnose("broken-link", link, message), unwritten: link.target }]
+      : [diagnose("broken-link", link, message, suggest(link.target))];
   };
-  const diagnostics: PageDiagnostic[] = [];
+  const diagnostics: LinkProblem[] = [];
   let checked = 0;
   for (const page of pages) {
     for (const link of page.links) {
-      for (const found of check(link, page)) diagnostics.push(inPage(page.path, found));
+      for (const found of check(link, page)) diagnostics.push({ ...found, path: page.path });
       if (++checked % LINKS_IN_A_TURN === 0) await nextTurn();
     }
   }
   return diagnostics;
-};
+}

@@ -71,7 +71,7 @@ async function unlinkedHome(reader: Reader, view: ViewSyntax, home: string): Pro
   const page = reader.page(home);
   const kind = kindOf(view);
   const isAboutHome = (kind === "backlinks" || kind === "count") && !view.settings.of;
-  if (!isAboutHome || (page && (await reader.links()).inbound(page).length > 0)) return undefined;
+  if (!isAboutHome || (page && (await reader.links()).backlinksOf(page).length > 0)) return undefined;
   return {
     message: `\`kind: ${kind}\` is about the links to this tool's own page, and there are none.`,
     hint: "name a page with `of`, or count pages with `kind: pages` and `as: count`",

@@ -1,0 +1,58 @@
+import { canvasLinks } from "../../parser/dialects/canvas.js";
+import { LIMITS } from "../../platform/limits.js";
+import { baseName } from "../../platform/paths.js";
+import { decodeText } from "../../platform/text.js";
+import type { Page } from "../page.js";
+import type { Reader } from "../reader.js";
+
+/** A file that holds links. Every page is one. */
+export type LinkSource = Pick<
+  Page,
+  "path" | "title" | "dialect" | "links" | "definitions" | "stored" | "text" | "bodyLine"
+>;
+
+export interface Canvas extends LinkSource {
+  readonly bytes: Buffer<ArrayBuffer>;
+}
+
+export interface Canvases {
+  readonly canvases: readonly Canvas[];
+  /** The paths of those that are too large or no JSON. */
+  readonly unread: readonly string[];
+}
+
+export function isCanvasName(name: string): boolean {
+  return /\.canvas$/i.test(name);
+}
+
+/** The canvases that the caller sees. */
+export function readCanvases(reader: Reader): Canvases {
+  const files = reader.otherFiles();
+  const [canvases, unread]: [Canvas[], string[]] = [[], []];
+  for (const path of reader.otherPaths().filter(isCanvasName)) {
+    const bytes = files.read(path, LIMITS.pageBytes);
+    const canvas = bytes && canvasOf(path, Buffer.from(bytes));
+    if (canvas) canvases.push(canvas);
+    else unread.push(path);
+  }
+  return { canvases, unread };
+}
+
+function canvasOf(path: string, bytes: Buffer<ArrayBuffer>): Canvas | undefined {
+  const stored = decodeText(bytes);
+  const links = canvasLinks(stored);
+  const title = baseName(path);
+  return (
+    links && {
+      path,
+      title,
+      dialect: "markdown",
+      links,
+      definitions: [],
+      bytes,
+      stored,
+      text: stored,
+      bodyLine: 1,
+    }
+  );
+}
