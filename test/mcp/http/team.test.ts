@@ -81,7 +81,7 @@ describe("the policy file", () => {
     expect(await ada.toolNames()).toContain("tool_review");
     setPolicy({ access: [{ path: "wiki/hr" }, { path: "legal/" }] });
     await expect.poll(() => ada.notices).toContain(TOOLS_CHANGED);
-    await expect.poll(stderr).toContain("rule for `legal/` matches no page");
+    await expect.poll(stderr).toContain("rule for `legal/` matches no file");
     for (const [harm, words] of [
       [() => writeFileSync(policyFile, '{ "acess": [] }'), "did you mean `access`"],
       [() => rmSync(policyFile), "does not exist"],
