@@ -4,6 +4,7 @@
 // It gets a Workbench (workbench.js) and yields rows (rows.js).
 import { readdirSync } from "node:fs";
 import { basename } from "node:path";
+import { fileURLToPath } from "node:url";
 import { Command, Option } from "commander";
 import envPaths from "env-paths";
 import { describeMachine, formatSection, summarize } from "./report.js";
@@ -20,6 +21,13 @@ const options = new Command("npm run bench --")
       "--questions <folder>",
       "pages/, and questions.jsonl with each one's text, page and answer",
     ).env("BENCH_QUESTIONS"),
+  )
+  .option("--manuals <folders...>", "real long pages, which are repeated to make a large brain")
+  .addOption(
+    new Option("--cli <file>", "the dist/cli.js of another build, to measure that one").default(
+      fileURLToPath(new URL("../dist/cli.js", import.meta.url)),
+      "this build's",
+    ),
   )
   .addOption(
     new Option("--qmd-node <program>", "the Node 24 that runs qmd")

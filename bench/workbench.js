@@ -1,7 +1,8 @@
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { generateBrain } from "./brains/generated.js";
+import { repeatPages } from "./brains/repeated.js";
 import { readSciFact, writeSciFact } from "./brains/scifact.js";
 import { PEERS } from "./peers.js";
 import { product } from "./product.js";
@@ -62,9 +63,16 @@ export class Workbench {
     return generateBrain(this.newFolder(), pageCount, this.newHome());
   }
 
+  /** A new brain of real long pages, repeated: `{ folder, pages: [{ path }], queries }`. */
+  manualsBrain(pageCount) {
+    if (!this.options.manuals)
+      throw new CannotRun("Long pages are needed: give their folders with --manuals.");
+    return repeatPages(this.newFolder(), this.options.manuals, pageCount);
+  }
+
   /** pagetools with a cold cache: `{ launch, search(server, query), command(...args) }`. */
   product(folder, env = this.newHome()) {
-    return product(folder, env);
+    return product(resolve(this.options.cli), folder, env);
   }
 
   /** One of peers.js, or nothing and a note if it cannot run. */

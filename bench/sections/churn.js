@@ -3,7 +3,7 @@ import { readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { sumBy } from "es-toolkit";
-import { manualPage } from "../brains/manuals.js";
+import { manualPage } from "../brains/manual-page.js";
 import { Prose } from "../brains/prose.js";
 import { atMost, atMostTimes, row, UNITS } from "../rows.js";
 import { timeOf } from "../timing.js";

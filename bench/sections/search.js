@@ -1,10 +1,12 @@
 import { maxBy, meanBy, median, sum } from "es-toolkit";
 import { atLeast, atMost, NO_SLOWER, row, timesFaster, UNITS } from "../rows.js";
-import { spread } from "../timing.js";
+import { run } from "../server.js";
+import { mediansInTurn, medianTime, spread } from "../timing.js";
 
 export const title = "Search on SciFact";
 
 const WARM_UP_QUERIES = ["protein folding", "risk of stroke in older adults", "immune response to infection"];
+const FIRST_SEARCHES = 20;
 
 export async function* measure(bench) {
   const { folder, pages, queries } = bench.scifactBrain();
@@ -18,6 +20,7 @@ export async function* measure(bench) {
   const titlesFirst = await countTitlesFirst(product, ours.server, pages);
   await ours.server.close();
   const oursOnSample = ours.answers.filter(({ query }) => sample.includes(query));
+  const firstTime = await firstSearchesTime(bench, product, folder, sample);
 
   const qmd = (await bench.peer("qmd"))?.on(folder);
   await qmd?.index();
@@ -54,10 +57,28 @@ export async function* measure(bench) {
     versus: ["rg -il", rgTime],
     target: timesFaster(5),
   });
+  yield row(`Median of the first ${FIRST_SEARCHES} searches after a warm start`, firstTime, {
+    versus: ["rg -il", rgTime],
+    target: timesFaster(5),
+  });
   yield row("Resident memory, indexed from cold and after all queries", memory, {
     unit: UNITS.memory,
     target: atMost(180e6, UNITS.memory),
   });
+}
+
+/** Nothing is warmed up but the cache on disk, as when a client has just started the server. */
+async function firstSearchesTime(bench, { command, launch, search }, folder, queries) {
+  await run(command("call", "search_pages", "query=cell", "--brain", folder));
+  const { first } = await mediansInTurn(bench.size(5), {
+    first: async () => {
+      const server = await bench.start(launch);
+      const time = await medianTime(spread(queries, FIRST_SEARCHES), ({ text }) => search(server, text));
+      await server.close();
+      return time;
+    },
+  });
+  return first;
 }
 
 async function askAll(bench, { launch, search }, queries) {

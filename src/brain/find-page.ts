@@ -6,7 +6,7 @@ import { compareCodePoints, quote, quoteAll } from "../platform/text.js";
 import { originOf } from "./links/link-graph.js";
 import { matchName } from "./links/match.js";
 import { keysOfLink } from "./links/name-index.js";
-import { suggestPages } from "./links/suggest-pages.js";
+import { suggestPages } from "./links/near-pages.js";
 import type { Page } from "./page.js";
 import type { Reader } from "./reader.js";
 import { kindOfFile } from "./unread.js";
@@ -54,12 +54,14 @@ export async function findPage(reader: Reader, { name, within = "" }: PageRef): 
     throw new RequestError(
       `${quote(attachment)} is not a page. It is ${kindOfFile(attachment)}, and only Markdown pages can be read.`,
     );
-  const pages = await reader.pages();
-  const near = suggestPages(typedPath(name), within ? pages.filter(isInFolder) : pages);
+  const near = await suggestPages(typedPath(name), reader, isInFolder);
   const missing = `There is no page ${quote(name)}.`;
-  if (near.length === 0)
-    throw new RequestError(`${missing} Find it with search_pages or list_pages.`, missing);
-  throw new RequestError(`${missing} The nearest are ${quoteAll(near.map(({ path }) => path))}.`);
+  const advice =
+    near.length > 0
+      ? `The nearest are ${quoteAll(near.map(({ path }) => path))}.`
+      : "Find it with search_pages or list_pages.";
+  const sentences = [missing, advice, await reader.unreadableNote(), reader.leftOut().outsideWikiNote()];
+  throw new RequestError(sentences.filter(Boolean).join(" "), near.length === 0 ? missing : undefined);
 }
 
 /** By its path or the end of it, in any case, as a link names an attachment. */

@@ -1,4 +1,4 @@
-import { journalNames, logseqName } from "../parser/dialects/logseq.js";
+import { isBlockId, journalNames, logseqName } from "../parser/dialects/logseq.js";
 import { withoutWikiLinks } from "../parser/links.js";
 import type { PageFacts } from "../parser/page.js";
 import { fieldAt, textAt, textsOf } from "../parser/yaml-fields.js";
@@ -21,7 +21,7 @@ export function nameOf(path: string): string {
   return (isFolderNote(path) && baseName(folderOf(path))) || stemOf(path);
 }
 
-export function namesFor(path: string, { fields, headings, dialect }: PageFacts): PageNames {
+export function namesFor(path: string, { fields, headings, blocks, dialect }: PageFacts): PageNames {
   const shown = (name: string): string => shorten(oneLine(withoutWikiLinks(name, dialect)), 500);
   const stem = stemOf(path);
   const fileName = dialect === "logseq" ? logseqName(nameOf(path)) : nameOf(path);
@@ -36,12 +36,12 @@ export function namesFor(path: string, { fields, headings, dialect }: PageFacts)
     ...textsOf(fieldAt(fields, "aliases")),
     ...(isOneText ? older.flatMap((list) => list.trim().split(/\s*,\s*/)).filter(Boolean) : older),
   ];
-  const laterTitle = stated ? undefined : headings.find(({ depth, text }) => depth === 1 && text)?.text;
   const otherNames = [
-    laterTitle && shown(laterTitle),
     ZETTEL_ID.exec(stem)?.[0],
     ...older.filter((alias) => isOneText && alias.includes(",")),
-    ...(dialect === "logseq" ? [fileName, ...journalNames(stem)] : []),
+    ...(dialect === "logseq"
+      ? [fileName, ...journalNames(stem), ...blocks.map(({ id }) => id).filter(isBlockId)]
+      : []),
   ].filter((name): name is string => Boolean(name) && name !== title);
   return {
     title,

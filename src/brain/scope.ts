@@ -1,4 +1,5 @@
 import { type Access, mayReadPage } from "./access.js";
+import { exclusionTest, type PageTest } from "./excluded-files.js";
 import type { Listing } from "./folder/listing.js";
 import type { Layout } from "./layout.js";
 import { LinkGraph } from "./links/link-graph.js";
@@ -17,6 +18,7 @@ export class Scope {
   readonly #readable = new WeakMap<object, boolean>();
   readonly #paths = new WeakMap<object, readonly string[]>();
   readonly #visible = new WeakMap<readonly Page[], VisiblePages>();
+  readonly #exclusionTests = new WeakMap<readonly string[], Promise<PageTest>>();
 
   constructor(access: Access) {
     this.#access = access;
@@ -48,12 +50,24 @@ export class Scope {
     return paths;
   }
 
+  /** Whether a page is among Obsidian's excluded files. Kept, since a pattern is slow to try on every path. */
+  exclusionTest({ settings: { excluded } }: Layout): Promise<PageTest> {
+    const test = this.#exclusionTests.get(excluded) ?? exclusionTest(excluded);
+    this.#exclusionTests.set(excluded, test);
+    return test;
+  }
+
   /** What this caller sees of all the pages of a state. */
   among(all: readonly Page[], layout: Layout, namesOfAll: () => NameIndex): VisiblePages {
     let visible = this.#visible.get(all);
     if (!visible) {
       const pages = this.seesAll ? all : all.filter(this.isVisible);
-      const names = namesOfAll();
+      const { named, namedNear, linkingTo } = namesOfAll();
+      const names: NameIndex = {
+        named: (keys) => named(keys).filter(this.isVisible),
+        namedNear: (key) => namedNear(key).filter(this.isVisible),
+        linkingTo: (keys) => linkingTo(keys).filter(this.isVisible),
+      };
       visible = { pages, names, links: new LinkGraph(pages, names, layout, this.isVisible) };
       this.#visible.set(all, visible);
     }

@@ -3,14 +3,13 @@ import * as z from "zod";
 import type { Page } from "../brain/page.js";
 import { LIMITS } from "../platform/limits.js";
 import { typedPath } from "../platform/paths.js";
-import { plural, quote, quoteAll } from "../platform/text.js";
+import { formatNumber, plural } from "../platform/text.js";
 import type { ListedPage } from "../results/result.js";
 import { renderEntry } from "../results/text/listing.js";
 import type { Matches } from "../search/matches.js";
-import type { Replacement } from "../search/replacements.js";
 import { defineOp, paginate } from "./op.js";
 import { excerptsFor, lineFor } from "./search-excerpts.js";
-import { selectPages } from "./select-pages.js";
+import { type SelectedPages, selectPages } from "./select-pages.js";
 import { cursor, limit, pageFilters } from "./shared-arguments.js";
 
 /** More hits than this never fit in a result, so no excerpt is worked out for them. */
@@ -28,7 +27,7 @@ export const searchPages = defineOp({
   args: z.strictObject({
     query: wording
       .refine((query) => query.trim() !== "", "give some words to search for, or use list_pages.")
-      .describe('Words to look for; a "quoted phrase" must match exactly'),
+      .describe('Words to look for; a "quoted phrase" must match exactly, and -word leaves pages out'),
     also: z
       .union([wording, z.array(wording).meta({ maxItems: LIMITS.wordings })])
       .transform((given) => [given].flat().filter((text) => text.trim() !== ""))
@@ -48,13 +47,19 @@ export const searchPages = defineOp({
     const selected = await selectPages(reader, { ...args, withTools }, [
       { kind: "search", words, also, best: cursor + limit },
     ]);
-    const { pages, total, notes, changeOf } = selected;
+    const {
+      pages,
+      total,
+      complete = total,
+      notes,
+      changeOf,
+    } = selected as SelectedPages & { complete?: number };
     const matches = selected.matches as Matches;
     const summary = [
-      total > 0 ? `Found ${plural(total, "page")}, the best first.` : "No pages match.",
-      ...(total > 0 ? matches.replacements.map(describeReplacement) : []),
+      describeCount(total, complete),
       ...notes,
       reader.otherFilesNote(),
+      total === 0 && reader.leftOut().outsideWikiNote(),
     ];
     const lead = summary.filter(Boolean).join(" ");
 
@@ -62,6 +67,11 @@ export const searchPages = defineOp({
       path: page.path,
       title: page.title,
       change: changeOf(page),
+      labels: [
+        ...(reader.isToolPage(page) ? ["tool"] : []),
+        // Where none has every word, the summary has said so.
+        ...(complete > 0 && !matches.hasEveryWord(page) ? ["partial match"] : []),
+      ],
     });
     const first = cursor === 0 ? pages.slice(0, DEFAULT_REPLY.hits) : [];
     const taken = lead.length + sumBy(first, (page) => renderEntry(entryOf(page)).length + 1);
@@ -74,6 +84,10 @@ export const searchPages = defineOp({
   },
 });
 
-function describeReplacement({ typed, used }: Replacement): string {
-  return `No page has ${quote(typed)}, so ${quoteAll(used)} ${used.length === 1 ? "stands" : "stand"} in for it.`;
+function describeCount(total: number, complete: number): string {
+  if (total === 0) return "No pages match.";
+  if (complete === total) return `Found ${plural(total, "page")}, the best first.`;
+  if (complete === 0)
+    return `No page has every word. Found ${plural(total, "page")} with some, the best first.`;
+  return `Found ${plural(complete, "page")} with every word and ${formatNumber(total - complete)} with some, the best first.`;
 }

@@ -1,14 +1,18 @@
-const SATURATION = 1.2;
-/** As in BM25+: a word counts for this much however long the text around it is. */
-const FLOOR = 0.2;
-const LENGTH_NORMALISATION = 0.75;
+const K1 = 1.2;
+const B = 0.75;
+/** As in BM25+: a term scores at least this much, however long the text around it is. */
+const DELTA = 0.2;
 
-/** BM25's curve, from 0 towards 1: each further occurrence of a word says less than the one before. */
-export function saturated(frequency: number): number {
-  return frequency > 0 ? FLOOR + ((1 - FLOOR) * frequency) / (frequency + SATURATION) : 0;
+export function idf(documentFrequency: number, documentCount: number): number {
+  return Math.log(1 + (documentCount - documentFrequency + 0.5) / (documentFrequency + 0.5));
 }
 
-/** What one occurrence counts for in a text that is this many times as long as the usual one. */
-export function worthAt(relativeLength: number): number {
-  return 1 / (1 + LENGTH_NORMALISATION * (relativeLength - 1));
+/** From 0 towards 1: each further occurrence of a term adds less than the one before. */
+export function tfSaturation(termFrequency: number): number {
+  return termFrequency > 0 ? DELTA + ((1 - DELTA) * termFrequency) / (termFrequency + K1) : 0;
+}
+
+/** The weight of one occurrence in a text that is this many times the average length. */
+export function lengthNorm(relativeLength: number): number {
+  return 1 / (1 + B * (relativeLength - 1));
 }

@@ -1,70 +1,127 @@
-import { saturated, worthAt } from "./bm25.js";
-import { FIELDS, type PageIndex } from "./page-index.js";
+import { idf, lengthNorm, tfSaturation } from "./bm25.js";
+import { NAME_FIELDS } from "./name-fields.js";
+import { stemOf } from "./stem.js";
+import type { TermIndex, WordForm } from "./term-index.js";
 
-/** The documents that one search may see. All statistics are taken from these alone. */
+/** Where some word forms occur, taken as one term. */
+export interface TermMatch {
+  /** Those of the forms that are in the collection. */
+  readonly forms: readonly WordForm[];
+  readonly positions: readonly number[];
+  /** For each of the positions, BM25F's frequency over all fields. */
+  readonly frequencies: readonly number[];
+}
+
+const FIELD_COUNT = NAME_FIELDS.length + 1;
+const TEXT_FIELD = NAME_FIELDS.length;
+
+/**
+ * The documents that one search may see, each known by its position among them.
+ * All statistics are taken from these alone.
+ */
 export class Collection {
-  readonly index: PageIndex;
-  readonly slots: Uint32Array;
-  /** By slot, or -1 for a document that is not in the collection. */
+  readonly index: TermIndex;
+  readonly docIds: Uint32Array;
+  /** By document id, or -1 for one that is not in the collection. */
   readonly #positions: Int32Array;
-  /** By position and then field, what one occurrence counts for. */
-  readonly #worths: Float64Array;
+  /** By position and then field. */
+  readonly #lengthNorms: Float64Array;
   /** By position. All zero between uses. */
-  readonly #frequencies: Float64Array;
+  readonly #accumulators: Float64Array;
 
-  constructor(index: PageIndex, slots: Uint32Array) {
+  constructor(index: TermIndex, docIds: Uint32Array) {
     this.index = index;
-    this.slots = slots;
-    this.#positions = new Int32Array(index.slotCount).fill(-1);
-    this.#frequencies = new Float64Array(slots.length);
-    const lengths = new Float64Array(slots.length * FIELDS.length);
-    const totals = FIELDS.map(() => 0);
-    slots.forEach((slot, position) => {
-      this.#positions[slot] = position;
-      index.fieldLengths(slot).forEach((length, field) => {
-        lengths[position * FIELDS.length + field] = length;
+    this.docIds = docIds;
+    this.#positions = new Int32Array(index.docIdLimit).fill(-1);
+    this.#accumulators = new Float64Array(docIds.length);
+    docIds.forEach((docId, position) => {
+      this.#positions[docId] = position;
+    });
+    const lengths = new Float64Array(docIds.length * FIELD_COUNT);
+    const totals = new Float64Array(FIELD_COUNT);
+    for (const document of index.documents.values()) {
+      const position = this.#positions[document.docId] ?? -1;
+      if (position < 0) continue;
+      document.lengths.forEach((length, field) => {
+        lengths[position * FIELD_COUNT + field] = length;
         totals[field] = (totals[field] ?? 0) + length;
       });
-    });
-    this.#worths = lengths.map((length, cell) => {
-      const average = (totals[cell % FIELDS.length] ?? 0) / slots.length || 1;
-      return worthAt(length / average);
+    }
+    this.#lengthNorms = lengths.map((length, cell) => {
+      const average = (totals[cell % FIELD_COUNT] ?? 0) / docIds.length || 1;
+      return lengthNorm(length / average);
     });
   }
 
-  has(term: string): boolean {
-    return this.positionsOf(term).length > 0;
+  get size(): number {
+    return this.docIds.length;
   }
 
-  /** The positions of the documents that have the term, each once. */
-  positionsOf(term: string): number[] {
-    const found: number[] = [];
-    this.index.forEachPosting(term, (slot) => {
-      const position = this.#positions[slot] ?? -1;
-      if (position >= 0 && position !== found.at(-1)) found.push(position);
+  /** The forms that share a term's stem, also those that only hidden documents have. */
+  formsOf(term: string): readonly WordForm[] {
+    return this.index.stems.get(stemOf(term)) ?? [];
+  }
+
+  forEachWith(form: WordForm, visit: (position: number, frequency: number) => void): void {
+    this.index.forEachPosting(form, (docId, frequency) => {
+      const position = this.#positions[docId] ?? -1;
+      if (position >= 0) visit(position, frequency);
     });
-    return found;
   }
 
-  /** Adds to each document's score what BM25F gives for these terms, taken as one. Returns their weight. */
-  addScores(terms: readonly string[], share: number, scores: Float64Array): number {
-    const frequencies = this.#frequencies;
-    const found: number[] = [];
-    for (const term of terms) {
-      this.index.forEachPosting(term, (slot, field, count) => {
-        const position = this.#positions[slot] ?? -1;
-        if (position < 0) return;
-        const before = frequencies[position] ?? 0;
-        if (before === 0) found.push(position);
-        frequencies[position] = before + count * (this.#worths[position * FIELDS.length + field] ?? 0);
+  match(candidates: readonly WordForm[]): TermMatch {
+    const accumulators = this.#accumulators;
+    const positions: number[] = [];
+    const add = (position: number, field: number, frequency: number): void => {
+      const before = accumulators[position] ?? 0;
+      if (before === 0) positions.push(position);
+      accumulators[position] = before + frequency * (this.#lengthNorms[position * FIELD_COUNT + field] ?? 0);
+    };
+    // In a fixed order, since the order of a sum changes its last digits, and hidden documents change that of the index.
+    const forms = candidates
+      .toSorted((a, b) => (a.term < b.term ? -1 : 1))
+      .filter((form) => {
+        let isPresent = false;
+        this.forEachWith(form, (position, frequency) => {
+          isPresent = true;
+          add(position, TEXT_FIELD, frequency);
+        });
+        return isPresent;
+      });
+    const terms = forms.map(({ term }) => term);
+    for (const [field, name] of terms.length > 0 ? NAME_FIELDS.entries() : []) {
+      this.index.names.forEachMatch(terms, name, (docId) => {
+        const position = this.#positions[docId] ?? -1;
+        if (position >= 0) add(position, field, 1);
       });
     }
-    const weight = share * Math.log(1 + (this.slots.length - found.length + 0.5) / (found.length + 0.5));
-    for (const position of found) {
-      const frequency = frequencies[position] ?? 0;
-      scores[position] = (scores[position] ?? 0) + weight * saturated(frequency);
-      frequencies[position] = 0;
-    }
+    const frequencies = positions.map((position) => accumulators[position] ?? 0);
+    for (const position of positions) accumulators[position] = 0;
+    return { forms, positions, frequencies };
+  }
+
+  /** Adds what BM25F gives for a term to each document's score. Returns the term's weight. */
+  addScores({ positions, frequencies }: TermMatch, boost: number, scores: Float64Array): number {
+    const weight = boost * idf(positions.length, this.size);
+    positions.forEach((position, index) => {
+      scores[position] = (scores[position] ?? 0) + weight * tfSaturation(frequencies[index] ?? 0);
+    });
     return weight;
+  }
+
+  /** By position, 1 for each document that has a form of every group. */
+  havingAll(groups: readonly (readonly WordForm[])[]): Uint8Array {
+    let having = new Uint8Array(this.size).fill(1);
+    for (const forms of groups) {
+      const [before, next] = [having, new Uint8Array(this.size)];
+      for (const form of forms) {
+        this.forEachWith(form, (position) => {
+          next[position] = before[position] ?? 0;
+        });
+      }
+      having = next;
+      if (!having.includes(1)) break;
+    }
+    return having;
   }
 }

@@ -1,30 +1,77 @@
-import type { Page } from "../brain/page.js";
-import { blankLines } from "../parser/page.js";
-import { textsOf } from "../parser/yaml-fields.js";
+import type { Heading } from "../parser/headings.js";
+import { blankLines, type PageFacts } from "../parser/page.js";
+import { textAt, textsOf } from "../parser/yaml-fields.js";
 import { withoutExtension } from "../platform/paths.js";
-import type { SearchDocument } from "./page-index.js";
 
-export function idOf({ path, area, hash }: Page): string {
-  // A template would make a tree of its parts, which takes more memory than the text.
-  return [path, area.path.length, area.dialect, hash].join("\0");
+/** All that search reads of a page, or of any file that can be given as Markdown. */
+export interface SearchDocument
+  extends Pick<
+    PageFacts,
+    "dialect" | "fields" | "tags" | "headings" | "storedViews" | "bodyOffset" | "bodyLine"
+  > {
+  readonly path: string;
+  /** The folder that it is served from. */
+  readonly area: { readonly path: string; readonly role: string };
+  /** Changes whenever the content does. */
+  readonly hash: string;
+  readonly size: number;
+  readonly title: string;
+  readonly aliases: readonly string[];
+  readonly text: string;
 }
 
-/** The text of a page that can be found: stored copies of views are not the page's own words. */
-export function findableText({ text, storedViews }: Page): string {
+/** What one search runs on. */
+export interface Corpus<D extends SearchDocument> {
+  /** Hidden ones too, since all callers share the index. */
+  readonly documents: readonly D[];
+  /** Left out if the caller sees all. */
+  readonly isVisible: ((document: D) => boolean) | undefined;
+  /** Those that have the query as a name. */
+  readonly named: readonly D[];
+  /** Whether it goes after all others. */
+  isDemoted(document: D): boolean;
+  /** Those of its links that lead to a document and have a wanted label. */
+  linksIn(document: D, isWanted: (label: string) => boolean): { label: string; target: D }[];
+  /** The heading that a reader gets who asks for a section by this name. */
+  headingFor(document: D, name: string): Heading | undefined;
+}
+
+/** A document as it is sent to the index. */
+export interface IndexInput {
+  /** Starts with the path, and changes whenever any of the fields does. */
+  readonly key: string;
+  readonly title: string;
+  readonly about: string;
+  /** Every word by which it can be found, those of the other fields too. */
+  readonly text: string;
+}
+
+export function keyOf({ path, area, dialect, hash }: SearchDocument): string {
+  // A template literal would make a rope, which takes more memory than the text.
+  return [path, area.path.length, dialect, hash].join("\0");
+}
+
+export function pathInKey(key: string): string {
+  return key.slice(0, key.indexOf("\0"));
+}
+
+/** Stored copies of views are not the document's own words. */
+export function searchableText({ text, storedViews }: SearchDocument): string {
   return blankLines(text, storedViews);
 }
 
-/** The path without what all pages share. */
-export function findablePath({ path, area }: Page): string {
+/** The path without what all documents share. */
+export function searchablePath({ path, area }: SearchDocument): string {
   return withoutExtension(area.role === "content" ? path.slice(area.path.length) : path);
 }
 
-export function documentOf(page: Page): SearchDocument {
-  const { title, aliases, tags, fields, bodyOffset } = page;
+export function indexInputOf(document: SearchDocument): IndexInput {
+  const { title, aliases, tags, fields, bodyOffset } = document;
+  const path = searchablePath(document);
   return {
-    id: idOf(page),
+    key: keyOf(document),
     title: [title, ...aliases].join("\n"),
-    about: [findablePath(page), ...tags, ...textsOf(fields)].join("\n"),
-    body: findableText(page).slice(bodyOffset),
+    about: [path, ...tags, textAt(fields, "description")].join("\n"),
+    text: [path, ...textsOf(fields), searchableText(document).slice(bodyOffset)].join("\n"),
   };
 }

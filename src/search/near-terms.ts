@@ -1,17 +1,22 @@
-import type { Collection } from "./collection.js";
-import { stemOf, type Word } from "./terms.js";
+import type { Collection, TermMatch } from "./collection.js";
+import { stemOf } from "./stem.js";
 
-const MAX_NEAR_TERMS = 12;
+const MAX_NEAR_STEMS = 12;
 
-/** Stand-ins for a word that no page has: its completions and near spellings. A number has none. */
-export function nearTerms({ text, term }: Word, collection: Collection): string[] {
-  if (text.length < 3 || /\d/.test(text)) return [];
-  const { terms } = collection.index;
-  const spellings = text.length < 5 ? [] : [...typosOf(text).map(stemOf), ...terms.oneEditFrom(term)];
-  return [...new Set([...terms.startingWith(text), ...spellings])]
-    .filter((near) => collection.has(near))
-    .sort((a, b) => a.length - b.length || (a < b ? -1 : 1))
-    .slice(0, MAX_NEAR_TERMS);
+/** What may stand in for a word that no document has: its completions and near spellings. A number has none. */
+export function nearMatches(word: string, collection: Collection): TermMatch[] {
+  if (word.length < 3 || /\d/.test(word)) return [];
+  const { stems } = collection.index;
+  const spellings = word.length < 5 ? [] : [...typosOf(word).map(stemOf), ...stems.oneEditFrom(stemOf(word))];
+  return [...new Set([...stems.startingWith(word), ...spellings])]
+    .sort(shortestFirst)
+    .map((stem) => collection.match(stems.get(stem) ?? []))
+    .filter(({ forms }) => forms.length > 0)
+    .slice(0, MAX_NEAR_STEMS);
+}
+
+export function shortestFirst(a: string, b: string): number {
+  return a.length - b.length || (a < b ? -1 : 1);
 }
 
 /** English words one typo away. They are stemmed afterwards, since a typo can change the stem. */

@@ -1,19 +1,19 @@
-import { saturated, worthAt } from "./bm25.js";
+import { lengthNorm, tfSaturation } from "./bm25.js";
 import type { Occurrence } from "./occurrences.js";
-import { type Passage, USUAL_LENGTH } from "./passages.js";
+import { AVERAGE_LENGTH, type Passage } from "./passages.js";
 import type { Wording } from "./wording.js";
 
-/** What a search found in each passage of a page. A passage with nothing is left out. */
+/** What a search found in each passage of a document. A passage with nothing is left out. */
 export type Found = ReadonlyMap<Passage, readonly Occurrence[]>;
 
 /** What two neighbours in the query add by standing together, as a share of the lesser one's weight. */
-const CLOSENESS_SHARE = 0.25;
+const PROXIMITY_BOOST = 0.25;
 /** The gap, of about two words, at which they add half of that. */
-const HALF_CLOSE = 12;
+const HALF_PROXIMITY_GAP = 12;
 
 /**
  * BM25 for each passage in which something was found, plus how close the words stand. A word counts once more
- * if the passage is read under it: in the page's name, a heading, a table's header or a list's lead.
+ * if the passage is read under it: in the document's name, a heading, a table's header or a list's lead.
  */
 export function scorePassages(
   found: Found,
@@ -48,29 +48,29 @@ function scoreOf(
   const counts: number[] = [];
   const lastEnds: number[] = [];
   /** For each word, how close it comes to the one before it in the query. */
-  const closeness: number[] = [];
+  const proximity: number[] = [];
   for (const occurrence of occurrences) {
     const word = wording.indexOf(occurrence);
     if (word === undefined) continue;
-    const { start, run } = occurrence;
+    const { start, length } = occurrence;
     counts[word] = (counts[word] ?? 0) + 1;
-    if (word > 0) closeness[word] = Math.max(closeness[word] ?? 0, closenessOf(lastEnds[word - 1], start));
+    if (word > 0) proximity[word] = Math.max(proximity[word] ?? 0, proximityOf(lastEnds[word - 1], start));
     // In the other order they count for half.
-    closeness[word + 1] = Math.max(closeness[word + 1] ?? 0, closenessOf(lastEnds[word + 1], start) / 2);
-    lastEnds[word] = start + run.length;
+    proximity[word + 1] = Math.max(proximity[word + 1] ?? 0, proximityOf(lastEnds[word + 1], start) / 2);
+    lastEnds[word] = start + length;
   }
   if (counts.length === 0) return 0;
-  const worth = worthAt((passage.end - passage.start) / USUAL_LENGTH);
+  const norm = lengthNorm((passage.end - passage.start) / AVERAGE_LENGTH);
   let score = 0;
   let weightBefore = 0;
   weights.forEach((weight, word) => {
-    score += weight * saturated(worth * (counts[word] ?? 0) + (context.has(word) ? 1 : 0));
-    score += CLOSENESS_SHARE * Math.min(weight, weightBefore) * (closeness[word] ?? 0);
+    score += weight * tfSaturation(norm * (counts[word] ?? 0) + (context.has(word) ? 1 : 0));
+    score += PROXIMITY_BOOST * Math.min(weight, weightBefore) * (proximity[word] ?? 0);
     weightBefore = weight;
   });
   return score;
 }
 
-function closenessOf(end: number | undefined, start: number): number {
-  return end === undefined ? 0 : 1 / (1 + (Math.max(0, start - end - 1) / HALF_CLOSE) ** 2);
+function proximityOf(end: number | undefined, start: number): number {
+  return end === undefined ? 0 : 1 / (1 + (Math.max(0, start - end - 1) / HALF_PROXIMITY_GAP) ** 2);
 }

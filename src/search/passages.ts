@@ -1,7 +1,8 @@
-import type { Page } from "../brain/page.js";
 import type { Heading } from "../parser/headings.js";
+import { LIST_MARKER } from "../parser/markdown/markers.js";
+import type { SearchDocument } from "./document.js";
 
-/** A few sentences, a list item, a table's row or a heading: the unit in which a page is scored and shown. */
+/** A few sentences, a list item, a table's row or a heading: the unit in which a document is scored and shown. */
 export interface Passage {
   readonly kind: "field" | "heading" | "prose" | "row";
   readonly line: number;
@@ -13,17 +14,17 @@ export interface Passage {
   readonly heading: Heading | undefined;
 }
 
-export const USUAL_LENGTH = 200;
+export const AVERAGE_LENGTH = 200;
 const MAX_LENGTH = 360;
 const PIECE_LENGTH = 300;
-const LEAST_LENGTH = 60;
+const MIN_LENGTH = 60;
 const SENTENCE_ENDS = [". ", "! ", "? ", "。", "！", "？"];
-const LIST_ITEM = /^[\s>]*(?:[-+*]|\d+[.)])\s/;
+const LIST_ITEM = new RegExp(String.raw`^[\s>]*${LIST_MARKER}`);
 /** A blank line, a rule, or the line under a table's header. */
 const WORDLESS = /^[\s|:*_=+>-]*$/;
 
-/** Cuts a page's plain text into passages, in order. */
-export function passagesOf({ headings, bodyLine }: Page, text: string): Passage[] {
+/** Cuts a document's plain text into passages, in order. */
+export function passagesOf({ headings, bodyLine }: SearchDocument, text: string): Passage[] {
   const cutter = new PassageCutter(text);
   const lines = text.split("\n");
   let nextHeading = 0;
@@ -129,6 +130,6 @@ class PassageCutter {
 function cutOf(text: string): number {
   const afterLast = (marks: readonly string[]): number =>
     Math.max(...marks.map((mark) => text.lastIndexOf(mark) + mark.length));
-  const cut = [SENTENCE_ENDS, [" "]].map(afterLast).find((length) => length >= LEAST_LENGTH);
+  const cut = [SENTENCE_ENDS, [" "]].map(afterLast).find((length) => length >= MIN_LENGTH);
   return cut ?? (text.isWellFormed() ? text.length : text.length - 1);
 }

@@ -4,21 +4,16 @@ export interface PostingList {
   end: number;
   /** How far the list can grow without moving. */
   limit: number;
-  lastSlot: number;
+  lastDocId: number;
 }
 
-export type PostingVisitor = (slot: number, field: number, count: number) => void;
+export type PostingVisitor = (docId: number, frequency: number) => void;
 
-const FIELD_BITS = 2;
 const MAX_POSTING_BYTES = 10;
-
-export function emptyList(): PostingList {
-  return { start: 0, end: 0, limit: 0, lastSlot: 0 };
-}
 
 /**
  * The postings of all terms in one buffer, at some 2 bytes each where a `Map` takes 40.
- * A posting is two variable-length numbers: the step from the slot before, and the count with the field.
+ * A posting is two variable-length numbers: the gap from the document id before, and the term's frequency.
  */
 export class Postings {
   #bytes: Uint8Array;
@@ -33,19 +28,18 @@ export class Postings {
     return this.#bytes.subarray(0, this.#end);
   }
 
-  /** Slots must come in rising order. A list that is full moves to the end, with as much room again. */
-  append(list: PostingList, slot: number, field: number, count: number): void {
-    const step = slot - list.lastSlot;
-    const value = (count << FIELD_BITS) | field;
-    if (list.end + lengthOf(step) + lengthOf(value) > list.limit) this.#move(list);
-    list.end = this.#write(this.#write(list.end, step), value);
-    list.lastSlot = slot;
+  /** Ids must come in rising order. A list that is full moves to the end, with as much room again. */
+  append(list: PostingList, docId: number, frequency: number): void {
+    const gap = docId - list.lastDocId;
+    if (list.end + lengthOf(gap) + lengthOf(frequency) > list.limit) this.#move(list);
+    list.end = this.#write(this.#write(list.end, gap), frequency);
+    list.lastDocId = docId;
   }
 
   forEach({ start, end }: PostingList, visit: PostingVisitor): void {
     const bytes = this.#bytes;
-    let slot = 0;
-    let isStep = true;
+    let docId = 0;
+    let isGap = true;
     let number = 0;
     let shift = 0;
     for (let index = start; index < end; index++) {
@@ -53,9 +47,9 @@ export class Postings {
       number |= (byte & 0x7f) << shift;
       shift += 7;
       if (byte > 0x7f) continue;
-      if (isStep) slot += number;
-      else visit(slot, number & ((1 << FIELD_BITS) - 1), number >> FIELD_BITS);
-      isStep = !isStep;
+      if (isGap) docId += number;
+      else visit(docId, number);
+      isGap = !isGap;
       number = 0;
       shift = 0;
     }
@@ -63,20 +57,20 @@ export class Postings {
 
   hasAny(list: PostingList, isKept: Uint8Array): boolean {
     let hasAny = false;
-    this.forEach(list, (slot) => {
-      hasAny ||= isKept[slot] === 1;
+    this.forEach(list, (docId) => {
+      hasAny ||= isKept[docId] === 1;
     });
     return hasAny;
   }
 
-  /** Moves the lists to new postings, side by side in this order, with only the slots that are kept. */
-  packed(lists: Iterable<readonly [term: string, PostingList]>, isKept: Uint8Array): Postings {
+  /** Moves the lists to new postings, side by side in this order, with only the documents that are kept. */
+  packed(lists: Iterable<PostingList>, isKept: Uint8Array): Postings {
     const packed = new Postings();
     packed.#reserve(this.#end);
-    for (const [, list] of lists) {
-      const copy = { start: packed.#end, end: packed.#end, limit: this.#end, lastSlot: 0 };
-      this.forEach(list, (slot, field, count) => {
-        if (isKept[slot]) packed.append(copy, slot, field, count);
+    for (const list of lists) {
+      const copy = { start: packed.#end, end: packed.#end, limit: this.#end, lastDocId: 0 };
+      this.forEach(list, (docId, frequency) => {
+        if (isKept[docId]) packed.append(copy, docId, frequency);
       });
       packed.#end = copy.end;
       copy.limit = copy.end;

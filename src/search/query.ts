@@ -1,10 +1,9 @@
-import { escapeRegExp, uniqBy } from "es-toolkit";
-import { fold, queryWords, SPACED_LETTER, type Word } from "./terms.js";
+import { uniq } from "es-toolkit";
+import { flagsIn, fold, tokenize, type Word, wordsOf } from "./tokenize.js";
 
 export const PHRASE_QUOTES = /["“”]/g;
-
-/** Signs that editors put for one another. */
-const LOOK_ALIKES = ["'‘’ʼ", "-‐‑–—"];
+/** A phrase with or without a dash before it, or a word with one. */
+const OPERATORS = /((?<!\S)-)?["“”]([^"“”]*)["“”]|(?<!\S)-([^\s!-/:-@[-`{-~“”][^\s"“”]*)/g;
 
 const STOP_WORDS = new Set(
   `a about an and any are as at be been but by can could did do does for from had has have how i if in into is
@@ -13,46 +12,77 @@ const STOP_WORDS = new Set(
 );
 
 export interface Query {
+  /** What is scored. */
   readonly words: readonly Word[];
-  /** Terms that a page must have, because they are part of a phrase. */
-  readonly required: readonly string[];
+  /** A document has every word if it has one term of each of these. */
+  readonly clauses: readonly (readonly string[])[];
   /** Folded. */
   readonly phrases: readonly string[];
+  /** Terms that a document must have, because they are part of a phrase. */
+  readonly phraseTerms: readonly string[];
+  /** The words and quoted phrases that had a dash before them, each a query itself. */
+  readonly exclusions: readonly string[];
+  /** Words that had a dash before them, and are searched with it. */
+  readonly flags: readonly string[];
 }
 
-export function parseQuery(query: string): Query {
-  const pieces = query.split(PHRASE_QUOTES);
-  const phrases = pieces
-    .filter((piece, index) => index % 2 === 1 && index < pieces.length - 1 && piece.trim() !== "")
-    .map((phrase) => fold(phrase).trim());
-  const required = phrases
-    .flatMap(queryWords)
-    .filter(({ kind }) => kind !== "joined")
-    // Markup may stand between any two characters of a script without spaces.
-    .flatMap((word) => (word.kind === "unspaced" ? [...word.text].flatMap(queryWords) : word))
-    .map(({ term }) => term);
-  // `IT` and `US` in capitals are names, and a query of nothing but small words means them.
-  const capitals = new Set(/[a-z]/.test(query) ? query.match(/\b[A-Z]{2,}\b/g)?.map(fold) : []);
-  const words = queryWords(query);
-  const telling = words.filter(
-    ({ text, term }) => !STOP_WORDS.has(text) || capitals.has(text) || required.includes(term),
-  );
+/** Text that is searched as words, whatever quotes and dashes it has. A phrase takes a hyphen for a dash. */
+export function asPlainWords(text: string): string {
+  return text.replace(PHRASE_QUOTES, " ").replace(/(?<![^\s-])-/g, "‐");
+}
+
+/** `isFlag` tells whether a document has a word with its dash, as in `find -name`. */
+export function parseQuery(typed: string, isFlag: (flag: string) => boolean): Query {
+  const phrases: string[] = [];
+  const exclusions: string[] = [];
+  const flags: string[] = [];
+  const text = typed.replace(OPERATORS, (whole, dash?: string, phrase?: string, word?: string) => {
+    if (phrase?.trim() === "") return " ";
+    const flag = word && flagsIn(whole)[0];
+    if (flag && isFlag(flag)) flags.push(flag);
+    else if (phrase && !dash) phrases.push(fold(phrase).trim());
+    else {
+      exclusions.push(whole.slice(1));
+      return " ";
+    }
+    return whole;
+  });
+  const phraseTerms = uniq(phrases.flatMap(termsOfPhrase));
+  // `IT` and `US` in capitals are names, and a query of nothing but stop words means them.
+  const capitals = new Set(/[a-z]/.test(text) ? text.match(/\b[A-Z]{2,}\b/g)?.map(fold) : []);
+  const isKeyword = ({ term }: Word): boolean =>
+    !STOP_WORDS.has(term) || capitals.has(term) || phraseTerms.includes(term);
+  const tokens = tokenize(text).map(wordsOf);
+  const isKept = tokens.flat().some(isKeyword) ? isKeyword : () => true;
+  const flagWords = flags.map((flag): Word => ({ text: flag, term: flag, kind: "joined", humps: [] }));
   return {
-    words: uniqBy(telling.length > 0 ? telling : words, ({ term }) => term),
-    required: [...new Set(required)],
+    words: [...tokens.flat().filter(isKept), ...flagWords],
+    clauses: [
+      ...tokens.filter((words) => words.some(isKept)).flatMap(clausesOf),
+      ...flags.map((flag) => [flag]),
+    ],
     phrases,
+    phraseTerms,
+    exclusions,
+    flags,
   };
 }
 
-/** Finds a phrase in folded text as whole words, also across a line break. */
-export function phrasePattern(phrase: string): RegExp {
-  const edge = `(?:(?<!${SPACED_LETTER})|(?!${SPACED_LETTER}))`;
-  return new RegExp(edge + phrase.replace(/\s+|./gsu, patternFor) + edge, "v");
+/** `OPS-142` and `max_retry` must be there whole. `sign-in` may also be two words, and `e-mail` one. */
+function clausesOf(words: readonly Word[]): string[][] {
+  const whole = words.find(({ kind }) => kind === "joined");
+  if (!whole) return words.map(({ term }) => [term]);
+  if (/[\d_+#]/.test(whole.text)) return [[whole.term]];
+  return words.filter((word) => word !== whole).map(({ term }) => [term, whole.term]);
 }
 
-function patternFor(typed: string): string {
-  // A line may end with a hard break's backslash, and the next may start with a quotation's `>`.
-  if (/\s/.test(typed)) return String.raw`\\?\s[\s>]*`;
-  const alike = LOOK_ALIKES.find((signs) => signs.includes(typed));
-  return alike ? `(?:${[...alike].join("|")})` : escapeRegExp(typed);
+function termsOfPhrase(phrase: string): string[] {
+  return (
+    tokenize(phrase)
+      .flatMap(wordsOf)
+      .filter(({ kind }) => kind !== "joined")
+      // Markup may stand between any two characters of a script without spaces.
+      .flatMap((word) => (word.kind === "unspaced" ? [...word.text].flatMap(wordsOf) : word))
+      .map(({ term }) => term)
+  );
 }

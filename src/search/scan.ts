@@ -1,16 +1,15 @@
-import type { Page } from "../brain/page.js";
-import { findablePath, findableText } from "./document.js";
+import { plainText } from "../parser/plain-text.js";
+import { type SearchDocument, searchablePath, searchableText } from "./document.js";
 import type { Occurrence, TermFinder } from "./occurrences.js";
 import { type Found, scorePassages } from "./passage-scores.js";
 import { type Passage, passagesOf } from "./passages.js";
-import { plainText } from "./plain-text.js";
 import { fused, type Wording } from "./wording.js";
 
-/** A page in passages, with how well each meets a search. */
+/** A document in passages, with how well each meets a search. */
 export interface Scan {
-  readonly page: Page;
+  readonly document: SearchDocument;
   readonly wordings: readonly Wording[];
-  /** The page's plain text, in which the passages and occurrences lie. */
+  /** The document's plain text, in which the passages and occurrences lie. */
   readonly text: string;
   readonly passages: readonly Passage[];
   readonly found: Found;
@@ -19,11 +18,15 @@ export interface Scan {
   readonly bestScore: number;
 }
 
-export function scanPage(page: Page, wordings: readonly Wording[], finder: TermFinder): Scan {
-  const text = plainText(findableText(page), page.dialect);
-  const passages = passagesOf(page, text);
+export function scanDocument(
+  document: SearchDocument,
+  wordings: readonly Wording[],
+  finder: TermFinder,
+): Scan {
+  const text = plainText(searchableText(document), document.dialect);
+  const passages = passagesOf(document, text);
   const found = byPassage(finder.find(text), passages);
-  const foundInName = finder.find(`${page.title} ${findablePath(page)}`);
+  const foundInName = finder.find(`${document.title} ${searchablePath(document)}`);
   const byWording = wordings.map((wording) => scorePassages(found, foundInName, wording));
   const scores = new Map<Passage, number>();
   let bestScore = 0;
@@ -32,7 +35,7 @@ export function scanPage(page: Page, wordings: readonly Wording[], finder: TermF
     scores.set(passage, score);
     bestScore = Math.max(bestScore, score);
   }
-  return { page, wordings, text, passages, found, scores, bestScore };
+  return { document, wordings, text, passages, found, scores, bestScore };
 }
 
 function byPassage(occurrences: readonly Occurrence[], passages: readonly Passage[]): Found {

@@ -1,23 +1,15 @@
 import { Mutex } from "es-toolkit";
-import { batchesOf, type Page } from "../brain/page.js";
+import { batchesOf } from "../platform/batches.js";
 import { Thread } from "../platform/thread.js";
-import { documentOf, idOf } from "./document.js";
-import type { Query } from "./query.js";
-import type { Ranking } from "./rank.js";
+import { type Corpus, indexInputOf, keyOf, pathInKey, type SearchDocument } from "./document.js";
+import { type Matches, RankedMatches } from "./matches.js";
 import type { IndexMethods } from "./worker.js";
 
-export interface Scores {
-  /** All that the caller sees. A ranking knows each by its position here. */
-  readonly pages: readonly Page[];
-  /** One for each query. */
-  readonly rankings: readonly Ranking[];
-}
-
-interface Entry {
-  readonly id: string;
-  readonly slot: number;
-  /** The last page that was found to have this id, which saves working the id out again. */
-  page?: Page;
+interface IndexedVersion<D> {
+  readonly key: string;
+  readonly docId: number;
+  /** The last document that was found to have this key, which saves working the key out again. */
+  document?: D;
 }
 
 type IndexThread = Thread<IndexMethods>;
@@ -25,15 +17,15 @@ type OnProgress = (fraction: number) => void;
 
 const BATCH_BYTES = 500_000;
 
-/** The index, which lives on another thread. Each call brings the pages of its snapshot, and it follows them. */
-export class SearchIndex {
+/** The way into search. The index lives on another thread, and follows the documents that each call brings. */
+export class SearchIndex<D extends SearchDocument> {
   readonly #cacheFile: string;
   readonly #listPaths: () => readonly string[];
-  readonly #turn = new Mutex();
-  readonly #entries = new Map<string, Entry>();
-  /** The pages that the index holds, when it holds just those, and their slots. */
-  #held: { readonly pages: readonly Page[]; readonly slots: Uint32Array } | undefined;
-  readonly #waiting = new Map<string, Page>();
+  readonly #mutex = new Mutex();
+  readonly #indexed = new Map<string, IndexedVersion<D>>();
+  /** The documents that the index holds, when it holds just those, and their ids. */
+  #held: { readonly documents: readonly D[]; readonly docIds: Uint32Array } | undefined;
+  readonly #waiting = new Map<string, D>();
   #thread: IndexThread | undefined;
 
   constructor(cacheFile: string, listPaths: () => readonly string[]) {
@@ -41,47 +33,44 @@ export class SearchIndex {
     this.#listPaths = listPaths;
   }
 
-  /** Starts to load the cached index, which goes on while the pages are read. */
+  /** Starts to load the cached index, which goes on while the documents are read. */
   start(): Promise<void> {
-    return this.#inTurn(async () => undefined);
+    return this.#withThread(async () => undefined);
   }
 
-  /** Indexes pages while the rest are still being read, if the index has been started. */
-  getAhead(pages: readonly Page[]): void {
+  /** Indexes documents while the rest are still being read, if the index has been started. */
+  indexAhead(documents: readonly D[]): void {
     if (!this.#thread) return;
-    for (const page of pages) this.#waiting.set(page.path, page);
+    for (const document of documents) this.#waiting.set(document.path, document);
     if (this.isBusy) return;
     const waiting = [...this.#waiting.values()];
     this.#waiting.clear();
     // A failure shows again in the update that follows.
-    this.#inTurn((thread) => this.#index(thread, waiting)).catch(() => undefined);
+    this.#withThread((thread) => this.#index(thread, waiting)).catch(() => undefined);
   }
 
-  async update(pages: readonly Page[], onProgress: OnProgress): Promise<void> {
-    await this.#inTurn((thread) => this.#moveTo(thread, pages, onProgress));
+  async update(documents: readonly D[], onProgress: OnProgress): Promise<void> {
+    await this.#withThread((thread) => this.#syncTo(thread, documents, onProgress));
   }
 
-  /** Scores as if the pages that fail `isVisible` were not there. */
-  score(
-    pages: readonly Page[],
-    queries: readonly Query[],
-    isVisible: ((page: Page) => boolean) | undefined,
-    onProgress: OnProgress,
-  ): Promise<Scores> {
-    return this.#inTurn(async (thread) => {
-      const slots = await this.#moveTo(thread, pages, onProgress);
-      if (!isVisible) return { pages, rankings: await thread.call("rank", queries, slots) };
-      const isShown = pages.map((page) => isVisible(page));
-      const shownSlots = slots.filter((_, position) => isShown[position]);
-      return {
-        pages: pages.filter((_, position) => isShown[position]),
-        rankings: await thread.call("rank", queries, shownSlots),
-      };
+  /** Ranks as if the hidden documents were not there. The first wording is the query as it was typed. */
+  async search(wordings: readonly string[], corpus: Corpus<D>, onProgress: OnProgress): Promise<Matches<D>> {
+    const { documents, isVisible } = corpus;
+    const isShown = isVisible && documents.map((document) => isVisible(document));
+    const rankings = await this.#withThread(async (thread) => {
+      const docIds = await this.#syncTo(thread, documents, onProgress);
+      return thread.call(
+        "rank",
+        wordings,
+        isShown ? docIds.filter((_, position) => isShown[position]) : docIds,
+      );
     });
+    const visible = isShown ? documents.filter((_, position) => isShown[position]) : documents;
+    return new RankedMatches(wordings[0]?.trim() ?? "", visible, rankings, corpus);
   }
 
   async saveCache(): Promise<void> {
-    if (this.#thread) await this.#inTurn((thread) => thread.call("save", this.#cacheFile));
+    if (this.#thread) await this.#withThread((thread) => thread.call("save", this.#cacheFile));
   }
 
   /** Stops the thread, even in the middle of a build. */
@@ -96,18 +85,18 @@ export class SearchIndex {
   }
 
   get isBusy(): boolean {
-    return this.#turn.isLocked;
+    return this.#mutex.isLocked;
   }
 
-  async #inTurn<T>(work: (thread: IndexThread) => Promise<T>): Promise<T> {
-    await this.#turn.acquire();
+  async #withThread<T>(work: (thread: IndexThread) => Promise<T>): Promise<T> {
+    await this.#mutex.acquire();
     try {
       return await work(this.#thread ?? (await this.#open()));
     } catch (error) {
       await this.stop();
       throw error;
     } finally {
-      this.#turn.release();
+      this.#mutex.release();
     }
   }
 
@@ -115,61 +104,64 @@ export class SearchIndex {
     // The default would hold 48 MB for garbage that indexing makes and drops at once.
     const thread = new Thread<IndexMethods>("search-worker.js", { maxYoungGenerationSizeMb: 12 });
     this.#thread = thread;
-    this.#entries.clear();
+    this.#indexed.clear();
     this.#held = undefined;
-    for (const [id, slot] of await thread.call("load", this.#cacheFile, this.#listPaths()))
-      this.#entries.set(id.slice(0, id.indexOf("\0")), { id, slot });
+    for (const [key, docId] of await thread.call("load", this.#cacheFile, this.#listPaths()))
+      this.#indexed.set(pathInKey(key), { key, docId });
     return thread;
   }
 
-  /** Returns the slot of each page. */
-  async #moveTo(thread: IndexThread, pages: readonly Page[], onProgress: OnProgress): Promise<Uint32Array> {
+  /** Returns the id of each document. */
+  async #syncTo(thread: IndexThread, documents: readonly D[], onProgress: OnProgress): Promise<Uint32Array> {
     this.#waiting.clear();
-    if (this.#held?.pages === pages) return this.#held.slots;
-    // After an edit, all other pages are where they were.
+    if (this.#held?.documents === documents) return this.#held.docIds;
+    // After an edit, all other documents are where they were.
     const before = this.#held;
-    const changed = pages.filter((page, position) => page !== before?.pages[position]);
+    const changed = documents.filter((document, position) => document !== before?.documents[position]);
     await this.#index(thread, changed, onProgress);
-    if (this.#entries.size > pages.length) {
-      const paths = new Set(pages.map(({ path }) => path));
-      const gone = [...this.#entries.keys()].filter((path) => !paths.has(path));
+    if (this.#indexed.size > documents.length) {
+      const paths = new Set(documents.map(({ path }) => path));
+      const gone = [...this.#indexed.keys()].filter((path) => !paths.has(path));
       await thread.call("update", this.#forget(gone), []);
     }
-    const slots = new Uint32Array(pages.length);
-    pages.forEach((page, position) => {
-      slots[position] =
-        (page === before?.pages[position] ? before.slots[position] : this.#entries.get(page.path)?.slot) ?? 0;
+    const docIds = new Uint32Array(documents.length);
+    documents.forEach((document, position) => {
+      docIds[position] =
+        (document === before?.documents[position]
+          ? before.docIds[position]
+          : this.#indexed.get(document.path)?.docId) ?? 0;
     });
-    this.#held = { pages, slots };
-    return slots;
+    this.#held = { documents, docIds };
+    return docIds;
   }
 
-  /** Indexes those of the pages that the index lacks, in place of their other versions. */
-  async #index(thread: IndexThread, pages: readonly Page[], onProgress?: OnProgress): Promise<void> {
+  /** Indexes those of the documents that the index lacks, in place of their other versions. */
+  async #index(thread: IndexThread, documents: readonly D[], onProgress?: OnProgress): Promise<void> {
     const batches = batchesOf(
-      pages.filter((page) => !this.#holds(page)),
+      documents.filter((document) => !this.#holds(document)),
       BATCH_BYTES,
     );
     for (const [number, batch] of batches.entries()) {
       if (number > 0) onProgress?.(number / batches.length);
       this.#held = undefined;
       const removed = this.#forget(batch.map(({ path }) => path));
-      const slots = await thread.call("update", removed, batch.map(documentOf));
-      for (const [index, page] of batch.entries())
-        this.#entries.set(page.path, { id: idOf(page), slot: slots[index] ?? 0, page });
+      const docIds = await thread.call("update", removed, batch.map(indexInputOf));
+      for (const [index, document] of batch.entries())
+        this.#indexed.set(document.path, { key: keyOf(document), docId: docIds[index] ?? 0, document });
     }
   }
 
-  #holds(page: Page): boolean {
-    const entry = this.#entries.get(page.path);
-    if (entry && entry.page !== page && entry.id === idOf(page)) entry.page = page;
-    return entry?.page === page;
+  #holds(document: D): boolean {
+    const version = this.#indexed.get(document.path);
+    if (version && version.document !== document && version.key === keyOf(document))
+      version.document = document;
+    return version?.document === document;
   }
 
-  /** Returns the ids that the paths had. */
+  /** Returns the keys that the paths had. */
   #forget(paths: readonly string[]): string[] {
-    const ids = paths.flatMap((path) => this.#entries.get(path)?.id ?? []);
-    for (const path of paths) this.#entries.delete(path);
-    return ids;
+    const keys = paths.flatMap((path) => this.#indexed.get(path)?.key ?? []);
+    for (const path of paths) this.#indexed.delete(path);
+    return keys;
   }
 }

@@ -1,24 +1,19 @@
 import { distance } from "fastest-levenshtein";
-import type SearchableMap from "minisearch/SearchableMap";
+import SearchableMap from "minisearch/SearchableMap";
 
 /** A node of the tree takes three times the memory of a term, so terms that agree in this many characters share one. */
 const KEY_LENGTH = 4;
 
 /** Terms, each with a value, that can also be found by their start or by a near spelling. */
 export class Vocabulary<Value> {
-  readonly #tree: SearchableMap<Map<string, Value>>;
-
-  constructor(tree: SearchableMap<Map<string, Value>>) {
-    this.#tree = tree;
-  }
+  readonly #tree = new SearchableMap<Map<string, Value>>();
 
   get(term: string): Value | undefined {
     return this.#tree.get(keyOf(term))?.get(term);
   }
 
-  add(term: string, value: Value): Value {
+  set(term: string, value: Value): void {
     this.#tree.fetch(keyOf(term), () => new Map()).set(term, value);
-    return value;
   }
 
   delete(term: string): void {

@@ -1,23 +1,21 @@
 import { sumBy } from "es-toolkit";
-import type { Page } from "../brain/page.js";
-import { findableText } from "./document.js";
 import type { Occurrence } from "./occurrences.js";
-import { plainText } from "./plain-text.js";
-import { phrasePattern } from "./query.js";
+import { phrasePattern } from "./phrases.js";
 import type { Ranking } from "./rank.js";
-import { fold } from "./terms.js";
 
 /** One way of putting a search: its words, each known by its index, and what the index made of them. */
 export class Wording {
-  /** By position among the caller's pages. A page that does not match has 0. */
+  /** By position among the caller's documents. One that does not match has 0. */
   readonly scores: Float64Array;
+  readonly hasEveryWord: Uint8Array;
   readonly weights: readonly number[];
   readonly totalWeight: number;
   readonly phrases: readonly RegExp[];
   readonly #indexByTerm = new Map<string, number>();
 
-  constructor({ words, scores, phrases }: Ranking) {
+  constructor({ words, scores, hasEveryWord, phrases }: Ranking) {
     this.scores = scores;
+    this.hasEveryWord = hasEveryWord;
     this.weights = words.map(({ weight }) => weight);
     // With no words nothing is scored, and any divisor will do.
     this.totalWeight = sumBy(words, ({ weight }) => weight) || 1;
@@ -35,26 +33,13 @@ export class Wording {
   }
 
   wordsIn(occurrences: readonly Occurrence[]): Set<number> {
-    return new Set(occurrences.flatMap((occurrence) => this.indexOf(occurrence) ?? []));
+    return new Set(
+      occurrences.map((occurrence) => this.indexOf(occurrence)).filter((index) => index !== undefined),
+    );
   }
 
   weightIn(occurrences: readonly Occurrence[]): number {
     return sumBy([...this.wordsIn(occurrences)], (index) => this.weights[index] ?? 0);
-  }
-
-  dropWithoutPhrases(pages: readonly Page[]): void {
-    if (this.phrases.length === 0) return;
-    for (const [position, page] of pages.entries())
-      if (this.scores[position] !== 0 && !this.#hasPhrases(page)) this.scores[position] = 0;
-  }
-
-  /** A phrase may stand in the page as it is typed, or as it is read. */
-  #hasPhrases(page: Page): boolean {
-    const text = findableText(page);
-    const typed = fold([page.path, page.title, text].join("\0"));
-    const missing = this.phrases.filter((phrase) => !phrase.test(typed));
-    const read = missing.length > 0 ? fold(plainText(text, page.dialect)) : "";
-    return missing.every((phrase) => phrase.test(read));
   }
 }
 

@@ -2,29 +2,29 @@ import { isDeepStrictEqual } from "node:util";
 import { readCache, writeCache } from "../platform/cache.js";
 import { serveCalls } from "../platform/thread.js";
 import { Collection } from "./collection.js";
-import { PageIndex, type SavedIndex, type SearchDocument } from "./page-index.js";
-import type { Query } from "./query.js";
+import { type IndexInput, pathInKey } from "./document.js";
 import { type Ranking, rank } from "./rank.js";
+import { type SavedIndex, TermIndex } from "./term-index.js";
 
-const index = new PageIndex();
-/** The last one, since most searches see the same pages as the one before. */
+const index = new TermIndex();
+/** The last one, since most searches see the same documents as the one before. */
 let collection: Collection | undefined;
 
 const methods = {
-  /** Returns the slot of each id. Ids start with their path. */
-  load(cacheFile: string, paths: readonly string[]): Map<string, number> {
+  /** Returns the key and the id of each document that was saved and still has one of these paths. */
+  load(cacheFile: string, paths: readonly string[]): [key: string, docId: number][] {
     const saved = readCache<SavedIndex>(cacheFile);
     const listed = new Set(paths);
-    if (saved) index.restore(saved, (id) => listed.has(id.slice(0, id.indexOf("\0"))));
-    return index.slots();
+    if (saved) index.restore(saved, (key) => listed.has(pathInKey(key)));
+    return Array.from(index.documents, ([key, { docId }]) => [key, docId]);
   },
-  update: (removed: readonly string[], added: readonly SearchDocument[]): number[] =>
-    index.update(removed, added),
-  rank(queries: readonly Query[], slots: Uint32Array): Ranking[] {
+  update: (removedKeys: readonly string[], added: readonly IndexInput[]): number[] =>
+    index.update(removedKeys, added),
+  rank(wordings: readonly string[], docIds: Uint32Array): Ranking[] {
     const seen =
-      collection && isDeepStrictEqual(collection.slots, slots) ? collection : new Collection(index, slots);
+      collection && isDeepStrictEqual(collection.docIds, docIds) ? collection : new Collection(index, docIds);
     collection = seen;
-    return queries.map((query) => rank(query, seen));
+    return wordings.map((wording) => rank(wording, seen));
   },
   async save(cacheFile: string): Promise<void> {
     if (index.isWorthSaving) await writeCache(cacheFile, index.toSaved());

@@ -1,8 +1,7 @@
 import { expect, test } from "vitest";
 import { Collection } from "../../src/search/collection.js";
-import { PageIndex } from "../../src/search/page-index.js";
-import { parseQuery } from "../../src/search/query.js";
 import { rank } from "../../src/search/rank.js";
+import { TermIndex } from "../../src/search/term-index.js";
 import { toolPage } from "../support/folders.js";
 import { open } from "../support/in-process.js";
 
@@ -56,17 +55,17 @@ test("a query of small words alone still finds them", async () => {
 });
 
 test("a page's score is its BM25F, with statistics from the pages that the caller sees", () => {
-  const index = new PageIndex();
-  const slots = index.update(
+  const index = new TermIndex();
+  const docIds = index.update(
     [],
     [
-      { id: "a", title: "apple", about: "", body: "apples pear pear" },
-      { id: "b", title: "pear", about: "", body: "plum" },
-      { id: "c", title: "plum", about: "", body: "apple plum" },
-      { id: "hidden", title: "apple pie", about: "apple", body: "apple ".repeat(50) },
+      { key: "a", title: "apple", about: "", text: "apples pear pear" },
+      { key: "b", title: "pear", about: "", text: "plum" },
+      { key: "c", title: "plum", about: "", text: "apple plum" },
+      { key: "hidden", title: "apple pie", about: "apple", text: "apple ".repeat(50) },
     ],
   );
-  const { scores } = rank(parseQuery("apple"), new Collection(index, new Uint32Array(slots.slice(0, 3))));
+  const { scores } = rank("apple", new Collection(index, new Uint32Array(docIds.slice(0, 3))));
   // The weight is ln(1 + 1.5 / 2.5), and a frequency f gives 0.2 + 0.8 f / (f + 1.2) of it.
   // The first page has f = 1 + 1 / (0.25 + 0.75 × 3 / 2), and the third has f = 1.
   expect([...scores]).toEqual([expect.closeTo(0.315866, 5), 0, expect.closeTo(0.264911, 5)]);

@@ -7,8 +7,8 @@ test("a vocabulary finds what a tree of whole terms finds", () => {
   const term = fc.string({ unit: fc.constantFrom("a", "b", "c"), minLength: 1, maxLength: 7 });
   const terms = fc.uniqueArray(term, { minLength: 150, maxLength: 150 });
   for (const [added, typed] of fc.sample(fc.tuple(terms, terms), { seed: 1, numRuns: 5 })) {
-    const [vocabulary, tree] = [new Vocabulary(new SearchableMap()), new SearchableMap()];
-    for (const each of added) tree.set(each, vocabulary.add(each, each.length));
+    const [vocabulary, tree] = [new Vocabulary(), new SearchableMap()];
+    for (const each of added) for (const store of [vocabulary, tree]) store.set(each, each.length);
     for (const each of added.slice(0, 30)) for (const store of [vocabulary, tree]) store.delete(each);
     expect([...vocabulary.entries()].sort()).toEqual([...tree].sort());
     for (const each of typed) {

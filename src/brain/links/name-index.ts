@@ -1,9 +1,11 @@
+import { uniq } from "es-toolkit";
 import type { LinkTarget } from "../../parser/links.js";
 import { baseName, folderOf, isRelative, joinPath, stemOf } from "../../platform/paths.js";
 import { nameKey } from "../../platform/text.js";
 import type { Page } from "../page.js";
 import { nameOf } from "../page-names.js";
 import { KeyIndex, type PageSet } from "./key-index.js";
+import { ExactStore, NameStore } from "./path-stores.js";
 import { HTML_EXTENSION } from "./site-addresses.js";
 
 /**
@@ -12,15 +14,22 @@ import { HTML_EXTENSION } from "./site-addresses.js";
  */
 export interface NameIndex {
   named(keys: readonly string[]): Page[];
+  /** Those that may have a name a few letters from this key, in no order. */
+  namedNear(key: string): Page[];
   linkingTo(keys: readonly string[]): Page[];
 }
 
 /** Makes the name index of each state of one brain. Each half is filled when first needed. */
 export function nameIndexes(): (state: PageSet) => NameIndex {
-  const byName = new KeyIndex(namesOf);
-  const byLink = new KeyIndex((page) => page.linksInPassing().flatMap((link) => keysOfLink(link, page.path)));
+  const byName = new KeyIndex(namesOf, () => new NameStore());
+  const byLink = new KeyIndex(
+    (page) => page.linksInPassing().flatMap((link) => keysOfLink(link, page.path)),
+    () => new ExactStore(),
+  );
   return (state) => ({
     named: (keys) => byName.get(keys, state),
+    namedNear: (key) =>
+      uniq(byName.storeFor(state.pages).near(key)).flatMap((path) => state.pageAt(path) ?? []),
     linkingTo: (keys) => byLink.get(keys, state),
   });
 }

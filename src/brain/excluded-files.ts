@@ -1,20 +1,12 @@
 import { attempt } from "es-toolkit";
-import type { Page } from "../brain/page.js";
 import { composed } from "../platform/text.js";
+import type { Page } from "./page.js";
 
-type PageTest = (page: Page) => boolean;
-
-const tests = new WeakMap<readonly string[], PageTest>();
+export type PageTest = (page: Page) => boolean;
 
 /** Whether a page is among Obsidian's excluded files, given the filters of its settings. */
 export async function exclusionTest(filters: readonly string[]): Promise<PageTest> {
   if (filters.length === 0) return () => false;
-  const test = tests.get(filters) ?? (await compile(filters));
-  tests.set(filters, test);
-  return test;
-}
-
-async function compile(filters: readonly string[]): Promise<PageTest> {
   const typed = filters.map((filter) => composed(filter.trim())).filter(Boolean);
   const isPattern = (filter: string): boolean => /^\/.+\/$/.test(filter);
   const starts = typed.filter((filter) => !isPattern(filter)).map((start) => start.toLowerCase());

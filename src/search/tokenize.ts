@@ -1,5 +1,4 @@
 import { once } from "es-toolkit";
-import { stemmer } from "stemmer";
 import { foldAccents } from "../platform/text.js";
 
 /** Scripts written without spaces between words, or with particles joined on. */
@@ -11,21 +10,26 @@ export const MAYBE_OTHER_LETTER = /[\u00aa\u00b2-\u1fff\u2070-\uffff]/;
 
 const JOINER = String.raw`\\?[\-_]|(?<=\d)\\?\.(?=\d)`;
 const SIGN = String.raw`\\?\+\\?\+(?![+A-Za-z])|\\?[+#](?![+#\w])`;
-const runPattern = (letter: string): string =>
+const tokenPattern = (letter: string): string =>
   `${letter}{1,64}(?:(?:${JOINER})${letter}{1,64}){0,8}(?:${SIGN})?`;
-const ASCII_RUNS = new RegExp(runPattern("[A-Za-z0-9]"), "g");
+const ASCII_TOKENS = new RegExp(tokenPattern("[A-Za-z0-9]"), "g");
 // These take milliseconds to compile, and many brains never need them.
-const anyRuns = once(() => new RegExp(`[${LETTER}&&${UNSPACED}]{1,1000}|${runPattern(SPACED_LETTER)}`, "gv"));
+const anyTokens = once(
+  () => new RegExp(`[${LETTER}&&${UNSPACED}]{1,1000}|${tokenPattern(SPACED_LETTER)}`, "gv"),
+);
 const unspacedStart = once(() => new RegExp(`^(?!\\p{M})${UNSPACED}`, "v"));
 const FIRST_UNSPACED = 0x0e00;
 
 /** The vowel and chant marks of Hebrew, Arabic and Syriac, which most text leaves out, and Arabic's stretch. */
 const OPTIONAL_MARKS = /(?=\p{M})[\u0591-\u074a]|\u0640/gu;
 const CAMEL_HUMP = /(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
+/** One dash and a name, as in `find -name`. The dash comes first in the pattern, which makes it quick to find. */
+const FLAGS = /-(?<=(?:^|[\s`"'([|*])\\?-)[a-z\d][\w-]{0,64}/gi;
 
 export interface Word {
   /** As typed, folded. */
   readonly text: string;
+  /** As the index holds it. It is not stemmed. */
   readonly term: string;
   /**
    * `joined` is a name such as `max_retry` or `Notepad++` taken whole; its parts are words too.
@@ -45,47 +49,49 @@ function withoutMarks(text: string): string {
   return text.normalize("NFKD").replace(OPTIONAL_MARKS, "");
 }
 
-export function stemOf(word: string): string {
-  return /^[a-z]+$/.test(word) ? stemmer(word) : word;
+/** Cuts text into words, names such as `max_retry`, and stretches of a script without spaces. */
+export function tokenize(text: string): string[] {
+  return text.match(MAYBE_OTHER_LETTER.test(text) ? anyTokens() : ASCII_TOKENS) ?? [];
 }
 
-/** Cuts text into runs: words, names such as `max_retry`, and stretches without spaces. */
-export function runsOf(text: string): string[] {
-  return text.match(MAYBE_OTHER_LETTER.test(text) ? anyRuns() : ASCII_RUNS) ?? [];
+/** Each with its dash, in lower case. */
+export function flagsIn(text: string): string[] {
+  return (text.match(FLAGS) ?? []).map((flag) => flag.toLowerCase());
 }
 
-/** Every term by which a run in a page is found. */
-export function termsOf(run: string): string[] {
-  if (/^[A-Za-z][a-z]*$/.test(run)) return [stemmer(run)];
-  if (isUnspaced(run)) {
-    const characters = [...fold(run)];
-    return [...characters, ...pairsOf(characters)].map(encodeUnspaced);
+/** Every term by which a token in a document is found. */
+export function termsOf(token: string): string[] {
+  if (/^[A-Za-z][a-z]*$/.test(token)) return [token.toLowerCase()];
+  if (isUnspaced(token)) {
+    const characters = [...fold(token)];
+    return [...characters, ...bigramsOf(characters)].map(encodeUnspaced);
   }
   const terms: string[] = [];
-  for (const { text, term, kind, humps } of spacedWords(run)) {
+  for (const { text, term, kind, humps } of spacedWords(token)) {
     terms.push(term, ...humps.map((hump) => hump.term));
     if (kind === "sign") terms.push(text.charAt(0));
   }
   return terms;
 }
 
-export function queryWords(query: string): Word[] {
-  return runsOf(query).flatMap((run) => (isUnspaced(run) ? unspacedWords(run) : spacedWords(run)));
+/** The words of a token in a query. A joined name comes after its parts. */
+export function wordsOf(token: string): Word[] {
+  return isUnspaced(token) ? unspacedWords(token) : spacedWords(token);
 }
 
-function spacedWords(run: string): Word[] {
-  const typed = run.replaceAll("\\", "");
+function spacedWords(token: string): Word[] {
+  const typed = token.replaceAll("\\", "");
   const text = fold(typed);
   if (/^[a-z][+#]/.test(text)) return [{ text, term: text, kind: "sign", humps: [] }];
   const parts = typed.split(/[-_.+#]/);
   const words = parts.map((part) => wordOf(part, humpsOf(part))).filter((word) => word.text !== "");
   if (parts.length === 1) return words;
-  return [...words, { text, term: stemOf(text.replace(/[-_]/g, "")), kind: "joined", humps: [] }];
+  return [...words, { text, term: text.replace(/[-_]/g, ""), kind: "joined", humps: [] }];
 }
 
 function wordOf(typed: string, humps: readonly Word[]): Word {
   const text = fold(typed);
-  return { text, term: stemOf(text), kind: "word", humps };
+  return { text, term: text, kind: "word", humps };
 }
 
 function humpsOf(word: string): Word[] {
@@ -93,18 +99,18 @@ function humpsOf(word: string): Word[] {
   return humps.length < 2 ? [] : humps.filter((hump) => hump.length > 1).map((hump) => wordOf(hump, []));
 }
 
-function isUnspaced(run: string): boolean {
-  return run.charCodeAt(0) >= FIRST_UNSPACED && unspacedStart().test(run);
+function isUnspaced(token: string): boolean {
+  return token.charCodeAt(0) >= FIRST_UNSPACED && unspacedStart().test(token);
 }
 
-/** The index holds single characters and pairs. A query uses pairs wherever it has any. */
-function unspacedWords(run: string): Word[] {
-  const characters = [...fold(run)];
-  const grams = characters.length > 1 ? pairsOf(characters) : characters;
+/** The index holds single characters and bigrams. A query uses bigrams wherever it has any. */
+function unspacedWords(token: string): Word[] {
+  const characters = [...fold(token)];
+  const grams = characters.length > 1 ? bigramsOf(characters) : characters;
   return grams.map((text) => ({ text, term: encodeUnspaced(text), kind: "unspaced", humps: [] }));
 }
 
-function pairsOf(characters: readonly string[]): string[] {
+function bigramsOf(characters: readonly string[]): string[] {
   return characters.slice(1).map((character, index) => characters[index] + character);
 }
 

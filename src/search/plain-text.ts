@@ -1,1 +1,0 @@
-export { plainText } from "../parser/plain-text.js";

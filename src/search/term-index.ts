@@ -1,0 +1,200 @@
+import { sum } from "es-toolkit";
+import { isWorthSaving } from "../platform/cache.js";
+import type { IndexInput } from "./document.js";
+import { NameFields } from "./name-fields.js";
+import { type PostingList, Postings, type PostingVisitor } from "./postings.js";
+import { stemOf } from "./stem.js";
+import { flagsIn, termsOf, tokenize } from "./tokenize.js";
+import { Vocabulary } from "./vocabulary.js";
+
+/** One of the terms that share a stem, with its postings. */
+export interface WordForm extends PostingList {
+  readonly term: string;
+  /** In the document that is being added. */
+  frequency: number;
+}
+
+export interface IndexedDocument {
+  readonly docId: number;
+  /** In terms: of its title, of what it is about, and of its text. */
+  readonly lengths: readonly [number, number, number];
+}
+
+export interface SavedIndex {
+  readonly documents: Map<string, IndexedDocument>;
+  readonly names: string;
+  /** A stem and a term to a line, in the order of their postings. */
+  readonly terms: string;
+  /** For each term, the end of its postings and its last document. */
+  readonly lists: Uint32Array;
+  readonly postings: Uint8Array;
+}
+
+const MAX_KNOWN_TOKENS = 50_000;
+/** The share of the indexed terms that may belong to removed documents. */
+const MAX_DEAD_SHARE = 0.1;
+
+/** The inverted index: MiniSearch for what names a document, and packed postings for its text. */
+export class TermIndex {
+  readonly names = new NameFields();
+  readonly stems = new Vocabulary<WordForm[]>();
+  /** By key. */
+  readonly documents = new Map<string, IndexedDocument>();
+  /** Saves splitting, stemming and looking up a token each time that it is met. */
+  readonly #formsByToken = new Map<string, WordForm[]>();
+  #postings = new Postings();
+  #nextDocId = 0;
+  #liveTerms = 0;
+  #deadTerms = 0;
+  #unsavedTerms = 0;
+
+  get docIdLimit(): number {
+    return this.#nextDocId;
+  }
+
+  /** Visits removed documents too, until the index is compacted. */
+  forEachPosting(form: WordForm, visit: PostingVisitor): void {
+    this.#postings.forEach(form, visit);
+  }
+
+  /** Returns the ids of the added documents. */
+  update(removedKeys: readonly string[], added: readonly IndexInput[]): number[] {
+    for (const key of removedKeys) this.#remove(key);
+    if (this.#deadTerms > MAX_DEAD_SHARE * this.#liveTerms) this.#compact();
+    return added.map((document) => this.#add(document));
+  }
+
+  get isWorthSaving(): boolean {
+    return isWorthSaving(this.#unsavedTerms, this.#liveTerms);
+  }
+
+  toSaved(): SavedIndex {
+    this.#compact();
+    this.#unsavedTerms = 0;
+    const terms: string[] = [];
+    const lists: number[] = [];
+    for (const [stem, forms] of this.stems.entries()) {
+      for (const { term, end, lastDocId } of forms) {
+        terms.push(term === stem ? stem : `${stem}\t${term}`);
+        lists.push(end, lastDocId);
+      }
+    }
+    return {
+      documents: this.documents,
+      names: this.names.toSaved(),
+      terms: terms.join("\n"),
+      lists: new Uint32Array(lists),
+      postings: this.#postings.bytes,
+    };
+  }
+
+  /** Fills an empty index. A term that only unwanted documents have never enters the tree. */
+  restore(
+    { documents, names, terms, lists, postings }: SavedIndex,
+    isWanted: (key: string) => boolean,
+  ): void {
+    this.names.restore(names);
+    for (const [key, document] of documents) this.#register(key, document);
+    this.#unsavedTerms = 0;
+    for (const key of documents.keys()) if (!isWanted(key)) this.#remove(key);
+    this.#postings = new Postings(postings);
+    const isLive = this.#liveDocIds();
+    let index = 0;
+    for (const [, stem = "", term = stem] of terms.matchAll(/([^\t\n]+)(?:\t([^\n]+))?/g)) {
+      const [start, end, lastDocId] = [lists[index - 2] ?? 0, lists[index] ?? 0, lists[index + 1] ?? 0];
+      const form = { term, frequency: 0, start, end, limit: end, lastDocId };
+      if (isLive[lastDocId] || this.#postings.hasAny(form, isLive)) this.#addForm(stem, form);
+      index += 2;
+    }
+  }
+
+  #add({ key, title, about, text }: IndexInput): number {
+    const docId = this.#nextDocId;
+    const forms: WordForm[] = [];
+    let length = 0;
+    for (const token of tokenize(text)) {
+      for (const form of this.#formsByToken.get(token) ?? this.#learn(token)) {
+        if (form.frequency++ === 0) forms.push(form);
+        length++;
+      }
+    }
+    for (const flag of flagsIn(text)) {
+      const form = this.#formOf(detached(flag));
+      if (form.frequency++ === 0) forms.push(form);
+    }
+    for (const form of forms) {
+      this.#postings.append(form, docId, form.frequency);
+      form.frequency = 0;
+    }
+    const [titleTerms = [], aboutTerms = []] = [title, about].map((field) =>
+      tokenize(field).flatMap(termsOf),
+    );
+    this.names.add(docId, titleTerms, aboutTerms);
+    this.#register(key, { docId, lengths: [titleTerms.length, aboutTerms.length, length] });
+    return docId;
+  }
+
+  #register(key: string, document: IndexedDocument): void {
+    this.documents.set(key, document);
+    this.#nextDocId = document.docId + 1;
+    this.#liveTerms += sum(document.lengths);
+    this.#unsavedTerms += sum(document.lengths);
+  }
+
+  #remove(key: string): void {
+    const { docId, lengths } = this.documents.get(key) as IndexedDocument;
+    this.documents.delete(key);
+    this.names.remove(docId);
+    this.#liveTerms -= sum(lengths);
+    this.#deadTerms += sum(lengths);
+    this.#unsavedTerms += sum(lengths);
+  }
+
+  #learn(token: string): WordForm[] {
+    if (this.#formsByToken.size === MAX_KNOWN_TOKENS) this.#formsByToken.clear();
+    const copy = detached(token);
+    const forms = termsOf(copy).map((term) => this.#formOf(term));
+    this.#formsByToken.set(copy, forms);
+    return forms;
+  }
+
+  #formOf(term: string): WordForm {
+    const stem = stemOf(term);
+    const known = this.stems.get(stem)?.find((form) => form.term === term);
+    return known ?? this.#addForm(stem, { term, frequency: 0, start: 0, end: 0, limit: 0, lastDocId: 0 });
+  }
+
+  #addForm(stem: string, form: WordForm): WordForm {
+    // A list that is pushed to keeps room for 16 more.
+    this.stems.set(stem, this.stems.get(stem)?.concat(form) ?? [form]);
+    return form;
+  }
+
+  #liveDocIds(): Uint8Array {
+    const isLive = new Uint8Array(this.#nextDocId);
+    for (const { docId } of this.documents.values()) isLive[docId] = 1;
+    return isLive;
+  }
+
+  /** Frees the postings of removed documents, and the terms that only they had. */
+  #compact(): void {
+    const entries = [...this.stems.entries()];
+    this.#postings = this.#postings.packed(
+      entries.flatMap(([, forms]) => forms),
+      this.#liveDocIds(),
+    );
+    for (const [stem, forms] of entries) {
+      const used = forms.filter(({ start, end }) => start < end);
+      if (used.length === 0) this.stems.delete(stem);
+      else if (used.length < forms.length) this.stems.set(stem, used);
+    }
+    this.names.compact();
+    this.#formsByToken.clear();
+    this.#deadTerms = 0;
+  }
+}
+
+/** V8 holds a long match as a slice, which would keep the whole of its document alive. */
+function detached(text: string): string {
+  return Buffer.from(text).toString();
+}
