@@ -4,8 +4,9 @@ import { cacheFile } from "../platform/cache.js";
 import { RequestError, type Warn } from "../platform/errors.js";
 import { LIMITS } from "../platform/limits.js";
 import { formatNumber } from "../platform/text.js";
-import type { Query } from "../search/query.js";
-import { type Scores, SearchIndex } from "../search/search-index.js";
+import type { Corpus } from "../search/document.js";
+import type { Matches } from "../search/matches.js";
+import { SearchIndex } from "../search/search-index.js";
 import type { FileTree } from "./folder/file-tree.js";
 import { PageStore } from "./folder/page-store.js";
 import { type NameIndex, nameIndexes } from "./links/name-index.js";
@@ -34,7 +35,7 @@ export class Indexes {
   readonly store: PageStore;
   readonly tree: FileTree;
   readonly #namesIn = nameIndexes();
-  readonly #search: SearchIndex;
+  readonly #search: SearchIndex<Page>;
   readonly #warn: Warn;
   readonly #onProgress: (progress: Progress) => void;
   readonly #savesCaches: boolean;
@@ -50,7 +51,7 @@ export class Indexes {
   ) {
     this.tree = tree;
     const onRead = (fraction: number, pages: readonly Page[]): void => {
-      this.#search.getAhead(pages);
+      this.#search.indexAhead(pages);
       onProgress({ percent: Math.floor(fraction * READING_SHARE), message: "Reading pages" });
     };
     this.store = new PageStore(tree, onRead, () => !this.#search.isStarted, isOneOff);
@@ -89,15 +90,10 @@ export class Indexes {
     this.#search.start().catch(() => undefined);
   }
 
-  async score(
-    state: BrainState,
-    queries: readonly Query[],
-    isVisible: ((page: Page) => boolean) | undefined,
-  ): Promise<Scores> {
-    const [, pages] = await Promise.all([this.#search.start(), this.pagesIn(state)]);
-    const scores = await this.#search.score(pages, queries, isVisible, this.#reportIndexing);
+  async search(wordings: readonly string[], corpus: Corpus<Page>): Promise<Matches<Page>> {
+    const matches = await this.#search.search(wordings, corpus, this.#reportIndexing);
     this.#saveWhenIdle();
-    return scores;
+    return matches;
   }
 
   /** Builds everything ahead of the first call that needs it. */

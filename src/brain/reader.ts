@@ -8,16 +8,16 @@ import { textAt } from "../parser/yaml-fields.js";
 import { Budget } from "../platform/budget.js";
 import { isBaseName, isWithin } from "../platform/paths.js";
 import { nameKey } from "../platform/text.js";
-import { exclusionTest } from "../search/excluded.js";
-import { Matches } from "../search/matches.js";
-import { parseQuery } from "../search/query.js";
+import type { Matches } from "../search/matches.js";
 import type { Access } from "./access.js";
 import { OtherFiles } from "./folder/other-files.js";
 import type { OtherListing } from "./folder/other-listing.js";
 import type { Indexes } from "./indexes.js";
 import type { Layout } from "./layout.js";
 import { LeftOut } from "./left-out.js";
+import { headingFor } from "./links/anchors.js";
 import type { LinkGraph } from "./links/link-graph.js";
+import type { NameIndex } from "./links/name-index.js";
 import type { Page } from "./page.js";
 import type { Scope, VisiblePages } from "./scope.js";
 import type { BrainState } from "./state.js";
@@ -116,9 +116,13 @@ export class Reader {
     return (await this.#visible()).pages;
   }
 
+  async names(): Promise<NameIndex> {
+    return (await this.#visible()).names;
+  }
+
   /** The pages with one of these keys among their file name, title and aliases. */
   async named(keys: readonly string[]): Promise<Page[]> {
-    return (await this.#visible()).names.named(keys).filter(this.#scope.isVisible);
+    return (await this.names()).named(keys);
   }
 
   async links(): Promise<LinkGraph> {
@@ -179,14 +183,21 @@ export class Reader {
   }
 
   /** `also` holds other wordings of the same search. */
-  async search(text: string, also: readonly string[] = []): Promise<Matches> {
-    const queries = [...new Set([text, ...also])].map(parseQuery);
-    const isVisible = this.#scope.seesAll ? undefined : this.#scope.isVisible;
-    const scores = await this.#moment.indexes.score(this.#state, queries, isVisible);
-    return new Matches(text.trim(), scores, {
-      links: await this.links(),
-      named: new Set(await this.named([nameKey(text)])),
-      isExcluded: await exclusionTest(this.layout.settings.excluded),
+  async search(text: string, also: readonly string[] = []): Promise<Matches<Page>> {
+    const { indexes } = this.#moment;
+    indexes.startSearch();
+    const { names, links } = await this.#visible();
+    return indexes.search([...new Set([text, ...also])], {
+      documents: await indexes.pagesIn(this.#state),
+      isVisible: this.#scope.seesAll ? undefined : this.#scope.isVisible,
+      named: names.named([nameKey(text)]),
+      isDemoted: await this.#scope.exclusionTest(this.layout),
+      linksIn: (page, isWanted) =>
+        page.links.flatMap((link) => {
+          const target = isWanted(link.label) && links.targetsOf(link, page)[0];
+          return target ? { label: link.label, target } : [];
+        }),
+      headingFor,
     });
   }
 
