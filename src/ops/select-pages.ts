@@ -1,7 +1,7 @@
 import { prefixTest } from "../brain/find-page.js";
 import type { Page } from "../brain/page.js";
 import type { Reader } from "../brain/reader.js";
-import { type Change, isSamePerson } from "../history/history.js";
+import { type Change, isSamePerson } from "../history/change.js";
 import { resolveSince } from "../parser/dates.js";
 import { PAGE_START } from "../parser/diagnostic.js";
 import { didYouMean, type Hint } from "../platform/suggest.js";
@@ -15,7 +15,7 @@ import { callTerm } from "../query/view/language.js";
 import { filterSteps } from "../views/view/bind-condition.js";
 import type { PageFilters } from "./shared-arguments.js";
 
-export interface SelectedPages extends Pick<Selection, "total" | "matches"> {
+export interface SelectedPages extends Omit<Selection, "rows"> {
   readonly pages: readonly Page[];
   /** Sentences to follow the one that says how many were found. */
   readonly notes: readonly string[];
@@ -66,7 +66,7 @@ const ordinaryPages = new WeakMap<readonly Page[], Page[]>();
 function withoutTools(pages: readonly Page[], reader: Reader): Page[] {
   let found = ordinaryPages.get(pages);
   if (!found) {
-    const tools = new Set([...reader.toolPages()].filter((page) => reader.isDeclaredTool(page)));
+    const tools = new Set([...reader.toolPages()].filter((page) => reader.hasToolBlock(page)));
     found = pages.filter((page) => !tools.has(page));
     ordinaryPages.set(pages, found);
   }

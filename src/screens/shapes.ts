@@ -1,5 +1,5 @@
 // What the server tells the browser. Types only, since this is all of the server that app/ may import.
-import type { Change } from "../history/history.js";
+import type { Change } from "../history/change.js";
 import type { InputType } from "../parser/tool/input.js";
 import type { ChangeEntry, Note, ViewStyle } from "../results/result.js";
 
@@ -75,6 +75,7 @@ export interface ShownEntry {
   readonly change: Change | undefined;
   readonly excerpts: readonly ShownExcerpt[];
   readonly linesLeft: number;
+  readonly labels?: readonly string[] | undefined;
   /** Whether the title does not tell which page this is, or why it is listed. */
   readonly needsPath: boolean;
 }

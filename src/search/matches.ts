@@ -35,11 +35,7 @@ export interface Matches<D extends SearchDocument = SearchDocument> {
 }
 
 /** The hits that are ranked again by their best passage: this many at most, within reach of the best score. */
-const RERANK = {
-  documents: Number(process.env.X_N ?? 40),
-  bytes: Number(process.env.X_B ?? 4_000_000),
-  shareOfBest: Number(process.env.X_S ?? 0.6),
-};
+const RERANK = { documents: 40, bytes: 4_000_000, shareOfBest: 0.6 };
 /** Far above any score, so that a document's own name picks it. */
 const TIER = 1_000;
 const TIERS = { exactTitle: 3, title: 2, alias: 1, other: 0, demoted: -1 };
@@ -86,7 +82,6 @@ export class RankedMatches<D extends SearchDocument> implements Matches<D> {
       const [score, document] = [scores[position] ?? 0, documents[position] as D];
       if (score > 0 && isWanted(document)) {
         if (this.#corpus.isDemoted(document)) scores[position] = score + TIER * TIERS.demoted;
-        if (process.env.X_T && this.#isComplete[position]) scores[position] = (scores[position] ?? 0) + 100;
         total++;
         complete += this.#isComplete[position] ?? 0;
       } else scores[position] = 0;

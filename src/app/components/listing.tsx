@@ -40,13 +40,14 @@ export function Entries({ listing: { entries, total } }: { listing: ShownListing
   return (
     <div class="frame">
       <ul class="rows">
-        {shown.map(({ path, title, change, excerpts, linesLeft, needsPath }) => (
+        {shown.map(({ path, title, change, excerpts, linesLeft, needsPath, labels = [] }) => (
           <li key={path}>
             <span class="main">
               <PageLink to={{ path }}>{title}</PageLink>
             </span>
             {needsPath && <span class="aside path">{path}</span>}
             {change && <span class="aside">{describeChange(change)}</span>}
+            {labels.length > 0 && <span class="aside">{labels.join(" · ")}</span>}
             <Excerpts excerpts={excerpts} linesLeft={linesLeft} />
           </li>
         ))}
