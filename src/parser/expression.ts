@@ -62,14 +62,12 @@ export function nodesOf(expression: Expression): Expression[] {
   return nodes;
 }
 
-const depths = new WeakMap<Expression, number>();
-
-/** How many nodes lie on the longest way down. */
-export function depthOf(expression: Expression): number {
-  let depth = depths.get(expression);
+/** How many nodes lie on the longest way down. `known` has the depths that were worked out before. */
+export function depthOf(expression: Expression, known = new Map<Expression, number>()): number {
+  let depth = known.get(expression);
   if (depth === undefined) {
-    depth = 1 + childrenOf(expression).reduce((most, child) => Math.max(most, depthOf(child)), 0);
-    depths.set(expression, depth);
+    depth = 1 + childrenOf(expression).reduce((most, child) => Math.max(most, depthOf(child, known)), 0);
+    known.set(expression, depth);
   }
   return depth;
 }

@@ -8,7 +8,7 @@ const STEPS_IN_A_TURN = 300_000;
 
 /** The work that one call may do, however many views it runs. A step is about the work of one comparison. */
 export class Budget {
-  /** What is being worked out, as the subject of a refusal: "The summary `sum(added)`". */
+  /** What is being worked out, as the subject of a refusal: "Sorting by `due`". */
   task = "The query";
   readonly #spentByCause = new Map<string, number>();
   #spent = 0;
@@ -67,6 +67,11 @@ export class Budget {
     } finally {
       this.#lambdaDepth--;
     }
+  }
+
+  /** For work that has a limit of its own, and must still give other calls their turn. */
+  countTowardPause(steps: number): void {
+    this.#nextPause -= steps;
   }
 
   get isPauseDue(): boolean {

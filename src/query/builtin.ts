@@ -1,5 +1,6 @@
+import type { Context } from "./context.js";
 import type { Scope } from "./language.js";
-import { RowError } from "./notes.js";
+import { type Caveat, RowError } from "./notes.js";
 import {
   type DateValue,
   type DurationValue,
@@ -47,6 +48,10 @@ export interface Builtin {
   readonly about: string;
   /** `name` is for messages. A lazy argument comes as a function of no arguments. */
   call(args: readonly Value[], scope: Scope, name: string): Value;
+  /** The steps that it takes, beyond reading its arguments and writing its result. */
+  cost?(args: readonly Value[]): number;
+  /** Why this result may mislead, if it may. */
+  caveat?(args: readonly Value[], result: Value, context: Context): Caveat | undefined;
 }
 
 export type Table = Readonly<Record<string, Builtin>>;

@@ -4,7 +4,7 @@ import type { Reader } from "../brain/reader.js";
 import type { History } from "../history/history.js";
 import type { Past } from "../history/past.js";
 import type { Expression } from "../parser/expression.js";
-import { type Budget, budgetOf } from "./budget.js";
+import type { Budget } from "../platform/budget.js";
 import { type Clock, clockOf } from "./clock.js";
 import type { Evaluator, Language } from "./language.js";
 import type { MemberReads } from "./member-reads.js";
@@ -46,6 +46,8 @@ export interface Context {
   readonly formulas: Map<string, Formula>;
   readonly evaluators: Map<Expression, Evaluator>;
   readonly memberReads: MemberReads[];
+  /** The results of each `oncePerQuery` function. */
+  readonly memos: Map<unknown, Map<unknown, unknown>>;
   readonly budget: Budget;
   readonly notes: Notes;
 }
@@ -68,7 +70,26 @@ export async function contextFor(
     formulas: new Map(),
     evaluators: new Map(),
     memberReads: [],
-    budget: budgetOf(reader),
+    memos: new Map(),
+    budget: reader.budget,
     notes: new Notes(),
+  };
+}
+
+/** For work whose notes are not wanted. It has its own memos, since a remembered result brings no note. */
+export function withoutNotes(context: Context): Context {
+  return { ...context, memos: new Map(), notes: new Notes() };
+}
+
+/** Remembers the result for each key until the query ends. */
+export function oncePerQuery<Key, Result>(compute: (key: Key, context: Context) => Result): typeof compute {
+  return (key, context) => {
+    let results = context.memos.get(compute);
+    if (!results) {
+      results = new Map();
+      context.memos.set(compute, results);
+    }
+    if (!results.has(key)) results.set(key, compute(key, context));
+    return results.get(key) as Result;
   };
 }

@@ -2,6 +2,7 @@ import type { Expression } from "../parser/expression.js";
 import { quote } from "../platform/text.js";
 import { type Builtin, describeType, isLazy, lookUp, type Table } from "./builtin.js";
 import type { Context, Formula, Term } from "./context.js";
+import { sizeOf, sizeOfAll } from "./cost.js";
 import type { Evaluator, Language, Scope } from "./language.js";
 import { type MemberReads, recordRead } from "./member-reads.js";
 import { RowError } from "./notes.js";
@@ -10,6 +11,8 @@ import { MISSING, mapOf, toValue, type Value } from "./value.js";
 
 /** A failure takes as long as this many steps. */
 const FAILURE_STEPS = 20;
+/** A refusal can name a function as its cause, if one call of it takes more steps than this. */
+const NOTABLE_STEPS = 30;
 
 /** Walks the tree once, and gives what is left to do for each row. */
 function evaluatorOf(expression: Expression, language: Language, context: Context): Evaluator {
@@ -29,19 +32,19 @@ function evaluatorOf(expression: Expression, language: Language, context: Contex
       return (scope) => scope.variables?.get(name) ?? language.name(name, scope);
     }
     case "member": {
-      const [object, key] = [of(expression.object), toValue(expression.name.text)];
+      const [object, key] = [charged(of(expression.object)), toValue(expression.name.text)];
       const reads: MemberReads = { node: expression, isFound: false, holders: [] };
       if (language.watches?.(expression)) context.memberReads.push(reads);
-      return paid((scope) => {
+      return (scope) => {
         const holder = object(scope);
         const member = language.member(holder, key, scope);
         if (!reads.isFound) recordRead(reads, holder, member);
         return member;
-      });
+      };
     }
     case "index": {
-      const [object, index] = [of(expression.object), of(expression.index)];
-      return paid((scope) => language.member(object(scope), index(scope), scope));
+      const [object, index] = [charged(of(expression.object)), charged(of(expression.index))];
+      return (scope) => language.member(object(scope), index(scope), scope);
     }
     case "operator":
       return callOf(expression.operator, language.operators, expression.operands.map(of));
@@ -61,21 +64,22 @@ function evaluatorOf(expression: Expression, language: Language, context: Contex
       };
     }
     case "list": {
-      const items = expression.items.map(of);
-      return paid((scope) => ({ type: "list", items: items.map((item) => item(scope)) }), items.length);
+      const items = expression.items.map(of).map(charged);
+      return (scope) => ({ type: "list", items: items.map((item) => item(scope)) });
     }
     case "map": {
-      const entries = expression.entries.map(([key, value]) => [key, of(value)] as const);
-      return paid((scope) => mapOf(entries.map(([key, value]) => [key, value(scope)])), entries.length);
+      const entries = expression.entries.map(([key, value]) => [key, charged(of(value))] as const);
+      return (scope) => mapOf(entries.map(([key, value]) => [key, value(scope)]));
     }
     case "lambda": {
-      const body = paid(of(expression.body));
+      const body = charged(of(expression.body));
       return (scope) => ({
         type: "function",
         call(...args: Value[]): Value {
           const variables = new Map(scope.variables);
           for (const [index, name] of expression.parameters.entries())
             variables.set(name, args[index] ?? MISSING);
+          scope.context.budget.spend(variables.size);
           return body({ ...scope, variables });
         },
       });
@@ -83,15 +87,18 @@ function evaluatorOf(expression: Expression, language: Language, context: Contex
   }
 }
 
-function paid(evaluate: Evaluator, parts = 1): Evaluator {
+/** Charges for the value, which may be far larger than its expression. `apply` does so for a function's arguments. */
+function charged(evaluate: Evaluator): Evaluator {
   return (scope) => {
-    scope.context.budget.spend(1 + parts);
-    return evaluate(scope);
+    const value = evaluate(scope);
+    scope.context.budget.spend(sizeOf(value));
+    return value;
   };
 }
 
 function deferred(evaluate: Evaluator): Evaluator {
-  return (scope) => ({ type: "function", call: () => evaluate(scope) });
+  const later = charged(evaluate);
+  return (scope) => ({ type: "function", call: () => later(scope) });
 }
 
 function callOf(name: string, table: Table, args: readonly Evaluator[]): Evaluator {
@@ -108,12 +115,18 @@ function callOf(name: string, table: Table, args: readonly Evaluator[]): Evaluat
   };
 }
 
-function apply(name: string, builtin: Builtin, args: readonly Value[], scope: Scope): Value {
-  const { budget } = scope.context;
-  budget.spend(1 + args.length);
-  const result = builtin.call(args, scope, name);
-  budget.spendOnValue(result);
+/** Calls a function or an operator, charges for it and notes its caveat. What would take too long is never started. */
+export function apply(name: string, builtin: Builtin, args: readonly Value[], scope: Scope): Value {
+  const { context, row } = scope;
+  const { budget } = context;
+  const steps = sizeOfAll(args) + (builtin.cost?.(args) ?? 0);
+  budget.spend(steps, steps > NOTABLE_STEPS ? `in ${quote(name)}` : undefined);
   budget.checkRow();
+  const result = builtin.call(args, scope, name);
+  const size = sizeOf(result);
+  budget.spend(size, size > NOTABLE_STEPS ? `in ${quote(name)}` : undefined);
+  const caveat = builtin.caveat?.(args, result, context);
+  if (caveat) context.notes.addCaveat(caveat, row);
   return result;
 }
 
@@ -121,11 +134,10 @@ function apply(name: string, builtin: Builtin, args: readonly Value[], scope: Sc
 export function tryTerm({ expression, language }: Term, row: Row, context: Context): Value | RowError {
   let evaluate = context.evaluators.get(expression);
   if (!evaluate) {
-    evaluate = evaluatorOf(expression, language, context);
+    evaluate = charged(evaluatorOf(expression, language, context));
     context.evaluators.set(expression, evaluate);
   }
   context.budget.startRow();
-  context.budget.spend(1);
   try {
     return evaluate({ context, language, row });
   } catch (error) {

@@ -1,16 +1,17 @@
-import { sumBy, uniqBy } from "es-toolkit";
+import { memoize, sumBy, uniqBy } from "es-toolkit";
 import type { Page } from "../brain/page.js";
 import type { Link } from "../parser/links.js";
+import { checkDepth } from "../platform/budget.js";
 import { folderOf } from "../platform/paths.js";
 import { quote } from "../platform/text.js";
 import { dateOfDay } from "./clock.js";
-import type { Context } from "./context.js";
+import { type Context, oncePerQuery } from "./context.js";
+import { checkLength } from "./cost.js";
 import { formulaValue } from "./evaluate.js";
-import { type FieldName, fieldNamed } from "./field-name.js";
 import { pageInlineFields } from "./inline-fields.js";
 import { pageRow, type Row } from "./rows/row.js";
 import { entryIn, storedField } from "./stored-field.js";
-import { type Entries, MISSING, type Plain, pageLink, toValue, type Value } from "./value.js";
+import { MISSING, type Plain, pageLink, toValue, type Value } from "./value.js";
 
 // The fields of a row as a view names them. Those that a row does not have are `undefined`, and empty ones missing.
 
@@ -29,53 +30,44 @@ const PAGE_FIELDS = new Map<string, (page: Page, context: Context) => Plain>([
       return authors.length === 1 ? authors[0] : authors;
     },
   ],
-  ["file.backlinks", (page, { links }) => links.inboundCount(page)],
+  ["file.backlinks", (page, { links }) => links.backlinksOf(page).length],
 ]);
 
 /** A name, or a dotted path that goes on through maps, lists and links. */
 export function fieldOf(row: Row, path: string, context: Context): Value | undefined {
-  return atPath(row, fieldNamed(path), ofRow, row, context);
+  return atPath(row, path, ofRow, row, context);
 }
 
 /** Of a page that is not the row's, and so has none of the view's formulas: `team = owner.team` is no circle. */
 export function pageField(page: Page, path: string, context: Context): Value | undefined {
-  const field = fieldNamed(path);
-  return field.cuts.length > 0 ? followedOnce(page, field, context) : ofPage(page, field, context);
+  return path.includes(".") ? followerOf(path, context)(page) : ofPage(page, path, context);
 }
 
-type Followed = Map<Page, Value | undefined>;
-
-/** The ways to reach a page multiply with each link in a path, so the rest is followed from it only once. */
-const followedByQuery = new WeakMap<Context, Map<string, Followed>>();
 const PATH_STEPS = 20;
 
-function followedOnce(page: Page, field: FieldName, context: Context): Value | undefined {
-  const paths = followedByQuery.get(context) ?? new Map<string, Followed>();
-  const followed = paths.get(field.text) ?? new Map();
-  followedByQuery.set(context, paths.set(field.text, followed));
-  if (!followed.has(page)) {
-    context.budget.spend(PATH_STEPS);
-    followed.set(
-      page,
-      context.budget.descend(1, () => atPath(page, field, ofPage, pageRow(page), context)),
-    );
-  }
-  return followed.get(page);
-}
+/** The ways to reach a page multiply with each link in a path, so the rest is followed from it only once. */
+const followerOf = oncePerQuery((path: string, context) =>
+  memoize((page: Page): Value | undefined => {
+    context.budget.spend(PATH_STEPS, "following links");
+    return context.budget.descend(1, () => atPath(page, path, ofPage, pageRow(page), context));
+  }),
+);
 
 /** A key may hold dots itself, so each way to cut the path is tried. */
 function atPath<Holder>(
   holder: Holder,
-  field: FieldName,
-  read: (holder: Holder, field: FieldName, context: Context) => Value | undefined,
+  path: string,
+  read: (holder: Holder, name: string, context: Context) => Value | undefined,
   row: Row,
   context: Context,
 ): Value | undefined {
-  const whole = read(holder, field, context);
+  const whole = read(holder, path, context);
   if (whole !== undefined) return whole;
-  for (const { start, rest } of field.cuts) {
-    const value = read(holder, start, context);
-    if (value !== undefined) return follow(value, rest, row, context);
+  for (let dot = path.indexOf("."), cuts = 1; dot >= 0; dot = path.indexOf(".", dot + 1), cuts++) {
+    checkDepth(cuts);
+    const value = read(holder, path.slice(0, dot), context);
+    if (value !== undefined) return follow(value, path.slice(dot + 1), row, context);
+    context.budget.spend(dot);
   }
   return undefined;
 }
@@ -87,7 +79,7 @@ export function follow(value: Value, path: string, row: Row, context: Context): 
     case "link":
       return value.page && pageField(value.page, path, context);
     case "map":
-      return atPath(value.entries, fieldNamed(path), ofEntries, row, context);
+      return atPath(value.entries, path, entryIn, row, context);
     case "list":
       return followEach(value.items, path, row, context);
     case "text":
@@ -101,41 +93,37 @@ export function follow(value: Value, path: string, row: Row, context: Context): 
 function followEach(items: readonly Value[], path: string, row: Row, context: Context): Value | undefined {
   const found = items.flatMap((item) => follow(item, path, row, context) ?? []);
   const lists = found.map((item) => (item.type === "list" ? item.items : [item]));
-  context.budget.spendOn(
-    "list",
-    sumBy(lists, ({ length }) => length),
-  );
+  const length = sumBy(lists, (list) => list.length);
+  checkLength("list", length);
+  context.budget.spend(length, "following links");
   return found.length > 0 ? { type: "list", items: lists.flat() } : undefined;
 }
 
-function ofEntries(entries: Entries, { text }: FieldName): Value | undefined {
-  return entryIn(entries, text);
-}
-
-function ofRow(row: Row, field: FieldName, context: Context): Value | undefined {
-  const { text, lower } = field;
+function ofRow(row: Row, name: string, context: Context): Value | undefined {
   const own =
-    row.computed?.get(text) ??
-    formulaField(row, field, context) ??
-    (row.fields && entryIn(row.fields(context), text));
+    row.computed?.get(name) ??
+    formulaField(row, name, context) ??
+    (row.fields && entryIn(row.fields(context), name));
   if (own) return own;
+  const lower = name.toLowerCase();
   if (lower === "title") return toValue(row.title);
-  if (row.page) return ofPage(row.page, field, context, row);
+  if (row.page) return ofPage(row.page, name, context, row);
   return lower === "file.path" || lower === "file.folder" ? toValue(row.path) : undefined;
 }
 
-function ofPage(page: Page, { text, lower }: FieldName, context: Context, row?: Row): Value | undefined {
+function ofPage(page: Page, name: string, context: Context, row?: Row): Value | undefined {
+  const lower = name.toLowerCase();
   const builtIn = PAGE_FIELDS.get(lower);
   if (builtIn) return toValue(builtIn(page, context));
-  const stored = storedField(page, text, context, row?.item !== undefined);
+  const stored = storedField(page, name, context, row?.item !== undefined);
   return stored ?? (lower === "links" ? linksOf(row?.links?.() ?? page.links, page, context) : undefined);
 }
 
 /** Its name may be in any letter case, and may have `formula.` before it. */
-export function formulaField(row: Row, { text, lower }: FieldName, context: Context): Value | undefined {
+export function formulaField(row: Row, name: string, context: Context): Value | undefined {
   const { formulas } = context;
-  const start = text.startsWith("formula.") ? "formula.".length : 0;
-  const formula = formulas.get(text.slice(start)) ?? formulas.get(lower.slice(start));
+  const bare = name.startsWith("formula.") ? name.slice("formula.".length) : name;
+  const formula = formulas.get(bare) ?? formulas.get(bare.toLowerCase());
   return formula && formulaValue(formula, row, context);
 }
 

@@ -6,8 +6,6 @@ import type { Context } from "./context.js";
 import { readValue } from "./read-value.js";
 import type { Entries } from "./value.js";
 
-const NONE: Fields = {};
-
 export function inlineEntries(fields: Fields, { path }: Page, context: Context): Entries {
   return {
     keys: () => Object.keys(fields),
@@ -22,21 +20,9 @@ function withLists(value: FieldValue): FieldValue {
   return /^(\[\[[^[\]]+\]\], *)+\[\[[^[\]]+\]\]$/.test(value) ? value.split(/(?<=\]\]), */) : value;
 }
 
-const fieldsByPage = new WeakMap<Page, Record<"all" | "outsideLists", Fields>>();
-
 /** A task's fields are only its own. Those of a plain item are its page's too, but not its neighbours'. */
 export function pageInlineFields(page: Page, isForItem = false): Fields {
-  const { inlineFields } = page;
-  if (inlineFields.length === 0) return NONE;
-  let fields = fieldsByPage.get(page);
-  if (!fields) {
-    const isInTask = ({ item }: InlineField): boolean =>
-      item !== undefined && isTask(page.items[item] as Item);
-    fields = {
-      all: asFields(inlineFields.filter((field) => !isInTask(field))),
-      outsideLists: asFields(inlineFields.filter(({ item }) => item === undefined)),
-    };
-    fieldsByPage.set(page, fields);
-  }
-  return isForItem ? fields.outsideLists : fields.all;
+  const isOfPage = ({ item }: InlineField): boolean =>
+    item === undefined || (!isForItem && !isTask(page.items[item] as Item));
+  return asFields(page.inlineFields.filter(isOfPage));
 }

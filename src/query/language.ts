@@ -22,8 +22,8 @@ export type Evaluator = (scope: Scope) => Value;
  * limit a `RequestError`.
  */
 export interface Language {
-  /** Loads the libraries that these expressions need. */
-  prepare?(expressions: readonly Expression[]): Promise<void>;
+  /** Loads the libraries that its functions need. */
+  prepare?(): Promise<void>;
   /** Asked once in a query for each literal. */
   literal(type: LiteralType, text: string, context: Context): Value;
   name(name: string, scope: Scope): Value;

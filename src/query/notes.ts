@@ -26,6 +26,9 @@ export interface Advice {
   readonly hint?: Hint | undefined;
 }
 
+/** Advice on the whole query, or a clause on one row with the value that is at fault. */
+export type Caveat = Advice | { readonly clause: string; readonly example?: string | undefined };
+
 /** What a query could not read, compare or compute. Each message stands once, with the rows it concerns. */
 export class Notes {
   /** How often one was added, repeats too. */
@@ -42,6 +45,11 @@ export class Notes {
 
   addAdvice({ message, hint }: Advice): void {
     this.add(withHint(message, hint));
+  }
+
+  addCaveat(caveat: Caveat, row: Row): void {
+    if ("clause" in caveat) this.add(caveat.clause, row, caveat.example);
+    else this.addAdvice(caveat);
   }
 
   list(): string[] {

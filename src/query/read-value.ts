@@ -10,6 +10,8 @@ import type { Context } from "./context.js";
 import { type LinkValue, MISSING, mapOf, type Value } from "./value.js";
 
 const LONGEST_NUMBER_OR_DATE = 60;
+/** Longer than any path with its label. The link graph remembers each target that it is asked for. */
+const LONGEST_LINK = 5_000;
 const WHOLE_LINK = /^(!?)(?:\[\[([^[\]\n]+)\]\]|\[([^[\]\n]*)\]\((?:<([^<>\n]+)>|([^\s()]+))\))$/;
 
 /** Types what a page holds by its looks. `from` is the path that its links start from. */
@@ -48,7 +50,7 @@ function typeOfText(typed: string, clock: Clock): Value {
 /** Text that is one wiki link, or one Markdown link into the brain, and nothing else. */
 export function readLink(typed: string, from: string, context: Context): LinkValue | undefined {
   const [, embed, inner, label, bracketed, href] =
-    (typed.includes("[") && WHOLE_LINK.exec(typed.trim())) || [];
+    (typed.length <= LONGEST_LINK && typed.includes("[") && WHOLE_LINK.exec(typed.trim())) || [];
   if (embed === undefined) return undefined;
   const page = context.reader.page(from);
   const dialect = page?.dialect;

@@ -1,11 +1,12 @@
-import { range } from "es-toolkit";
+import { range, uniq } from "es-toolkit";
+import type { Page } from "../brain/page.js";
 import { depthOf } from "../parser/expression.js";
+import { quoteAll } from "../platform/text.js";
 import type { Matches } from "../search/matches.js";
-import type { Context, Term } from "./context.js";
+import { type Context, type Term, withoutNotes } from "./context.js";
 import { valueFor } from "./evaluate.js";
 import { filtered } from "./filter.js";
 import { formatValue } from "./format.js";
-import { Notes } from "./notes.js";
 import type { Plan, SortKey, Step, Summary } from "./plan.js";
 import type { Row } from "./rows/row.js";
 import { noteUnknownFields } from "./unknown-fields.js";
@@ -26,23 +27,39 @@ export interface Selection {
 }
 
 export async function runPlan(plan: Plan, context: Context): Promise<Selection> {
-  await prepare(termsOf(plan));
+  for (const language of new Set(termsOf(plan).map((term) => term.language))) await language.prepare?.();
+  context.budget.task = "Finding the rows";
   // Once the budget is spent, a further view is refused before its rows are made.
   context.budget.spend(1);
   const source = await plan.source(context);
   context.budget.spend(source.length);
   let selection: Selection = { rows: source, total: source.length };
-  for (const step of plan.steps) selection = await runStep(step, selection, context);
+  for (const step of plan.steps) {
+    context.budget.task = describeTask(
+      TASKS[step.kind],
+      step.kind === "summarize" ? step.summaries : termsIn(step),
+    );
+    selection = await runStep(step, selection, context);
+  }
+  context.budget.task = "Checking the fields";
   noteUnknownFields(termsOnRows(plan), givenFields(plan), source, context);
   return selection;
 }
 
-export async function prepare(terms: readonly Term[]): Promise<void> {
-  for (const language of new Set(terms.map((term) => term.language))) {
-    await language.prepare?.(
-      terms.filter((term) => term.language === language).map(({ expression }) => expression),
-    );
-  }
+const TASKS: Readonly<Record<Step["kind"], string>> = {
+  compute: "Computing",
+  filter: "Filtering by",
+  search: "The search",
+  sort: "Sorting by",
+  flatten: "Flattening",
+  group: "Grouping by",
+  summarize: "Computing",
+  limit: "The limit",
+};
+
+/** How a refusal names a step: "Sorting by `due`". */
+export function describeTask(action: string, terms: readonly { readonly label: string }[]): string {
+  return `${action} ${quoteAll(uniq(terms.map(({ label }) => label)).slice(0, 5))}`.trim();
 }
 
 function termsOf({ steps, columns }: Plan): Term[] {
@@ -93,7 +110,7 @@ async function runStep(step: Step, selection: Selection, context: Context): Prom
       const flattened = rows.flatMap((row, index) => {
         const value = values[index] ?? MISSING;
         const items = value.type === "list" ? value.items : [value];
-        context.budget.spend(items.length * COPY_STEPS);
+        context.budget.spend(items.length * COPY_STEPS, "making a row for each item");
         return items.map((item) => withFields(row, [[step.name, item]]));
       });
       return withRows(flattened);
@@ -133,27 +150,16 @@ async function search(
   context: Context,
 ): Promise<Selection> {
   const matches = await context.reader.search(words, also);
-  const isWanted = pagesByRows.get(rows) ?? pagesAmong(rows);
-  const { pages, total } = matches.best(best, (page) => isWanted[page.serial] === true);
-  const rowsBySerial = new Map<number, Row[]>(pages.map(({ serial }) => [serial, []]));
-  for (const row of rows) if (row.page) rowsBySerial.get(row.page.serial)?.push(row);
-  const found = [...rowsBySerial.values()].flat();
+  const wanted = new Set(rows.map(({ page }) => page));
+  const { pages, total } = matches.best(best, (page) => wanted.has(page));
+  const rowsByPage = new Map<Page | undefined, Row[]>(pages.map((page) => [page, []]));
+  for (const row of rows) rowsByPage.get(row.page)?.push(row);
+  const found = [...rowsByPage.values()].flat();
   return { rows: found, total: pages.length < total ? total : found.length, matches };
 }
 
-/** Kept, since a search with no filter has the same rows each time. */
-const pagesByRows = new WeakMap<readonly Row[], boolean[]>();
-
-/** By a page's serial number, whether it has a row here. */
-function pagesAmong(rows: readonly Row[]): boolean[] {
-  const hasRow: boolean[] = [];
-  for (const { page } of rows) if (page) hasRow[page.serial] = true;
-  pagesByRows.set(rows, hasRow);
-  return hasRow;
-}
-
 async function sorted(rows: readonly Row[], keys: readonly SortKey[], context: Context): Promise<Row[]> {
-  context.budget.spend(rows.length * Math.log2(rows.length + 1));
+  context.budget.spend(rows.length * Math.log2(rows.length + 1), "sorting");
   const orderings: ((a: number, b: number) => number)[] = [];
   for (const { term, isDescending } of keys) {
     const values = await valuesOf(term, rows, context);
@@ -184,7 +190,6 @@ async function grouped(
   const values = await valuesOf(term, rows, context);
   const keysIn = (value: Value): readonly Value[] => {
     const items = spreadsLists ? leavesOf(value) : [value];
-    context.budget.spend(items.length || 1);
     return items.length > 0 ? items : [MISSING];
   };
   // Rows that share a value mostly share the very object, which then is named once.
@@ -200,7 +205,6 @@ async function grouped(
   }
   rows.forEach((row, index) => {
     for (const key of keysByValue.get(values[index] as Value) ?? []) {
-      context.budget.spend(1);
       const members = membersByKey.get(key) as Row[];
       if (members.at(-1) !== row) members.push(row);
     }
@@ -234,7 +238,7 @@ async function summarized(
   const figures = (await figuresOf(selection.members ?? selection.rows, context)).map(([, figure]) => figure);
   if (!selection.members) return { ...selection, figures };
   // What a group would note has been noted for all rows.
-  const quiet = { ...context, notes: new Notes() };
+  const quiet = withoutNotes(context);
   const rows: Row[] = [];
   for (const row of selection.rows)
     rows.push(withFields(row, await figuresOf(row.group?.members ?? [], quiet)));

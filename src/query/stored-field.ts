@@ -1,12 +1,12 @@
 import type { LinkGraph } from "../brain/links/link-graph.js";
 import type { Page } from "../brain/page.js";
-import type { Context } from "./context.js";
+import { type Context, oncePerQuery } from "./context.js";
 import { inlineEntries, pageInlineFields } from "./inline-fields.js";
 import { readValue } from "./read-value.js";
 import type { Entries, Value } from "./value.js";
 
 /** Keys match exactly, or else in any letter case. */
-function keyIn(keys: Iterable<string>, name: string): string | undefined {
+export function keyIn(keys: Iterable<string>, name: string): string | undefined {
   for (const key of keys)
     if (key.length === name.length && key.toLowerCase() === name.toLowerCase()) return key;
   return undefined;
@@ -16,8 +16,8 @@ export function entryIn(entries: Entries, name: string): Value | undefined {
   return entries.get(name) ?? entries.get(keyIn(entries.keys(), name) ?? name);
 }
 
-/** One field of the pages that were asked for it, by their serial numbers. `null` where a page lacks it. */
-type Column = (Value | null | undefined)[];
+/** One field of the pages that were asked for it. `null` where a page lacks it. */
+type Column = Map<Page, Value | null>;
 
 const MAX_COLUMNS = 32;
 
@@ -33,7 +33,7 @@ function columnOf(name: string, links: LinkGraph): Column {
   let column = columns.get(name);
   if (!column) {
     if (columns.size >= MAX_COLUMNS) columns.clear();
-    column = [];
+    column = new Map();
     columns.set(name, column);
   }
   return column;
@@ -48,17 +48,22 @@ export function storedField(
 ): Value | undefined {
   if (isForItem && page.inlineFields.length > 0) return read(page, name, true, context);
   const column = columnOf(name, context.links);
-  const known = column[page.serial];
+  const known = column.get(page);
   if (known !== undefined) return known ?? undefined;
   const { added } = context.notes;
   const value = read(page, name, false, context);
   // A value that brings a note is read each time, so that every result has the note.
-  if (context.notes.added === added) column[page.serial] = value ?? null;
+  if (context.notes.added === added) column.set(page, value ?? null);
   return value;
 }
 
 function read(page: Page, name: string, isForItem: boolean, context: Context): Value | undefined {
   const key = Object.hasOwn(page.fields, name) ? name : keyIn(Object.keys(page.fields), name);
   if (key !== undefined) return readValue(page.fields[key], page.path, context);
-  return entryIn(inlineEntries(pageInlineFields(page, isForItem), page, context), name);
+  if (page.inlineFields.length === 0) return undefined;
+  const fields = isForItem ? fieldsOutsideLists(page, context) : pageInlineFields(page);
+  return entryIn(inlineEntries(fields, page, context), name);
 }
+
+/** Each of a page's items asks for them. */
+const fieldsOutsideLists = oncePerQuery((page: Page) => pageInlineFields(page, true));

@@ -1,20 +1,12 @@
 import type { Page } from "../brain/page.js";
-import type { Reader } from "../brain/reader.js";
 import { MILLISECONDS_IN_DAY } from "../parser/dates.js";
 import type { Context } from "./context.js";
 import type { DateValue } from "./value.js";
 
-const nows = new WeakMap<Reader, DateValue>();
-
 /** The time of day on the reader's day, which a test of a tool can fix. It stands still for a call. */
 export function nowIn({ reader, clock }: Context): DateValue {
-  const now = nows.get(reader) ?? {
-    type: "date",
-    clock: Date.parse(reader.today) + (clock.dateAt(Date.now()).clock % MILLISECONDS_IN_DAY),
-    hasTime: true,
-  };
-  nows.set(reader, now);
-  return now;
+  const timeOfDay = clock.dateAt(reader.now).clock % MILLISECONDS_IN_DAY;
+  return { type: "date", clock: Date.parse(reader.today) + timeOfDay, hasTime: true };
 }
 
 export function modifiedAt(page: Page, context: Context): DateValue {

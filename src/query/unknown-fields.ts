@@ -2,9 +2,9 @@ import type { Expression } from "../parser/expression.js";
 import { FILE_FIELDS } from "../parser/view/field.js";
 import { didYouMean, type Hint } from "../platform/suggest.js";
 import { quote } from "../platform/text.js";
-import type { Context, Term } from "./context.js";
+import { type Context, oncePerQuery, type Term, withoutNotes } from "./context.js";
 import { fieldNamesOf, fieldOf } from "./fields.js";
-import { type Advice, Notes, RowError } from "./notes.js";
+import { type Advice, RowError } from "./notes.js";
 import { pageRow, pageRows, type Row } from "./rows/row.js";
 import type { Value } from "./value.js";
 
@@ -18,7 +18,7 @@ export function noteUnknownFields(
   if (rows.length === 0) return;
   const fields = terms.flatMap(({ language, expression }) => language.fieldsIn(expression));
   // The search reads rows that the query left out, and what is wrong with those is beside the point.
-  const quiet = { ...context, notes: new Notes() };
+  const quiet = withoutNotes(context);
   for (const term of terms)
     for (const advice of term.language.checkValues?.(term, rows, quiet) ?? [])
       context.notes.addAdvice(advice);
@@ -90,18 +90,10 @@ export function namesBelow(rows: readonly Row[], field: string, context: Context
   return new Set(rows.flatMap((row) => keysOf(valueOrFailure(row, field, context), context)));
 }
 
-const namesByRows = new WeakMap<readonly Row[], Set<string>>();
-
-export function namesIn(rows: readonly Row[], context: Context): Set<string> {
-  let names = namesByRows.get(rows);
-  if (!names) {
-    context.budget.spend(rows.length * 5);
-    names = new Set(["title", "tags", "links"]);
-    for (const row of rows) for (const name of fieldNamesOf(row, context)) names.add(name);
-    namesByRows.set(rows, names);
-  }
-  return names;
-}
+export const namesIn = oncePerQuery((rows: readonly Row[], context): ReadonlySet<string> => {
+  context.budget.spend(rows.length * 5);
+  return new Set(["title", "tags", "links", ...rows.flatMap((row) => fieldNamesOf(row, context))]);
+});
 
 function keysOf(value: Value | RowError | undefined, context: Context): string[] {
   if (!value || value instanceof RowError) return [];

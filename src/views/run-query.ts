@@ -8,7 +8,7 @@ import { formatValue } from "../query/format.js";
 import type { Plan } from "../query/plan.js";
 import { nameOfLink } from "../query/read-value.js";
 import { linkToRow, type Row } from "../query/rows/row.js";
-import { runPlan, type Selection } from "../query/run.js";
+import { describeTask, runPlan, type Selection } from "../query/run.js";
 import { unknownMembers } from "../query/unknown-fields.js";
 import { MISSING, type Value } from "../query/value.js";
 import type { Figure, Group, ViewResult, ViewRow, ViewStyle } from "../results/result.js";
@@ -41,6 +41,7 @@ export async function runQuery(reader: Reader, query: Query, offset = 0): Promis
   const { plan, style, noun, label, showsPaths } = query;
   const context = await contextFor(reader, query.home, query.inputs);
   const selection = await runPlan(plan, context);
+  context.budget.task = plan.columns.length > 0 ? describeTask("Showing", plan.columns) : "Showing the rows";
   const labels = plan.steps.flatMap((step) =>
     step.kind === "summarize" ? step.summaries.map(({ label }) => label) : [],
   );

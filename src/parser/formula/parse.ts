@@ -65,6 +65,7 @@ type WithoutRange<Node> = Node extends unknown ? Omit<Node, keyof Range> : never
 
 class Parser {
   readonly #source: FormulaSource;
+  readonly #depths = new Map<Expression, number>();
   readonly #tokens: readonly Token[];
   #index = 0;
   #nesting = 0;
@@ -110,7 +111,7 @@ class Parser {
     end = this.#tokens[this.#index - 1]?.end ?? 0,
   ): Expression {
     const node = { ...fields, ...this.#source.rangeOf({ start, end }) };
-    if (depthOf(node) > LIMITS.formulaDepth) {
+    if (depthOf(node, this.#depths) > LIMITS.formulaDepth) {
       const message = `The formula chains more than ${LIMITS.formulaDepth} operations, which is the limit.`;
       throw new FormulaError({ start, end }, message, SPLIT);
     }

@@ -10,7 +10,6 @@ import { asText, isAmount, isEmpty, roleOf } from "./values.js";
 
 /** Obsidian's `==`, which is as loose as JavaScript's. */
 export function equals(a: Value, b: Value, context: Context): boolean {
-  context.budget.spend(1);
   if (a.type === "missing" || b.type === "missing") return a.type === b.type;
   return equalsOneWay(a, b, context) || (a.type !== b.type && equalsOneWay(b, a, context));
 }
@@ -18,7 +17,6 @@ export function equals(a: Value, b: Value, context: Context): boolean {
 function equalsOneWay(a: Value, b: Value, context: Context): boolean {
   switch (a.type) {
     case "text":
-      context.budget.spendOn("text", a.value.length);
       if (b.type !== "text") return a.value === asText(b);
       return roleOf(a) === "tag" || roleOf(b) === "tag"
         ? tagKey(a.value) === tagKey(b.value)

@@ -1,10 +1,11 @@
 import { MILLISECONDS_IN_DAY } from "../../parser/dates.js";
 import type { Table } from "../builtin.js";
 import type { Context } from "../context.js";
+import { costing, perCharacter } from "../cost.js";
 import { nowIn } from "../times.js";
 import type { DateValue } from "../value.js";
 import { define } from "./define.js";
-import { DURATION_STEPS, describeDuration, moment, timeBetween } from "./durations.js";
+import { describeDuration, moment, timeBetween } from "./durations.js";
 
 export const DATE_FIELDS: Readonly<Record<string, (date: DateValue, context: Context) => number>> = {
   year: ({ clock }) => new Date(clock).getUTCFullYear(),
@@ -19,11 +20,9 @@ export const DATE_FIELDS: Readonly<Record<string, (date: DateValue, context: Con
 
 /** Text in brackets, an escaped letter, or one of Moment's tokens. */
 const FORMAT_PART = /\[([^[]*)\]|\\(.)|LTS?|[MDdQwWy]o|DDDo|([A-Za-z])\3{0,8}/g;
-const STEPS_FOR_A_FORMAT_CHARACTER = 3;
 
 /** Moment keeps every format that it is given for ever, so it gets one token at a time. */
-function formatted(date: DateValue, format: string, { clock, budget }: Context): string {
-  budget.spend(format.length * STEPS_FOR_A_FORMAT_CHARACTER);
+function formatted(date: DateValue, format: string, { clock }: Context): string {
   const local = moment().utc(date.clock);
   const zoned = (): typeof local => {
     const minutes = (date.clock - clock.momentOf(date)) / 60_000;
@@ -46,13 +45,18 @@ export const dateMethods: Table = {
   time: define(["date"], "its time as text, 23:59:59", ({ clock }) =>
     new Date(clock).toISOString().slice(-13, -5),
   ),
-  format: define(
-    ["date", "text"],
-    'text in a Moment.js format, such as "YYYY-MM" or "dddd"',
-    (date, format, { context }) => formatted(date, format, context),
+  format: costing(
+    perCharacter(5),
+    define(
+      ["date", "text"],
+      'text in a Moment.js format, such as "YYYY-MM" or "dddd"',
+      (date, format, { context }) => formatted(date, format, context),
+    ),
   ),
-  relative: define(["date"], 'text such as "3 days ago"', (date, { context }) => {
-    context.budget.spend(DURATION_STEPS);
-    return describeDuration(timeBetween(nowIn(context), date, context.clock), true);
-  }),
+  relative: costing(
+    () => 30,
+    define(["date"], 'text such as "3 days ago"', (date, { context }) =>
+      describeDuration(timeBetween(nowIn(context), date, context.clock), true),
+    ),
+  ),
 };

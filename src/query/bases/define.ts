@@ -4,7 +4,7 @@ import { asText } from "./values.js";
 
 /**
  * A `builtin` with Obsidian's rules for arguments: a link serves as text, and null in the place of a typed
- * argument makes the result null. Reading a text or a list is paid for.
+ * argument makes the result null.
  */
 export const define: typeof builtin = (parameters, about, body): Builtin => {
   const { call } = builtin(parameters, about, body);
@@ -19,8 +19,6 @@ export const define: typeof builtin = (parameters, about, body): Builtin => {
         const position = Math.min(index, last);
         const type = types[position];
         if (arg.type === "missing" && type !== "any" && isRequired(parameters[position])) return MISSING;
-        if (arg.type === "text") scope.context.budget.spendOn("text", arg.value.length);
-        if (arg.type === "list" && type === "list") scope.context.budget.spend(arg.items.length);
         given.push(type === "text" && arg.type !== "text" ? toValue(asText(arg) ?? arg) : arg);
       }
       return call(given, scope, name);

@@ -35,8 +35,6 @@ const SHORT_UNITS = ["y", "M", "w", "d", "h", "m", "s", "ms"];
 const ISO_DURATION =
   /^P(?=.)(?:(\d+)Y)?(?:(\d+)M)?(?:(\d+)W)?(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?(?:(\d+(?:\.\d+)?)S)?)?$/;
 const LONGEST_DURATION = 100;
-/** Reading a duration, adding it or putting it in words takes as long as this many steps. */
-export const DURATION_STEPS = 30;
 
 export function durationOf(countOf: (unit: DurationUnit, index: number) => number): DurationValue {
   const counts = UNITS.map((unit, index) => [unit, countOf(unit, index)]);

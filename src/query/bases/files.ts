@@ -1,11 +1,11 @@
 import { posix } from "node:path";
-import { LRUCache } from "lru-cache";
 import type { Page } from "../../brain/page.js";
 import { baseName, folderOf, isWithin, typedPath } from "../../platform/paths.js";
 import type { Table } from "../builtin.js";
-import type { Context } from "../context.js";
+import { type Context, oncePerQuery } from "../context.js";
+import { costing, sizeOfAll } from "../cost.js";
 import { createdAt, modifiedAt } from "../times.js";
-import { type Plain, toValue, type Value } from "../value.js";
+import { type Plain, toValue } from "../value.js";
 import { isWithinTag } from "./compare.js";
 import { define } from "./define.js";
 import { backlinksOf, hasLink, linkValue, withDisplay } from "./links.js";
@@ -24,28 +24,16 @@ export const PATH_FIELDS: Readonly<Record<string, (path: string) => string>> = {
 
 type PageField = (page: Page, context: Context) => Plain;
 
-/** Every row asks again for the lists of `this`, and every turn of a `filter` for the row's own. */
-function remembered(field: PageField): PageField {
-  const byQuery = new WeakMap<Context, LRUCache<Page, Value>>();
-  return (page, context) => {
-    const known = byQuery.get(context) ?? new LRUCache<Page, Value>({ max: 10 });
-    byQuery.set(context, known);
-    const value = known.get(page) ?? toValue(field(page, context));
-    known.set(page, value);
-    return value;
-  };
-}
-
 export const PAGE_FIELDS: Readonly<Record<string, PageField>> = {
   size: ({ size }) => size,
   ctime: createdAt,
   mtime: modifiedAt,
-  tags: remembered(({ tags }) => tags.map((tag) => textAs("tag", `#${tag}`))),
-  links: remembered((page, context) => page.links.map((link) => linkValue(link, page, context))),
-  embeds: remembered((page, context) =>
+  tags: ({ tags }) => tags.map((tag) => textAs("tag", `#${tag}`)),
+  links: oncePerQuery((page, context) => page.links.map((link) => linkValue(link, page, context))),
+  embeds: oncePerQuery((page, context) =>
     page.links.filter((link) => link.isEmbed).map((link) => linkValue(link, page, context)),
   ),
-  backlinks: remembered(backlinksOf),
+  backlinks: oncePerQuery(backlinksOf),
   properties: (page, context) => frontMatterOf(page, propertyOf, context),
   file: (page) => fileValue(page),
 };
@@ -58,28 +46,25 @@ export function folderTest(typed: string, { reader }: Context): (path: string) =
 }
 
 export const linkMethods: Table = {
-  asLink: define(["link", "any?"], "a link to a file, with this label", (file, display, { context }) =>
-    withDisplay(file, display, context),
-  ),
+  asLink: define(["link", "any?"], "a link to a file, with this label", withDisplay),
   hasLink: define(["link", "any"], "whether a file links to this file, link or name", hasLink),
-  hasTag: define(
-    ["link", "...any"],
-    "whether a file has one of these tags, or one nested in it",
-    ({ page }, tags, { context }) => {
-      const own = page?.tags ?? [];
-      const wanted = tags
-        .flatMap((tag) => (tag.type === "list" ? tag.items : tag))
-        .filter(({ type }) => type !== "missing");
-      context.budget.spend((own.length + 1) * wanted.length);
-      return wanted
-        .map((tag) => stringOf(tag, context.budget))
-        .some((outer) => own.some((tag) => isWithinTag(tag, outer)));
-    },
+  hasTag: costing(
+    ([file, ...tags]) => (file?.type === "link" ? (file.page?.tags.length ?? 0) * sizeOfAll(tags) : 0),
+    define(
+      ["link", "...any"],
+      "whether a file has one of these tags, or one nested in it",
+      ({ page }, tags) =>
+        tags
+          .flatMap((tag) => (tag.type === "list" ? tag.items : tag))
+          .filter(({ type }) => type !== "missing")
+          .map(stringOf)
+          .some((outer) => page?.tags.some((tag) => isWithinTag(tag, outer))),
+    ),
   ),
   hasProperty: define(
     ["link", "text"],
     "whether a file's front matter has this key",
-    ({ page }, name) => page !== undefined && propertyKey(page, name) !== undefined,
+    ({ page }, name, { context }) => page !== undefined && propertyKey(page, name, context) !== undefined,
   ),
   inFolder: define(
     ["link", "text"],

@@ -3,28 +3,29 @@ import { amountOf } from "../../parser/amount.js";
 import { builtin, type Table } from "../builtin.js";
 import { dateOfDay } from "../clock.js";
 import type { Context } from "../context.js";
+import { costing, perCharacter } from "../cost.js";
 import { nowIn } from "../times.js";
 import type { Plain, Value } from "../value.js";
 import { define } from "./define.js";
-import { DURATION_STEPS, described, millisecondsOf, readDuration } from "./durations.js";
+import { described, millisecondsOf, readDuration } from "./durations.js";
 import { linkFrom, withDisplay } from "./links.js";
 import { extreme } from "./lists.js";
 import { failure, fileValue, isEmpty, isTruthy, roleOf, stringOf, textAs, typeName } from "./values.js";
 
-function toNumber(value: Value, { clock, budget }: Context): Plain {
+function toNumber(value: Value, { clock }: Context): Plain {
   if (value.type === "missing") return value;
   if (value.type === "boolean" || value.type === "number") return Number(value.value);
   if (value.type === "date") return clock.momentOf(value);
   if (value.type === "duration") return millisecondsOf(value);
-  const text = stringOf(value, budget);
+  const text = stringOf(value);
   const amount = amountOf(text.trim());
   if (!amount) throw failure(`Unable to parse ${typeName(value)} as a number`, value);
   return amount.value;
 }
 
-function toDate(value: Value, { clock, budget }: Context): Plain {
+function toDate(value: Value, { clock }: Context): Plain {
   if (isEmpty(value)) return undefined;
-  const text = value.type === "link" ? value.label : stringOf(value, budget);
+  const text = value.type === "link" ? value.label : stringOf(value);
   const date = value.type === "date" ? value : clock.read(text.trim());
   if (!date) throw failure(`Unable to parse ${typeName(value)} as a date`, value);
   return { ...date, typed: undefined };
@@ -44,11 +45,9 @@ export const functions: Table = {
   duration: define(
     ["any"],
     'a duration from "1d", "2 weeks" or "PT1H"; the units are y M w d h m s',
-    (value, { context }) => {
+    (value) => {
       if (value.type === "missing" || value.type === "duration") return value;
-      const text = stringOf(value, context.budget);
-      context.budget.spend(DURATION_STEPS);
-      const duration = readDuration(text);
+      const duration = readDuration(stringOf(value));
       if (!duration) throw failure(`Unable to parse ${typeName(value)} as a duration`, value);
       return described(duration);
     },
@@ -72,26 +71,23 @@ export const functions: Table = {
     ["any", "any?"],
     "a link to a name, a path or a file, with this label",
     (target, display, scope) => {
-      const { context } = scope;
       if (target.type === "text" && /^[a-z][a-z\d+.-]*:\/\//i.test(target.value))
         return textAs(
           "url",
-          display && !isEmpty(display)
-            ? `${stringOf(display, context.budget)} (${target.value})`
-            : target.value,
+          display && !isEmpty(display) ? `${stringOf(display)} (${target.value})` : target.value,
         );
       const link = linkFrom(target, scope);
-      return link && withDisplay(link, display, context);
+      return link && withDisplay(link, display);
     },
   ),
   file: define(["any"], "the file at a path or a link", (target, scope) => {
     const page = linkFrom(target, scope)?.page;
     return page && fileValue(page);
   }),
-  escapeHTML: define(["text"], "text that is safe in HTML", (text, { context }) => {
-    context.budget.spend(text.length / 2);
-    return escapeHtml(text);
-  }),
+  escapeHTML: costing(
+    perCharacter(0.5),
+    define(["text"], "text that is safe in HTML", (text) => escapeHtml(text)),
+  ),
   html: define(["text"], "the text itself, since nothing is drawn", (text) => textAs("html", text)),
   image: define(["text"], "the image's path", (path) => textAs("image", path)),
   icon: define(["text"], "the icon's name", (name) => textAs("icon", name)),
@@ -107,5 +103,5 @@ export const anyMethods: Table = {
     'whether it is a "string", "number", "boolean", "date", "duration", "list", "object", "link", "file", "regexp" or "null"',
     (value, type) => [typeName(value).toLowerCase(), roleOf(value)].includes(type.toLowerCase()),
   ),
-  toString: define(["any"], "as text", (value, { context }) => stringOf(value, context.budget)),
+  toString: define(["any"], "as text", stringOf),
 };

@@ -1,4 +1,3 @@
-import { type Expression, nodesOf } from "../../parser/expression.js";
 import { splitPattern } from "../../parser/formula/lexer.js";
 import { builtin, lookUp } from "../builtin.js";
 import { fieldOf, follow, pageField } from "../fields.js";
@@ -24,22 +23,10 @@ import { asText, failure, fileValue, isFile, isTruthy, textAs, typeName } from "
 
 const onNull = builtin(["any", "...lazy"], "null", () => MISSING);
 
-/** Two dates make a duration, and only Moment can put one in words. */
-function needsMoment(node: Expression): boolean {
-  if (node.kind === "operator")
-    return (
-      node.operator === "-" &&
-      !node.operands.some((side) => side.kind === "literal" && side.type === "number")
-    );
-  return "args" in node && ["duration", "format", "relative"].includes(node.name.text);
-}
-
 function languageWith(fields: Fields): Language {
   return {
-    async prepare(expressions) {
-      const nodes = expressions.flatMap(nodesOf);
-      if (nodes.some(needsMoment)) await loadMoment();
-      if (nodes.some((node) => node.kind === "literal" && node.type === "pattern")) await loadPatterns();
+    async prepare() {
+      await Promise.all([loadMoment(), loadPatterns()]);
     },
     literal(type, text) {
       if (type === "pattern") return { type, ...splitPattern(text) };

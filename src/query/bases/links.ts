@@ -1,8 +1,7 @@
-import type { LinkGraph } from "../../brain/links/link-graph.js";
 import type { Page } from "../../brain/page.js";
 import type { Link } from "../../parser/links.js";
 import { isBaseName } from "../../platform/paths.js";
-import type { Context } from "../context.js";
+import { type Context, oncePerQuery } from "../context.js";
 import type { Scope } from "../language.js";
 import { readLink } from "../read-value.js";
 import { type LinkValue, pageLink, type Value } from "../value.js";
@@ -28,29 +27,34 @@ export function linkFrom(value: Value, { row, context }: Scope): LinkValue | und
   if (value.type === "link") return value;
   if (value.type === "list" || value.type === "map")
     throw failure(`Cannot make a link from ${typeName(value)}`);
-  const text = stringOf(value, context.budget);
-  context.budget.spend(RESOLVING_STEPS);
+  const text = stringOf(value);
+  context.budget.spend(RESOLVING_STEPS, "resolving links");
   const link = readLink(text, row.path, context) ?? readLink(`[[${text}]]`, row.path, context);
   return link && { ...link, typed: undefined };
 }
 
-export function withDisplay(link: LinkValue, display: Value | undefined, context: Context): BasesLink {
-  const label = display && display.type !== "missing" ? stringOf(display, context.budget) : undefined;
+export function withDisplay(link: LinkValue, display: Value | undefined): BasesLink {
+  const label = display && display.type !== "missing" ? stringOf(display) : undefined;
   const { page, target, anchor } = link;
   return { type: "link", page, target, anchor, label: label || link.label, display: label };
 }
 
 export function hasLink({ page }: LinkValue, other: Value, scope: Scope): boolean {
   const wanted = linkFrom(other, scope);
-  const sources = wanted && sourcesIn(scope.context).get(destinationOf(wanted.page, wanted.target));
-  return Boolean(page && sources?.has(page.path));
+  if (!page || !wanted) return false;
+  const { context } = scope;
+  // Finding one page's backlinks spares resolving the links of every row.
+  if (wanted.page && wanted.page !== page && !isBaseName(wanted.page.path))
+    return sourcesOf(wanted.page, context).has(page);
+  return destinationsIn(page, context).has(destinationOf(wanted.page, wanted.target));
 }
 
 export function backlinksOf(page: Page, context: Context): LinkValue[] {
-  const sources = sourcesIn(context).get(destinationOf(page, page.path))?.values() ?? [];
-  return [...sources]
-    .filter(({ path }) => path !== page.path)
-    .map((source) => pageLink(source, shortName(source.path)));
+  // The link graph knows only pages.
+  const sources = isBaseName(page.path)
+    ? context.pages.filter((source) => destinationsIn(source, context).has(destinationOf(page, page.path)))
+    : context.links.backlinksOf(page);
+  return sources.map((source) => pageLink(source, shortName(source.path)));
 }
 
 /** A base is known by its name, like an attachment or a page that is not yet written. */
@@ -58,22 +62,9 @@ function destinationOf(page: Page | undefined, target: string): string {
   return page && !isBaseName(page.path) ? `/${page.path}` : shortName(target).toLowerCase();
 }
 
-/** For each destination, the pages that link to it, by path. */
-type Sources = Map<string, Map<string, Page>>;
+const sourcesOf = oncePerQuery((page: Page, { links }) => new Set(links.backlinksOf(page)));
 
-const sourcesByGraph = new WeakMap<LinkGraph, Sources>();
-
-/** Without this index, each row would go through all the links of a hub. */
-function sourcesIn({ links, pages }: Context): Sources {
-  let sources = sourcesByGraph.get(links);
-  if (sources) return sources;
-  sources = new Map();
-  for (const page of pages) {
-    for (const link of page.links) {
-      const destination = destinationOf(links.targetsOf(link, page)[0], link.target);
-      sources.set(destination, (sources.get(destination) ?? new Map<string, Page>()).set(page.path, page));
-    }
-  }
-  sourcesByGraph.set(links, sources);
-  return sources;
-}
+const destinationsIn = oncePerQuery(
+  (page: Page, { links }) =>
+    new Set(page.links.map((link) => destinationOf(links.targetsOf(link, page)[0], link.target))),
+);

@@ -1,12 +1,14 @@
 import { mean, median, range, sum, uniqBy } from "es-toolkit";
 import type { Builtin, Table } from "../builtin.js";
 import type { Context } from "../context.js";
+import { costing, joinWithinLimit, searching, sorting } from "../cost.js";
+import { forEachCurrency } from "../currencies.js";
 import type { Scope } from "../language.js";
 import { MISSING, type Plain, toValue, type Value } from "../value.js";
 import { difference, equals, identityOf, isWithinTag, ordering } from "./compare.js";
 import { define } from "./define.js";
-import { currencyOf, withCurrency } from "./numbers.js";
-import { isEmpty, isTruthy, joined, roleOf, typeName } from "./values.js";
+import { mixedCurrencies, withCurrency } from "./numbers.js";
+import { isEmpty, isTruthy, roleOf, stringOf, typeName } from "./values.js";
 
 function holds(items: readonly Value[], wanted: Value, context: Context): boolean {
   return items.some(
@@ -35,11 +37,12 @@ function itemsOfType<Type extends Value["type"]>(
 }
 
 function statistic(about: string, compute: (numbers: number[]) => number): Builtin {
-  return define(["list"], about, (items, scope) => {
-    const numbers = itemsOfType("number", items, scope);
-    const result = compute(numbers.map(({ value }) => value));
-    return Number.isNaN(result) ? MISSING : withCurrency(result, currencyOf(numbers, scope));
-  });
+  return define(["list"], about, (items, scope) =>
+    forEachCurrency(itemsOfType("number", items, scope), (numbers, currency) => {
+      const result = compute(numbers.map(({ value }) => value));
+      return Number.isNaN(result) ? MISSING : withCurrency(result, currency);
+    }),
+  );
 }
 
 /** The greatest or least of the numbers, or where there are none, of the dates or durations. */
@@ -47,11 +50,8 @@ export function extreme(items: readonly Value[], sign: 1 | -1, scope: Scope): Pl
   const type = (["number", "date", "duration"] as const).find((type) =>
     items.some((item) => item.type === type),
   );
-  if (type === "number")
-    currencyOf(
-      items.filter((item) => item.type === type),
-      scope,
-    );
+  const mixed = mixedCurrencies(items);
+  if (mixed) scope.context.notes.addCaveat(mixed, scope.row);
   return itemsOfType(type ?? "number", items, scope).reduce<Value | undefined>(
     (best, item) => (best && sign * difference(item, best, scope.context) <= 0 ? best : item),
     undefined,
@@ -59,14 +59,23 @@ export function extreme(items: readonly Value[], sign: 1 | -1, scope: Scope): Pl
 }
 
 export const listMethods: Table = {
-  contains: define(["list", "any"], "whether it has this item", (items, wanted, { context }) =>
-    holds(items, wanted, context),
+  contains: costing(
+    searching,
+    define(["list", "any"], "whether it has this item", (items, wanted, { context }) =>
+      holds(items, wanted, context),
+    ),
   ),
-  containsAll: define(["list", "...any"], "whether it has all of these items", (items, wanted, { context }) =>
-    wanted.every((one) => holds(items, one, context)),
+  containsAll: costing(
+    searching,
+    define(["list", "...any"], "whether it has all of these items", (items, wanted, { context }) =>
+      wanted.every((one) => holds(items, one, context)),
+    ),
   ),
-  containsAny: define(["list", "...any"], "whether it has one of these items", (items, wanted, { context }) =>
-    wanted.some((one) => holds(items, one, context)),
+  containsAny: costing(
+    searching,
+    define(["list", "...any"], "whether it has one of these items", (items, wanted, { context }) =>
+      wanted.some((one) => holds(items, one, context)),
+    ),
   ),
   filter: define(
     ["list", "function"],
@@ -82,23 +91,22 @@ export const listMethods: Table = {
     (items, step, first) => items.reduce((acc, item, index) => step.call(item, toValue(index), acc), first),
   ),
   flat: define(["list"], "with the items of inner lists in their place", flattened),
-  join: define(["list", "text"], "one text, with this between the items", (items, separator, { context }) =>
-    joined(items, separator, context.budget),
+  join: define(["list", "text"], "one text, with this between the items", (items, separator) =>
+    joinWithinLimit(items, separator, stringOf),
   ),
   reverse: define(["list"], "backwards", (items) => items.toReversed()),
   slice: define(["list", "number", "number?"], "from an index up to another", (items, start, end) =>
     items.slice(start, end),
   ),
-  sort: define(["list"], "from the least to the greatest", (items, { context }) => {
-    context.budget.spend(items.length * Math.log2(items.length + 1));
-    return range(items.length)
-      .sort(ordering(items, false))
-      .map((index) => items[index]);
-  }),
-  unique: define(["list"], "with each item once", (items, { context }) => {
-    context.budget.spendOnValue({ type: "list", items });
-    return uniqBy(items, identityOf);
-  }),
+  sort: costing(
+    sorting,
+    define(["list"], "from the least to the greatest", (items) =>
+      range(items.length)
+        .sort(ordering(items, false))
+        .map((index) => items[index]),
+    ),
+  ),
+  unique: define(["list"], "with each item once", (items) => uniqBy(items, identityOf)),
   sum: statistic("the sum of its numbers", sum),
   mean: statistic("their average", mean),
   median: statistic("their median", median),

@@ -1,7 +1,5 @@
-import { memoize } from "es-toolkit";
 import type { Page } from "../../brain/page.js";
-import type { Context } from "../context.js";
-import { fieldNamed } from "../field-name.js";
+import { type Context, oncePerQuery } from "../context.js";
 import { formulaField } from "../fields.js";
 import type { Scope } from "../language.js";
 import { pageRow, type Row } from "../rows/row.js";
@@ -10,17 +8,7 @@ import { DATE_FIELDS } from "./dates.js";
 import { lengthIn, UNITS } from "./durations.js";
 import { PAGE_FIELDS, PATH_FIELDS } from "./files.js";
 import { frontMatterOf } from "./properties.js";
-import {
-  asText,
-  type BasesLink,
-  failure,
-  fileValue,
-  isFile,
-  paidFor,
-  roleOf,
-  shortName,
-  typeName,
-} from "./values.js";
+import { asText, type BasesLink, failure, fileValue, isFile, roleOf, shortName, typeName } from "./values.js";
 
 /** Where a language finds what is not built in. Bases and views differ in nothing else. */
 export interface Fields {
@@ -67,7 +55,7 @@ export function nameValue(name: string, row: Row, context: Context, fields: Fiel
         type: "map",
         entries: {
           keys: () => [],
-          get: (key) => paidFor(formulaField(row, fieldNamed(key), context), context),
+          get: (key) => formulaField(row, key, context) ?? MISSING,
         },
       };
     case "this": {
@@ -77,12 +65,12 @@ export function nameValue(name: string, row: Row, context: Context, fields: Fiel
       return MISSING;
     }
     default:
-      return paidFor(fields.ofRow(row, name, context), context);
+      return fields.ofRow(row, name, context) ?? MISSING;
   }
 }
 
 /** The same row each time, so that a formula's result for it is remembered. */
-const homeRow = memoize(pageRow, { cache: new WeakMap() as Map<Page, Row> });
+const homeRow = oncePerQuery(pageRow);
 
 export function memberValue(object: Value, key: Value, scope: Scope, fields: Fields): Value {
   const { context } = scope;
@@ -94,12 +82,12 @@ export function memberValue(object: Value, key: Value, scope: Scope, fields: Fie
     return object.entries.get(name) ?? fields.ofValue(object, name, scope) ?? MISSING;
   if (object.type === "link" && object.page && roleOf(object) === "this")
     return KEYWORDS.has(name)
-      ? nameValue(name, homeRow(object.page), context, fields)
-      : paidFor(fields.ofHome(object.page, name, context), context);
+      ? nameValue(name, homeRow(object.page, context), context, fields)
+      : (fields.ofHome(object.page, name, context) ?? MISSING);
 
   const value = builtInMember(object, name.toLowerCase(), context) ?? fields.ofValue(object, name, scope);
   if (value === undefined) throw failure(`Cannot find "${name}" on type ${typeName(object)}`, object);
-  return paidFor(toValue(value), context);
+  return toValue(value);
 }
 
 function builtInMember(object: Value, name: string, context: Context): Plain {

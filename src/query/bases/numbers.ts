@@ -1,7 +1,8 @@
 import { quoteAll } from "../../platform/text.js";
 import type { Builtin, Table } from "../builtin.js";
-import type { Scope } from "../language.js";
-import type { NumberValue } from "../value.js";
+import { currenciesOf } from "../currencies.js";
+import type { Caveat } from "../notes.js";
+import type { NumberValue, Value } from "../value.js";
 import { define } from "./define.js";
 import { failure } from "./values.js";
 
@@ -9,16 +10,13 @@ export function withCurrency(value: number, currency: string | undefined): Numbe
   return { type: "number", value, currency };
 }
 
-/** The one currency among these numbers. Several are noted, and the result has none. */
-export function currencyOf(numbers: readonly NumberValue[], { context, row }: Scope): string | undefined {
-  const first = numbers.find(({ currency }) => currency)?.currency;
-  const other = first && numbers.find(({ currency }) => currency && currency !== first)?.currency;
-  if (!other) return first;
-  context.notes.add(
-    `A formula mixes the currencies ${quoteAll([first, other].sort())} without converting them`,
-    row,
-  );
-  return undefined;
+export function mixedCurrencies(values: readonly Value[]): Caveat | undefined {
+  const amounts = values.filter((value): value is NumberValue => value.type === "number" && !!value.currency);
+  const currencies = amounts.length > 1 ? currenciesOf(amounts) : [];
+  if (currencies.length < 2) return undefined;
+  return {
+    clause: `A formula mixes the currencies ${quoteAll(currencies.slice(0, 10))} without converting them`,
+  };
 }
 
 /** Gives a method the bare number, and its result the number's currency. */

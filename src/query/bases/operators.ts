@@ -1,53 +1,64 @@
 import { type Builtin, builtin, type Table } from "../builtin.js";
-import type { Scope } from "../language.js";
+import type { Context } from "../context.js";
+import { costing, joinWithinLimit, searching } from "../cost.js";
+import type { Caveat } from "../notes.js";
 import { type DurationValue, MISSING, type NumberValue, type Plain, toValue, type Value } from "../value.js";
 import { difference, equals } from "./compare.js";
 import {
   addDuration,
-  DURATION_STEPS,
   described,
   durationOf,
   millisecondsOf,
   readDuration,
   timeBetween,
 } from "./durations.js";
-import { currencyOf, withCurrency } from "./numbers.js";
-import { exampleOf, failure, isEmpty, isTruthy, joined, stringOf, typeName } from "./values.js";
+import { mixedCurrencies, withCurrency } from "./numbers.js";
+import { exampleOf, failure, isEmpty, isTruthy, stringOf, typeName } from "./values.js";
 
 /** Null on either side gives null. `compute` gives nothing for types that it does not know. */
-function binary(about: string, compute: (a: Value, b: Value, scope: Scope) => Plain): Builtin {
-  return builtin(["any", "any"], about, (a, b, scope) => {
+function binary(
+  about: string,
+  compute: (a: Value, b: Value, context: Context) => Plain,
+  caveatOn?: (a: Value, b: Value, context: Context) => Caveat | undefined,
+): Builtin {
+  const operator = builtin(["any", "any"], about, (a, b, { context }) => {
     if (a.type === "missing" || b.type === "missing") return MISSING;
-    const result = compute(a, b, scope);
-    if (a.type === "duration") scope.context.budget.spend(DURATION_STEPS);
+    const result = compute(a, b, context);
     if (result === undefined)
-      throw failure(
-        `Invalid operator between ${typeName(a)} and ${typeName(b)}`,
-        [a, b].find(({ type }) => type === "text"),
-      );
+      throw failure(`Invalid operator between ${typeName(a)} and ${typeName(b)}`, textAmong(a, b));
     return result;
   });
+  return {
+    ...operator,
+    caveat: ([a = MISSING, b = MISSING], result, context) =>
+      result.type === "missing" ? undefined : (mixedCurrencies([a, b]) ?? caveatOn?.(a, b, context)),
+  };
+}
+
+function textAmong(a: Value, b: Value): Value | undefined {
+  return [a, b].find(({ type }) => type === "text");
 }
 
 function comparison(about: string, test: (difference: number) => boolean): Builtin {
-  return binary(about, (a, b, scope) => {
-    const { context, row } = scope;
-    if (a.type === "number" && b.type === "number") currencyOf([a, b], scope);
-    if (a.type === "text") context.budget.spendOn("text", a.value.length);
-    if (isDurationAndNumber(a, b) || isDurationAndNumber(b, a))
-      context.notes.add(
-        "A formula compares a duration with a number, which counts as milliseconds; `.days` gives days",
-        row,
-      );
-    const found = difference(a, b, context);
-    if (Number.isNaN(found))
-      context.notes.add(
-        `A formula cannot compare ${typeName(a)} with ${typeName(b)}, and takes that for false`,
-        row,
-        exampleOf([a, b].find(({ type }) => type === "text")),
-      );
-    return test(found);
-  });
+  return binary(about, (a, b, context) => test(difference(a, b, context)), mismatchOf);
+}
+
+function mismatchOf(a: Value, b: Value, context: Context): Caveat | undefined {
+  if (isDurationAndNumber(a, b) || isDurationAndNumber(b, a))
+    return {
+      clause: "A formula compares a duration with a number, which counts as milliseconds; `.days` gives days",
+    };
+  if (!Number.isNaN(difference(a, b, context))) return undefined;
+  return {
+    clause: `A formula cannot compare ${typeName(a)} with ${typeName(b)}, and takes that for false`,
+    example: exampleOf(textAmong(a, b)),
+  };
+}
+
+function divisionByZero(_: Value, divisor: Value): Caveat | undefined {
+  return divisor.type === "number" && divisor.value === 0
+    ? { clause: "A formula divides by zero" }
+    : undefined;
 }
 
 function isDurationAndNumber(a: Value, b: Value): boolean {
@@ -63,12 +74,13 @@ function scaled({ units }: DurationValue, factor: number): DurationValue {
   return durationOf((unit) => (units[unit] ?? 0) * factor);
 }
 
-function sum(a: Value, b: Value, sign: 1 | -1, scope: Scope): Plain {
-  const { clock } = scope.context;
+function sum(a: Value, b: Value, sign: 1 | -1, { clock }: Context): Plain {
   if (a.type === "number" && b.type === "number")
-    return withCurrency(a.value + sign * b.value, currencyOf([a, b], scope));
+    return withCurrency(
+      a.value + sign * b.value,
+      mixedCurrencies([a, b]) ? undefined : (a.currency ?? b.currency),
+    );
   if (a.type !== "date" && a.type !== "duration") return undefined;
-  if (a.type === "date") scope.context.budget.spend(DURATION_STEPS);
   const other = b.type === "text" ? (readDuration(b.value) ?? clock.read(b.value)) : b;
   if (!other && b.type === "text" && /^[+-]?[\d.]+ ?[a-z]+([, ]+[\d.]+ ?[a-z]+)*$/i.test(b.value))
     throw failure("Unable to parse String as a duration", b);
@@ -82,11 +94,10 @@ function sum(a: Value, b: Value, sign: 1 | -1, scope: Scope): Plain {
   return date;
 }
 
-function plus(a: Value, b: Value, scope: Scope): Plain {
-  const { budget } = scope.context;
+function plus(a: Value, b: Value, context: Context): Plain {
   if (a.type === "list" && b.type === "list") return { type: "list", items: a.items.concat(b.items) };
   const isText = [a, b].some(({ type }) => type === "text" || type === "link");
-  return sum(a, b, 1, scope) ?? (isText ? joined([a, b], "", budget) : undefined);
+  return sum(a, b, 1, context) ?? (isText ? stringOf(a) + stringOf(b) : undefined);
 }
 
 /** A duration must be on the left. */
@@ -94,18 +105,17 @@ function scaling(
   about: string,
   compute: (a: number, b: number) => number,
   currencyFor: (a: NumberValue, b: NumberValue) => string | undefined,
+  caveatOn?: typeof divisionByZero,
 ): Builtin {
-  return binary(about, (a, b, scope) => {
+  const scale = (a: Value, b: Value): Plain => {
     if (b.type !== "number") return undefined;
     if (a.type === "duration")
       return inRange(durationOf((unit) => (a.units[unit] ? compute(a.units[unit], b.value) : 0)));
     if (a.type !== "number") return undefined;
-    currencyOf([a, b], scope);
     const result = compute(a.value, b.value);
-    if (b.value === 0 && !Number.isFinite(result))
-      scope.context.notes.add("A formula divides by zero", scope.row);
     return withCurrency(result, Number.isFinite(result) ? currencyFor(a, b) : undefined);
-  });
+  };
+  return binary(about, scale, caveatOn);
 }
 
 export const operators: Table = {
@@ -119,7 +129,7 @@ export const operators: Table = {
   ">": comparison("more", (difference) => difference > 0),
   ">=": comparison("at least", (difference) => difference >= 0),
   "+": binary("the sum, or two texts or lists joined", plus),
-  "-": binary("the difference", (a, b, scope) => sum(a, b, -1, scope)),
+  "-": binary("the difference", (a, b, context) => sum(a, b, -1, context)),
   "*": scaling(
     "the product",
     (a, b) => a * b,
@@ -129,11 +139,13 @@ export const operators: Table = {
     "the quotient",
     (a, b) => a / b,
     (a, b) => (b.currency ? undefined : a.currency),
+    divisionByZero,
   ),
   "%": scaling(
     "the remainder",
     (a, b) => a % b,
     (a) => a.currency,
+    divisionByZero,
   ),
   negate: builtin(["any"], "the opposite", (value) => {
     if (value.type === "number") return withCurrency(0 - value.value, value.currency);
@@ -145,19 +157,14 @@ export const operators: Table = {
   all: builtin(["...lazy"], "and", (filters) => filters.every((filter) => isTruthy(filter()))),
   any: builtin(["...lazy"], "or", (filters) => filters.some((filter) => isTruthy(filter()))),
   none: builtin(["...lazy"], "not", (filters) => !filters.some((filter) => isTruthy(filter()))),
-  position: builtin(
-    ["any", "...text"],
-    "its place among these, from 1, or else 0",
-    (value, texts, { context }) => {
-      const typed = isEmpty(value) ? "" : stringOf(value, context.budget);
+  position: costing(
+    searching,
+    builtin(["any", "...text"], "its place among these, from 1, or else 0", (value, texts, { context }) => {
+      const typed = isEmpty(value) ? "" : stringOf(value);
       return 1 + texts.findIndex((text) => text === typed || equals(value, toValue(text), context));
-    },
+    }),
   ),
-  join: builtin(["...any"], "a text with placeholders", (parts, { context }) =>
-    joined(
-      parts.filter(({ type }) => type !== "missing"),
-      "",
-      context.budget,
-    ),
+  join: builtin(["...any"], "a text with placeholders", (parts) =>
+    joinWithinLimit(parts, "", (part) => (part.type === "missing" ? "" : stringOf(part))),
   ),
 };

@@ -2,31 +2,37 @@ import type { Page } from "../../brain/page.js";
 import { numberOf } from "../../parser/amount.js";
 import { type FieldValue, isFields, type Quoted, quotedAt } from "../../parser/yaml-fields.js";
 import type { Context } from "../context.js";
+import { sizeOf } from "../cost.js";
 import { readLink } from "../read-value.js";
+import { keyIn } from "../stored-field.js";
 import { type MapValue, MISSING, mapOf, toValue, type Value } from "../value.js";
-import { paidFor, textAs } from "./values.js";
+import { textAs } from "./values.js";
 
 const LIST_TYPES = new Set(["multitext", "aliases", "tags"]);
 
-/** A page's front matter as an object. Each value is read, and paid for, when it is wanted. */
+/** A page's front matter as an object. Each value is read, and charged for, when it is wanted. */
 export function frontMatterOf(page: Page | undefined, read: typeof propertyOf, context: Context): MapValue {
   const get = (name: string): Value | undefined => {
-    context.budget.spend(1);
     const value = page && read(page, name, context);
-    return value && paidFor(value, context);
+    context.budget.spend(sizeOf(value ?? MISSING));
+    return value;
   };
-  return { type: "map", entries: { get, keys: () => Object.keys(page?.fields ?? {}) } };
+  return { type: "map", entries: { get, keys: () => (page ? keysOf(page, context) : []) } };
 }
 
-export function propertyKey({ fields }: Page, name: string): string | undefined {
-  if (Object.hasOwn(fields, name)) return name;
-  const wanted = name.toLowerCase();
-  return Object.keys(fields).find((key) => key.toLowerCase() === wanted);
+function keysOf({ fields }: Page, { budget }: Context): string[] {
+  const keys = Object.keys(fields);
+  budget.spend(keys.length / 4);
+  return keys;
+}
+
+export function propertyKey(page: Page, name: string, context: Context): string | undefined {
+  return Object.hasOwn(page.fields, name) ? name : keyIn(keysOf(page, context), name);
 }
 
 /** The type that the vault gives the property decides, and else YAML. */
 export function propertyOf(page: Page, name: string, context: Context): Value | undefined {
-  const key = propertyKey(page, name);
+  const key = propertyKey(page, name, context);
   if (key === undefined) return undefined;
   const lower = key.toLowerCase();
   const type =

@@ -40,7 +40,7 @@ export const BASE_SUMMARIES: ReadonlyMap<string, BaseSummary> = new Map(
   }),
 );
 
-/** `term` gives each row's value. The language must be prepared for the summary's own expression too. */
+/** `term` gives each row's value. */
 export function summaryOf({ expression, types }: BaseSummary, term: Term, label: string): Summary {
   return {
     label,

@@ -44,7 +44,7 @@ function adviceOn(method: string, typed: string, context: Context): Advice | und
         ? undefined
         : nowhere("tag", ({ tags }) => tags.flatMap((tag) => [tag, tag.replace(/\/.*/, "")]));
     case "hasProperty":
-      return isOnAPage((page) => propertyKey(page, typed) !== undefined)
+      return isOnAPage((page) => propertyKey(page, typed, context) !== undefined)
         ? undefined
         : nowhere("property", ({ fields }) => Object.keys(fields));
     default:

@@ -1,7 +1,6 @@
 import type { Page } from "../../brain/page.js";
 import { numberOf } from "../../parser/amount.js";
-import type { Budget } from "../budget.js";
-import type { Context } from "../context.js";
+import { joinWithinLimit } from "../cost.js";
 import { formatDate, formatValue } from "../format.js";
 import { RowError } from "../notes.js";
 import { type LinkValue, MISSING, type NumberValue, type TextValue, type Value } from "../value.js";
@@ -69,12 +68,6 @@ export function exampleOf(value: Value | undefined): string | undefined {
   return value && value.type !== "list" && value.type !== "map" ? formatValue(value) : undefined;
 }
 
-/** A name is short to write, however much it stands for. */
-export function paidFor(value: Value | undefined, { budget }: Context): Value {
-  if (value) budget.spendOnValue(value);
-  return value ?? MISSING;
-}
-
 export function isTruthy(value: Value): boolean {
   switch (value.type) {
     case "boolean":
@@ -111,7 +104,7 @@ export function asText(value: Value): string | undefined {
 }
 
 /** Obsidian's `toString()`. */
-export function stringOf(value: Value, budget: Budget): string {
+export function stringOf(value: Value): string {
   switch (value.type) {
     case "missing":
       return "null";
@@ -129,34 +122,19 @@ export function stringOf(value: Value, budget: Budget): string {
       return isFile(value) ? target : (typed ?? `[[${asText(value)}${display ? `|${display}` : ""}]]`);
     }
     case "list":
-      return joined(value.items, ", ", budget);
+      return joinWithinLimit(value.items, ", ", stringOf);
     case "map": {
       const { entries } = value;
-      const member = (key: string): Value => {
+      const member = (key: string): string => {
         const entry = entries.get(key) ?? MISSING;
-        const text = stringOf(entry, budget);
+        const text = stringOf(entry);
         // An inner object is not quoted, or its escapes would double at each level.
-        return {
-          type: "text",
-          value: `${JSON.stringify(key)}:${entry.type === "map" ? text : JSON.stringify(text)}`,
-        };
+        return `${JSON.stringify(key)}:${entry.type === "map" ? text : JSON.stringify(text)}`;
       };
-      return `{${joined([...entries.keys()].map(member), ",", budget)}}`;
+      return `{${joinWithinLimit([...entries.keys()], ",", member)}}`;
     }
     case "pattern":
     case "function":
       return formatValue(value);
   }
-}
-
-export function joined(values: readonly Value[], separator: string, budget: Budget): string {
-  let length = -separator.length;
-  const texts = values.map((value) => {
-    const text = stringOf(value, budget);
-    length += separator.length + text.length;
-    budget.checkLength("text", length);
-    return text;
-  });
-  budget.spendOn("text", Math.max(length, 0));
-  return texts.join(separator);
 }

@@ -36,6 +36,8 @@ export function isTruthy(value: Value): boolean {
 }
 
 const collator = new Intl.Collator("en");
+/** The collator is quadratic in a run of accents, so past this many characters code points decide. */
+const COLLATED = 200;
 
 /** What a value is ordered by among those of its type. */
 type Key = number | string | readonly Value[];
@@ -80,7 +82,9 @@ export function compare(a: Value, b: Value): number {
   const [left, right] = [keyOf(a), keyOf(b)];
   if (left === right) return 0;
   if (typeof left === "string" && typeof right === "string")
-    return collator.compare(left, right) || compareCodePoints(left, right);
+    return (
+      collator.compare(left.slice(0, COLLATED), right.slice(0, COLLATED)) || compareCodePoints(left, right)
+    );
   if (typeof left !== "object" || typeof right !== "object")
     return typeof left === "object" || left > right ? 1 : -1;
   for (const [index, item] of left.entries()) {

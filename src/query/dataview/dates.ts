@@ -10,9 +10,10 @@ import type { DateValue, DurationUnit, DurationValue } from "../value.js";
 
 /** A call of Luxon takes as long as this many steps. */
 const LUXON_STEPS = 40;
+const CAUSE = "on dates and durations";
 
 function optionsIn({ reader, budget }: Context): { zone: string; locale: string } {
-  budget.spend(LUXON_STEPS);
+  budget.spend(LUXON_STEPS, CAUSE);
   return { zone: reader.layout.settings.timeZone ?? "system", locale: "en-US" };
 }
 
@@ -70,7 +71,7 @@ export function parseDate(text: string, format: string, context: Context): DateV
   const tokens = format.match(/([a-z])\1*/gi) ?? [];
   if (tokens.length > 12 || Math.max(text.length, format.length) > LONGEST_FORMAT)
     throw new RowError("a date or its format is too long");
-  context.budget.spend(LUXON_STEPS * tokens.length);
+  context.budget.spend(LUXON_STEPS * tokens.length, CAUSE);
   try {
     return fromDateTime(DateTime.fromFormat(text, format, options));
   } catch {
@@ -79,7 +80,6 @@ export function parseDate(text: string, format: string, context: Context): DateV
 }
 
 export function formatted(date: DateValue, format: string, context: Context): string {
-  context.budget.spend(format.length * 10);
   return toDateTime(date, context).toFormat(format);
 }
 
@@ -102,7 +102,7 @@ export function millisecondsOf({ units }: DurationValue): number {
 }
 
 export function toDuration({ units }: DurationValue, { budget }: Context): Duration {
-  budget.spend(LUXON_STEPS);
+  budget.spend(LUXON_STEPS, CAUSE);
   return Duration.fromObject(units, { locale: "en-US" });
 }
 

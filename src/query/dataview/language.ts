@@ -1,7 +1,7 @@
-import { nodesOf } from "../../parser/expression.js";
 import { RequestError } from "../../platform/errors.js";
 import { quote } from "../../platform/text.js";
-import { builtin, describeType, lookUp } from "../builtin.js";
+import { builtin, describeType } from "../builtin.js";
+import { costing, perCharacter } from "../cost.js";
 import type { Language } from "../language.js";
 import { RowError } from "../notes.js";
 import { loadPatterns } from "../patterns.js";
@@ -14,14 +14,9 @@ import { idOf, memberValue, nameValue } from "./names.js";
 import { operators } from "./operators.js";
 import { shown } from "./shown.js";
 import { literalValue } from "./stated-fields.js";
-import { patternFunctions } from "./texts.js";
 
 export const dataviewLanguage: Language = {
-  async prepare(expressions) {
-    const nodes = expressions.flatMap(nodesOf);
-    if (nodes.some((node) => node.kind === "call" && lookUp(patternFunctions, node.name.text)))
-      await loadPatterns();
-  },
+  prepare: loadPatterns,
   literal(type, text, context) {
     const value = literalValue({ type, text }, context.home, context);
     if (!value) throw new RowError(`${quote(text)} is not on the calendar`);
@@ -33,15 +28,17 @@ export const dataviewLanguage: Language = {
     ...operators,
     // No text parses to these. A query's type and commands are lowered to them.
     id: builtin([], "a link to the row's page, or a group's key", ({ row }) => idOf(row)),
-    shown: define(["any"], "as a cell holds it", shown),
-    holds: builtin(["any"], "whether `WHERE` keeps the row", (value, { context }) => {
-      if (value.type === "list" && value.items.some((item) => item.type === "boolean" && !item.value))
-        context.notes.addAdvice({
-          message: "As in Dataview, `WHERE` takes a list for true, even if its items are false.",
-          hint: "put the test in `any()` or `all()`",
-        });
-      return value;
-    }),
+    shown: costing(perCharacter(0.25), define(["any"], "as a cell holds it", shown)),
+    holds: {
+      ...builtin(["any"], "whether `WHERE` keeps the row", (value) => value),
+      caveat: (_, value) =>
+        value.type === "list" && value.items.some((item) => item.type === "boolean" && !item.value)
+          ? {
+              message: "As in Dataview, `WHERE` takes a list for true, even if its items are false.",
+              hint: "put the test in `any()` or `all()`",
+            }
+          : undefined,
+    },
     works: define(["any"], "true, unless working it out fails", () => true),
     day: builtin(["any"], "the day on which a calendar shows the row", (value, { row }) => {
       if (value.type === "date" || value.type === "missing")

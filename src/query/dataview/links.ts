@@ -40,7 +40,7 @@ export function homeOf({ home }: Context): string {
 /** Reads `[[name#heading|label]]` in the file `from`. Its target stays as typed. */
 export function typedLink(typed: string, from: string, context: Context): DataviewLink {
   const inner = typed.slice(typed.indexOf("[") + 2, -2);
-  if (/^\s*#?\s*$/.test(inner)) {
+  if (["", "#"].includes(inner.trim())) {
     const target = from || homeOf(context);
     return linkOf({ page: context.reader.page(target), target, anchor: "" });
   }
@@ -68,9 +68,9 @@ export function pathOf({ page, target }: LinkValue): string {
 }
 
 /** The pages that link to this one, which may be among them. */
-export function pagesLinkingTo(page: Page, { links, budget }: Context): Page[] {
-  const others = links.inbound(page).map((inbound) => inbound.page);
-  budget.spend(others.length * 10 + page.links.length);
+export function pagesLinkingTo(page: Page, { links, budget }: Context): readonly Page[] {
+  const others = links.backlinksOf(page);
+  budget.spend(others.length + page.links.length);
   const linksToItself = page.links.some(
     (link) => link.target !== "" && links.targetsOf(link, page)[0] === page,
   );

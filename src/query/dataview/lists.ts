@@ -1,7 +1,9 @@
 import { uniqBy } from "es-toolkit";
 import { type Builtin, describeType, type Table } from "../builtin.js";
 import type { Context } from "../context.js";
+import { costing, perCharacter, searching, sorting } from "../cost.js";
 import { formatValue } from "../format.js";
+import type { Caveat } from "../notes.js";
 import { MISSING, mapOf, toValue, type Value } from "../value.js";
 import { compare, identityOf, isTruthy } from "./compare.js";
 import { define, defineForEach, invoke, mismatch, overLists } from "./define.js";
@@ -25,19 +27,17 @@ function has(container: Value, wanted: Value, fold: (text: string) => string): b
 const asItIs = (text: string): string => text;
 
 function containment(about: string, test: (container: Value, wanted: Value) => boolean): Builtin {
-  return overLists(
-    [1],
-    define(["any", "any"], about, (container, wanted, { context }) => {
-      if (test(container, wanted)) return true;
-      const lookalike =
-        wanted.type === "text" && itemsOf([container]).find((item) => isShownWith(wanted.value, item));
-      if (lookalike)
-        context.notes.addAdvice({
-          message: `As in Dataview, ${describeType(lookalike.type)} contains no text.`,
-          hint: "look for a value of that type, or in `string(field)`",
-        });
-      return false;
-    }),
+  return { ...overLists([1], define(["any", "any"], about, test)), cost: searching, caveat: missedAsText };
+}
+
+function missedAsText([container, wanted]: readonly Value[], result: Value): Caveat | undefined {
+  if (!container || wanted?.type !== "text" || isTruthy(result)) return undefined;
+  const lookalike = itemsOf([container]).find((item) => isShownWith(wanted.value, item));
+  return (
+    lookalike && {
+      message: `As in Dataview, ${describeType(lookalike.type)} contains no text.`,
+      hint: "look for a value of that type, or in `string(field)`",
+    }
   );
 }
 
@@ -65,8 +65,10 @@ function flattened(items: readonly Value[], depth: number): readonly Value[] {
 }
 
 function sortedBy(items: readonly Value[], keyOf: (item: Value) => Value, { budget }: Context): Value[] {
-  budget.spend(items.length * Math.log2(items.length + 1));
   const keyed = items.map((item) => ({ item, key: keyOf(item) }));
+  // The keys may be far larger than the items, so the arguments do not tell the cost.
+  budget.spend(sorting([{ type: "list", items: keyed.map(({ key }) => key) }]), "sorting");
+  budget.checkRow();
   return keyed.sort((a, b) => compare(a.key, b.key)).map(({ item }) => item);
 }
 
@@ -83,11 +85,11 @@ export const listFunctions: Table = {
       ? container.items.some((item) => compare(item, wanted) === 0)
       : has(container, wanted, asItIs),
   ),
-  extract: defineForEach(
-    ["any", "...text"],
-    "an object with only these fields",
-    (object, keys, { context }) =>
+  extract: costing(
+    searching,
+    defineForEach(["any", "...text"], "an object with only these fields", (object, keys, { context }) =>
       mapOf(keys.map((key) => [key, memberValue(object, toValue(key), context)])),
+    ),
   ),
   sort: define(
     ["any", "function?"],
@@ -97,10 +99,13 @@ export const listFunctions: Table = {
         ? sortedBy(list.items, (item) => (key ? invoke(key, [item], context) : item), context)
         : list,
   ),
-  reverse: define(["any"], "a list or a text backwards", (value) => {
-    if (value.type === "text") return [...value.value].reverse().join("");
-    return value.type === "list" ? value.items.toReversed() : value;
-  }),
+  reverse: costing(
+    perCharacter(0.5),
+    define(["any"], "a list or a text backwards", (value) => {
+      if (value.type === "text") return [...value.value].reverse().join("");
+      return value.type === "list" ? value.items.toReversed() : value;
+    }),
+  ),
   length: define(["any"], "how many items, fields or characters it has", (value) => {
     if (value.type === "missing") return 0;
     if (value.type === "list") return value.items.length;

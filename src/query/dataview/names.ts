@@ -1,5 +1,5 @@
 import { describeType } from "../builtin.js";
-import type { Context } from "../context.js";
+import { type Context, oncePerQuery } from "../context.js";
 import { RowError } from "../notes.js";
 import type { Row } from "../rows/row.js";
 import { type Entries, MISSING, toValue, type Value } from "../value.js";
@@ -17,13 +17,12 @@ const GROUP_LAYERS = [
   }),
 ];
 
-const groupEntries = new WeakMap<object, Entries>();
+const groupEntries = oncePerQuery(
+  (group: NonNullable<Row["group"]>, context) => new LazyEntries({ ...group, context }, GROUP_LAYERS),
+);
 
 function ownEntries({ group, fields }: Row, context: Context): Entries | undefined {
-  if (!group) return fields?.(context);
-  const entries = groupEntries.get(group) ?? new LazyEntries({ ...group, context }, GROUP_LAYERS);
-  groupEntries.set(group, entries);
-  return entries;
+  return group ? groupEntries(group, context) : fields?.(context);
 }
 
 /** What commands gave the row outranks its own fields, and those outrank its page's. */
@@ -41,7 +40,8 @@ export function idOf({ group, page }: Row): Value {
   return group?.key ?? toValue(page && linkToPage(page));
 }
 
-let rowsSoFar = 0;
+/** Rows are ordered by when they were first met. */
+const rowNumbers = oncePerQuery((): Map<Row, number> => new Map());
 
 function rowRecord(row: Row, context: Context): RecordValue {
   const { computed, page, item } = row;
@@ -49,10 +49,16 @@ function rowRecord(row: Row, context: Context): RecordValue {
   if (ofPage && !computed && !item) return ofPage;
   context.budget.spend(5);
   const parts = (): (Entries | undefined)[] => [computed, ownEntries(row, context), ofPage?.entries];
-  return recordOf(`row ${String(rowsSoFar++).padStart(16, "0")}`, item ? toValue(item.text) : idOf(row), {
-    keys: () => new Set(parts().flatMap((entries) => [...(entries?.keys() ?? [])])),
-    get: (name) => fieldOfRow(row, name, context),
-  });
+  const numbers = rowNumbers(undefined, context);
+  if (!numbers.has(row)) numbers.set(row, numbers.size);
+  return recordOf(
+    `row ${String(numbers.get(row)).padStart(16, "0")}`,
+    item ? toValue(item.text) : idOf(row),
+    {
+      keys: () => new Set(parts().flatMap((entries) => [...(entries?.keys() ?? [])])),
+      get: (name) => fieldOfRow(row, name, context),
+    },
+  );
 }
 
 export function nameValue(name: string, row: Row, context: Context): Value {
@@ -80,7 +86,6 @@ function namedMember(object: Value, name: string, context: Context): Value {
     case "link":
       return (object.page && pageRecord(object.page, context).entries.get(name)) ?? MISSING;
     case "list":
-      context.budget.spend(object.items.length * 3);
       return {
         type: "list",
         items: object.items

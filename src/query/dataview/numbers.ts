@@ -1,5 +1,7 @@
 import { operatorOf } from "../../parser/dataview/expression.js";
 import { type Builtin, lookUp, type Table } from "../builtin.js";
+import { costing } from "../cost.js";
+import { apply } from "../evaluate.js";
 import type { Scope } from "../language.js";
 import { RowError } from "../notes.js";
 import { MISSING, toValue, type Value } from "../value.js";
@@ -34,7 +36,7 @@ function operate(symbol: string, a: Value, b: Value, scope: Scope): Value {
   const name = operatorOf(symbol);
   const operator = /^[-+*/&|]$/.test(symbol) && lookUp(operators, name);
   if (!operator) throw new RowError("`reduce` takes a lambda, or one of `+ - * / & |`", symbol);
-  return operator.call([a, name === "and" ? { type: "function", call: () => b } : b], scope, symbol);
+  return apply(symbol, operator, [a, name === "and" ? { type: "function", call: () => b } : b], scope);
 }
 
 function reduced(items: readonly Value[], symbol: string, scope: Scope): Value {
@@ -71,14 +73,16 @@ export const numberFunctions: Table = {
       );
     },
   ),
-  currencyformat: defineForEach(
-    ["number", "text?"],
-    "as an amount of this currency, or of dollars",
-    (number, currency = "USD", { context }) => {
-      if (!/^[a-z]{3}$/i.test(currency))
-        throw new RowError("a currency is a code of three letters", currency);
-      context.budget.spend(200);
-      return number.toLocaleString("en-US", { style: "currency", currency });
-    },
+  currencyformat: costing(
+    () => 200,
+    defineForEach(
+      ["number", "text?"],
+      "as an amount of this currency, or of dollars",
+      (number, currency = "USD") => {
+        if (!/^[a-z]{3}$/i.test(currency))
+          throw new RowError("a currency is a code of three letters", currency);
+        return number.toLocaleString("en-US", { style: "currency", currency });
+      },
+    ),
   ),
 };

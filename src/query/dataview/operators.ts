@@ -1,5 +1,6 @@
 import { type Builtin, builtin, describeType, type Table } from "../builtin.js";
 import type { Context } from "../context.js";
+import { checkLength } from "../cost.js";
 import { type Entries, MISSING, mapOf, type Plain, toValue, type Value } from "../value.js";
 import { compare, isTruthy } from "./compare.js";
 import { moved, normalized, scaled, timeBetween, toDuration } from "./dates.js";
@@ -43,7 +44,7 @@ const multiply: Arithmetic = (a, b, context) => {
   if (a.type === "duration") return scaled(a, (count) => count * b.value, context);
   if (a.type !== "text") return undefined;
   const times = b.value > 0 && a.value !== "" ? Math.floor(b.value) : 0;
-  context.budget.checkLength("text", a.value.length * times);
+  checkLength("text", a.value.length * times);
   return a.value.repeat(times);
 };
 
@@ -70,14 +71,14 @@ function isComparable(a: Value, b: Value): boolean {
 }
 
 function comparison(symbol: string, about: string, holds: (order: number) => boolean): Builtin {
-  return define(["any", "any"], about, (a, b, { context, row }) => {
-    if (!isComparable(a, b)) {
+  return {
+    ...define(["any", "any"], about, (a, b) => holds(compare(a, b))),
+    caveat([a = MISSING, b = MISSING]) {
+      if (isComparable(a, b)) return undefined;
       const types = `${describeType(a.type)} and ${describeType(b.type)}`;
-      context.budget.spend(5);
-      context.notes.add(`As in Dataview, \`${symbol}\` goes by type alone for ${types}`, row);
-    }
-    return holds(compare(a, b));
-  });
+      return { clause: `As in Dataview, \`${symbol}\` goes by type alone for ${types}` };
+    },
+  };
 }
 
 export const operators: Table = {

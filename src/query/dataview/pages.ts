@@ -4,7 +4,8 @@ import type { Page } from "../../brain/page.js";
 import { type Item, isTask } from "../../parser/items.js";
 import { declaredTags } from "../../parser/page.js";
 import { folderOf, stemOf } from "../../platform/paths.js";
-import type { Context } from "../context.js";
+import { type Context, oncePerQuery } from "../context.js";
+import { withParents } from "../tags.js";
 import { createdAt, modifiedAt } from "../times.js";
 import type { DateValue, Value } from "../value.js";
 import { readDate, startOfDay } from "./dates.js";
@@ -19,11 +20,6 @@ export function tagsOf({ tags, fields }: Page): string[] {
   const declared = declaredTags(fields);
   const own = [...tags.slice(new Set(declared).size), ...declared.flatMap((list) => list.split(/\s+/))];
   return [...new Set(own)].map((tag) => `#${tag}`);
-}
-
-/** `#a/b`, and then `#a`. */
-export function withParents(tag: string): string[] {
-  return tag.split("/").map((_, index, parts) => parts.slice(0, parts.length - index).join("/"));
 }
 
 function dayIn(text: string, context: Context): DateValue | undefined {
@@ -74,20 +70,11 @@ function fileRecord(holder: FieldHolder): RecordValue {
 
 const PAGE_LAYERS = [layerOf({ file: fileRecord }), STATED];
 
-const recordsByQuery = new WeakMap<Context, Map<Page, RecordValue>>();
-
 /** A page's fields, with `file`. Those of its plain items are among them, and those of its tasks are not. */
-export function pageRecord(page: Page, context: Context): RecordValue {
-  const records = recordsByQuery.get(context) ?? new Map<Page, RecordValue>();
-  if (records.size === 0) recordsByQuery.set(context, records);
-  let record = records.get(page);
-  if (!record) {
-    context.budget.spend(10);
-    const [inText, inItems] = partition(page.inlineFields, ({ item }) => item === undefined);
-    const inline = [...inText, ...inItems.filter(({ item = 0 }) => !isTask(page.items[item] as Item))];
-    const holder = { page, context, frontMatterKeys: Object.keys(page.fields), inline };
-    record = recordOf(`page ${page.path}`, linkToPage(page), new LazyEntries(holder, PAGE_LAYERS));
-    records.set(page, record);
-  }
-  return record;
-}
+export const pageRecord = oncePerQuery((page: Page, context): RecordValue => {
+  context.budget.spend(10);
+  const [inText, inItems] = partition(page.inlineFields, ({ item }) => item === undefined);
+  const inline = [...inText, ...inItems.filter(({ item = 0 }) => !isTask(page.items[item] as Item))];
+  const holder = { page, context, frontMatterKeys: Object.keys(page.fields), inline };
+  return recordOf(`page ${page.path}`, linkToPage(page), new LazyEntries(holder, PAGE_LAYERS));
+});

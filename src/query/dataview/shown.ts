@@ -15,9 +15,6 @@ const IN_A_RESULT: Notation = {
   part: (text) => (/^\s*$|,\s/.test(text) ? `"${text}"` : text),
 };
 
-/** Showing a text takes a step for this many characters. */
-const CHARACTERS_IN_A_STEP = 4;
-
 /**
  * A value as a cell holds it. Left as they are, lists would lose their nulls and their nesting and objects their keys,
  * and the lists in two columns of a group would no longer line up.
@@ -43,7 +40,6 @@ function withTarget(link: DataviewLink): LinkValue {
 
 /** A text whose wiki links are shown with their paths. `from` is the file that they start from. */
 export function withLinkedPages(text: string, from: string, context: Context): TextValue {
-  context.budget.spend(text.length / CHARACTERS_IN_A_STEP);
   const linked = [...text.matchAll(WIKI_LINK)].flatMap(([typed, inner = ""]) => {
     const page = readLink(typed, from, context)?.page;
     return page ? [[inner, page] as const] : [];

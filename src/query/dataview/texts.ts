@@ -1,8 +1,9 @@
 import type { Builtin, Table } from "../builtin.js";
+import { checkLength, costing, joinWithinLimit, perCharacter, searching, splitting } from "../cost.js";
 import { hasMatch, replaceMatches, splitAtMatches } from "../patterns.js";
 import type { PatternValue } from "../value.js";
 import { define, defineForEach, mismatch, overLists } from "./define.js";
-import { joined, toText } from "./to-text.js";
+import { toText } from "./to-text.js";
 
 function pattern(source: string, flags = ""): PatternValue {
   return { type: "pattern", source, flags };
@@ -15,19 +16,18 @@ function matcher(name: string, about: string, sourceOf: (typed: string) => strin
     define(["any", "any"], about, (typed, text, { context }) => {
       if (typed.type === "missing" || text.type === "missing") return false;
       if (typed.type !== "text" || text.type !== "text") throw mismatch(name, typed, text);
-      return hasMatch(pattern(sourceOf(typed.value)), text.value, context.budget);
+      return hasMatch(pattern(sourceOf(typed.value)), text.value, context);
     }),
   );
 }
 
 function padder(about: string, pad: (text: string, length: number, padding?: string) => string): Builtin {
-  return defineForEach(["text", "number", "text?"], about, (text, length, padding, { context }) => {
-    context.budget.checkLength("text", length);
+  return defineForEach(["text", "number", "text?"], about, (text, length, padding) => {
+    checkLength("text", length);
     return pad(text, length, padding);
   });
 }
 
-/** Those that need the engine for regular expressions. */
 export const patternFunctions: Table = {
   regextest: matcher("regextest", "whether a pattern matches somewhere in a text", (typed) => typed),
   regexmatch: matcher(
@@ -39,13 +39,13 @@ export const patternFunctions: Table = {
     ["text", "text", "text"],
     "with each match of a pattern replaced; `$1` is a group",
     (text, source, replacement, { context }) =>
-      replaceMatches(pattern(source, "g"), text, replacement, context.budget),
+      replaceMatches(pattern(source, "g"), text, replacement, context),
   ),
   split: define(
     ["text", "text", "number?"],
     "the parts between the matches of a pattern, at most so many",
     (text, source, most, { context }) =>
-      splitAtMatches(pattern(source), text, context.budget).slice(
+      splitAtMatches(pattern(source), text, context).slice(
         0,
         most !== undefined && most >= 0 ? most : undefined,
       ),
@@ -58,22 +58,17 @@ function withWordsMarked(text: string): string {
 }
 
 export const textFunctions: Table = {
-  containsword: defineForEach(
-    ["text", "text"],
-    "whether a text has this whole word, in any letter case",
-    (text, word, { context }) => {
-      context.budget.spend(text.length + word.length);
-      return withWordsMarked(text).includes(withWordsMarked(word));
-    },
+  containsword: costing(
+    (args) => perCharacter(1)(args) + searching(args),
+    defineForEach(["text", "text"], "whether a text has this whole word, in any letter case", (text, word) =>
+      withWordsMarked(text).includes(withWordsMarked(word)),
+    ),
   ),
-  replace: defineForEach(
-    ["text", "text", "text"],
-    "with a part replaced everywhere",
-    (text, old, replacement, { context }) => {
-      const pieces = text.split(old);
-      context.budget.spend(pieces.length);
-      return joined(pieces, replacement, (piece) => piece, context);
-    },
+  replace: costing(
+    splitting,
+    defineForEach(["text", "text", "text"], "with a part replaced everywhere", (text, old, replacement) =>
+      joinWithinLimit(text.split(old), replacement, String),
+    ),
   ),
   lower: defineForEach(["text"], "in lower case", (text) => text.toLowerCase()),
   upper: defineForEach(["text"], "in upper case", (text) => text.toUpperCase()),
@@ -104,11 +99,8 @@ export const textFunctions: Table = {
       ["any", "text?"],
       "a list as one text, with commas or this between its items",
       (list, separator = ", ", { context }) =>
-        joined(
-          list.type === "list" ? list.items : [list],
-          separator,
-          (item) => toText(item, context),
-          context,
+        joinWithinLimit(list.type === "list" ? list.items : [list], separator, (item) =>
+          toText(item, context),
         ),
     ),
   ),

@@ -1,4 +1,5 @@
 import type { Context } from "../context.js";
+import { joinWithinLimit } from "../cost.js";
 import { formatValue } from "../format.js";
 import { type DateValue, type LinkValue, MISSING, type Value } from "../value.js";
 import { formatted, normalized, toDuration } from "./dates.js";
@@ -37,12 +38,12 @@ export function toText(value: Value, context: Context, notation = DATAVIEW_NOTAT
     case "link":
       return notation.link(value);
     case "list":
-      return joined(value.items, ", ", (item) => asPart(item, context, notation), context);
+      return joinWithinLimit(value.items, ", ", (item) => asPart(item, context, notation));
     case "map": {
       if (isRecord(value)) return toText(value.summary, context, notation);
       const entry = (key: string): string =>
         `${key}: ${asPart(value.entries.get(key) ?? MISSING, context, notation)}`;
-      return `{ ${joined([...value.entries.keys()], ", ", entry, context)} }`;
+      return `{ ${joinWithinLimit([...value.entries.keys()], ", ", entry)} }`;
     }
     default:
       return "<function>";
@@ -54,21 +55,4 @@ export function asPart(value: Value, context: Context, notation: Notation): stri
   const text = toText(value, context, notation);
   if (value.type === "list") return `[${text}]`;
   return value.type === "map" && !isRecord(value) ? text : notation.part(text);
-}
-
-export function joined<Item>(
-  items: readonly Item[],
-  separator: string,
-  write: (item: Item) => string,
-  { budget }: Context,
-): string {
-  let length = 0;
-  const texts = items.map((item) => {
-    const text = write(item);
-    length += text.length + separator.length;
-    budget.checkLength("text", length);
-    return text;
-  });
-  budget.spendOn("text", length);
-  return texts.join(separator);
 }

@@ -60,12 +60,8 @@ export function pageRow(page: Page): Row {
   return { title: page.title, path: page.path, page };
 }
 
-const rowsByList = new WeakMap<readonly Page[], Row[]>();
-
 export function pageRows(pages: readonly Page[]): readonly Row[] {
-  const rows = rowsByList.get(pages) ?? pages.map(pageRow);
-  rowsByList.set(pages, rows);
-  return rows;
+  return pages.map(pageRow);
 }
 
 export function linkToRow({ page, title, anchor, group }: Row): Value {

@@ -1,22 +1,14 @@
 import type { Page } from "../../brain/page.js";
 import { type Heading, sectionsOf } from "../../parser/headings.js";
 import { rangeOfLines, textIn, within } from "../../parser/ranges.js";
-import type { Context } from "../context.js";
 import { type Plain, toValue } from "../value.js";
 import { pagesIn } from "./pages.js";
 import type { Row, RowKind } from "./row.js";
 
-const FIELDS = new Map<string, (heading: Heading, page: Page, context: Context) => Plain>([
+const FIELDS = new Map<string, (heading: Heading, page: Page) => Plain>([
   ["heading", ({ text }) => text],
   ["level", ({ depth }) => depth],
-  [
-    "text",
-    (heading, page, { budget }) => {
-      const text = textUnder(heading, page);
-      budget.spendOnReading(text);
-      return text || null;
-    },
-  ],
+  ["text", (heading, page) => textUnder(heading, page) || null],
 ]);
 
 export const sections: RowKind = {
@@ -38,9 +30,9 @@ function sectionRow(page: Page, heading: Heading): Row {
     page,
     line: heading.line,
     anchor: heading.text,
-    fields: (context) => ({
+    fields: () => ({
       keys: () => FIELDS.keys(),
-      get: (name) => (FIELDS.has(name) ? toValue(FIELDS.get(name)?.(heading, page, context)) : undefined),
+      get: (name) => (FIELDS.has(name) ? toValue(FIELDS.get(name)?.(heading, page)) : undefined),
     }),
     markdown: () => textUnder(heading, page),
     links: () => within(page.links, rangeOfLines(heading)),

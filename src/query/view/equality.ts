@@ -1,4 +1,3 @@
-import type { Page } from "../../brain/page.js";
 import { stemOf, withoutExtension } from "../../platform/paths.js";
 import { formatValue, withoutNoise } from "../format.js";
 import { nameOfLink } from "../read-value.js";
@@ -48,22 +47,15 @@ function isSameNumber(a: NumberValue, b: NumberValue): boolean {
   return isSameCurrency && withoutNoise(a.value) === withoutNoise(b.value);
 }
 
-const namesByPage = new WeakMap<Page, string[]>();
-
 /** All that a text may call a link: what was typed in it, and its page's names. */
 function namesOf({ page, target, label }: LinkValue): string[] {
-  const typed = [stemOf(target), target, label].filter(Boolean).map((name) => name.toLowerCase());
-  if (!page) return typed;
-  let names = namesByPage.get(page);
-  if (!names) {
+  const names = [stemOf(target), target, label].filter(Boolean);
+  if (page) {
     const { path, area, title, aliases } = page;
     const paths = [path, area.path === "" ? path : path.slice(area.path.length + 1)];
-    names = [stemOf(path), title, ...aliases, ...paths, ...paths.map(withoutExtension)].map((name) =>
-      name.toLowerCase(),
-    );
-    namesByPage.set(page, names);
+    names.push(stemOf(path), title, ...aliases, ...paths, ...paths.map(withoutExtension));
   }
-  return [...typed, ...names];
+  return names.map((name) => name.toLowerCase());
 }
 
 /** A text is one value with the links that it names, if those all lead to one page. */

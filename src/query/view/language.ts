@@ -11,6 +11,7 @@ import { formatValue } from "../format.js";
 import type { Language } from "../language.js";
 import { readLink, readScalar } from "../read-value.js";
 import { linkToRow } from "../rows/row.js";
+import { withParents } from "../tags.js";
 import { leavesOf, MISSING } from "../value.js";
 import { identities } from "./equality.js";
 import { misreadValues } from "./misread-values.js";
@@ -33,11 +34,7 @@ export const viewLanguage: Language = {
     title: builtin([], "The row's title", ({ row }) => row.title),
     link: builtin([], "A link to the row", ({ row }) => linkToRow(row)),
     withParents: builtin(["any"], "Tags, and those that they are nested in", (tags) =>
-      leavesOf(tags).flatMap((tag) =>
-        formatValue(tag)
-          .split("/")
-          .map((_, index, parts) => parts.slice(0, index + 1).join("/")),
-      ),
+      leavesOf(tags).flatMap((tag) => withParents(formatValue(tag).replace(/^#/, ""))),
     ),
     changeDay: builtin(
       [],

@@ -1,6 +1,7 @@
 import { quote, quoteAll } from "../../platform/text.js";
 import { type Builtin, builtin, describeType, type Table } from "../builtin.js";
-import type { Context } from "../context.js";
+import { type Context, oncePerQuery } from "../context.js";
+import { costing, searching } from "../cost.js";
 import { formatValue } from "../format.js";
 import { RowError } from "../notes.js";
 import { nameOfLink } from "../read-value.js";
@@ -16,20 +17,25 @@ export const operators: Table = {
   not: builtin(["boolean"], "The opposite", (holds) => !holds),
   exists: builtin(["any"], "Whether it has a value", (field) => leavesOf(field).length > 0),
   missing: builtin(["any"], "Whether it has none", (field) => leavesOf(field).length === 0),
-  "=": builtin(["any", "any"], "Equal", (field, wanted, { context }) => holds(field, wanted, context)),
+  "=": costing(
+    searching,
+    builtin(["any", "any"], "Equal", (field, wanted, { context }) => holds(field, wanted, context)),
+  ),
   "!=": builtin(["any", "any"], "Not equal", (field, wanted, { context }) => !holds(field, wanted, context)),
   in: builtin(["any", "...any"], "Equal to any", (field, choices, { context }) =>
     choices.some((wanted) => holds(field, wanted, context)),
   ),
-  contains: builtin(["any", "any"], "Has as a part or an item", (field, wanted, { context }) => {
-    if (field.type === "list" || field.type === "map" || field.type === "missing")
-      return holds(field, wanted, context);
-    if (field.type === "link" && wanted.type === "link") return isSame(field, wanted);
-    const text = foldedText(field);
-    context.budget.spendOnReading(text);
-    const part = wanted.type === "link" ? nameOfLink(wanted).toLowerCase() : foldedText(wanted);
-    return text.includes(part) || (field.type === "link" && isSame(field, wanted));
-  }),
+  contains: costing(
+    searching,
+    builtin(["any", "any"], "Has as a part or an item", (field, wanted, { context }) => {
+      if (field.type === "list" || field.type === "map" || field.type === "missing")
+        return holds(field, wanted, context);
+      if (field.type === "link" && wanted.type === "link") return isSame(field, wanted);
+      const text = foldedText(field);
+      const part = wanted.type === "link" ? nameOfLink(wanted).toLowerCase() : foldedText(wanted);
+      return text.includes(part) || (field.type === "link" && isSame(field, wanted));
+    }),
+  ),
   "<": comparison("Below", (order) => order < 0),
   "<=": comparison("At most", (order) => order <= 0),
   ">": comparison("Above", (order) => order > 0),
@@ -52,18 +58,16 @@ function isAny(parts: readonly (() => Value)[], wanted: boolean): boolean {
   return false;
 }
 
-const firstPaths = new WeakMap<Value, string>();
+const matchedPaths = oncePerQuery((_: Value) => new Set<string>());
 
-function holds(field: Value, wanted: Value, { notes, budget }: Context): boolean {
+function holds(field: Value, wanted: Value, context: Context): boolean {
   const items = leavesOf(field);
-  budget.spend(items.length);
   const match = items.find((item) => isSame(item, wanted));
   if (match?.type === "link" && match.page) {
-    const first = firstPaths.get(wanted) ?? match.page.path;
-    firstPaths.set(wanted, first);
+    const [first = ""] = matchedPaths(wanted, context).add(match.page.path);
     if (first !== match.page.path) {
       const paths = quoteAll([first, match.page.path]);
-      notes.add(
+      context.notes.add(
         `${quote(formatValue(wanted))} matches links to both of ${paths}. Give a path to choose one.`,
       );
     }
@@ -76,7 +80,6 @@ function comparison(about: string, accepts: (order: number) => boolean): Builtin
     const bound = ordered(wanted);
     let misfit: Value | undefined;
     for (const item of leavesOf(field)) {
-      context.budget.spend(1);
       const actual = ordered(item);
       if (actual.kind !== bound.kind) {
         misfit ??= item;

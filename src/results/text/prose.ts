@@ -1,3 +1,4 @@
+import { MARGIN } from "../../parser/markdown/markers.js";
 import { oneLine, quote } from "../../platform/text.js";
 import type { Computed, Embed, Prose } from "../result.js";
 import { linkTo, withFenceClosed } from "./markdown.js";
@@ -7,6 +8,7 @@ import { renderView } from "./view.js";
 /** A page is cut as a whole, with a cursor. This only bounds what one view can add to it. */
 const VIEW_BYTES = 1_000_000;
 
+const MARGIN_OF_LINE = new RegExp(`^${MARGIN}`);
 const LINE_WITH_TEXT = /^\r?\n[ \t>]*[^\s>]/;
 
 export function renderProse({ markdown, insertions }: Prose): string {
@@ -30,7 +32,7 @@ export function renderProse({ markdown, insertions }: Prose): string {
 /** Inside a list item or a quote, further lines take its indentation. A table's cell holds one line. */
 function fitted(text: string, markdown: string, offset: number, needsOwnLine: boolean): string {
   const line = markdown.slice(offset === 0 ? 0 : markdown.lastIndexOf("\n", offset - 1) + 1, offset);
-  const margin = /^(?:[\s>]|(?:[-+*]|\d+[.)])(?=\s))*/.exec(line)?.[0] ?? "";
+  const margin = MARGIN_OF_LINE.exec(line)?.[0] ?? "";
   if (line[margin.length] === "|") return oneLine(text).replace(/(?<!\\)\|/g, "\\|");
   return (needsOwnLine && line !== margin ? `\n\n${text}` : text).replaceAll(
     "\n",

@@ -1,3 +1,4 @@
+import { memoize } from "es-toolkit";
 import { linkedBase } from "../../brain/find-base.js";
 import type { Page } from "../../brain/page.js";
 import { type Diagnostic, diagnose, inPage } from "../../parser/diagnostic.js";
@@ -12,18 +13,20 @@ export const basesParse: Rule = async ({ reader, pages, bases }) => {
   const files = [...bases, ...pages.filter((page) => baseFences(page).length + baseEmbeds(page).length > 0)];
   if (files.length === 0) return [];
   const { compileBase, missingView } = await import("../../views/bases/run-base.js");
+  // Many pages embed one base.
+  const compiled = memoize(compileBase);
 
   const inSources = (file: Page): Diagnostic[] => {
     if (file.unreadable) return [diagnose("bad-base", file.unreadable, file.unreadable.message)];
     const found = (isBaseName(file.path) ? [file] : baseFences(file)).flatMap((source) =>
-      compileBase(source).allDiagnostics(),
+      compiled(source).allDiagnostics(),
     );
     const locator = found.length > 0 && new Locator(file.text, file.stored);
     return locator ? found.map((diagnostic) => locator.toStored(diagnostic)) : [];
   };
   const inEmbed = (link: Link, { path }: Page): Diagnostic[] => {
     const file = linkedBase(reader, link, path);
-    const missing = file && missingView(file, link.anchor);
+    const missing = file && missingView(file, link.anchor, compiled(file));
     return missing ? [diagnose("broken-anchor", link, missing.message, missing.hint)] : [];
   };
   return files.flatMap((file) =>

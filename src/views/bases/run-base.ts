@@ -6,7 +6,6 @@ import { type Diagnostic, PAGE_START } from "../../parser/diagnostic.js";
 import { RequestError } from "../../platform/errors.js";
 import { chooseFrom } from "../../platform/suggest.js";
 import { nameKey, quote, quoteAll } from "../../platform/text.js";
-import { basesLanguage } from "../../query/bases/languages.js";
 import type { Advice } from "../../query/notes.js";
 import type { ViewResult } from "../../results/result.js";
 import { runQuery } from "../run-query.js";
@@ -17,19 +16,12 @@ import { asksForOtherFiles } from "./other-files.js";
 /** A `.base` file, or a `base` fence. */
 export type BaseSource = Page | Fence;
 
-const compiled = new WeakMap<BaseSource, CheckedBase>();
-
 export function compileBase(source: BaseSource): CheckedBase {
-  let base = compiled.get(source);
-  if (!base) {
-    base = checkBase(
-      "path" in source
-        ? parseBase(source.text, PAGE_START)
-        : parseBase(source.source, { line: source.line + 1, column: source.column }),
-    );
-    compiled.set(source, base);
-  }
-  return base;
+  return checkBase(
+    "path" in source
+      ? parseBase(source.text, PAGE_START)
+      : parseBase(source.source, { line: source.line + 1, column: source.column }),
+  );
 }
 
 /** With no name, the first. */
@@ -41,8 +33,7 @@ function viewNamed({ views }: CheckedBase, name: string): BaseView | undefined {
 }
 
 /** A base that cannot be read at all is reported by itself. */
-export function missingView(file: Page, name: string): Advice | undefined {
-  const base = compileBase(file);
+export function missingView(file: Page, name: string, base = compileBase(file)): Advice | undefined {
   if (file.unreadable || base.diagnostics.some(({ code }) => code === "bad-base") || viewNamed(base, name))
     return undefined;
   const names = base.views.map((view) => view.name);
@@ -73,10 +64,6 @@ export async function runBase(
   const notes = diagnostics.map(describe);
   const query = lowerBase(base, view, home, (what, why) =>
     notes.push(`${what} is not computed. ${describe(why)}`),
-  );
-  const summaries = view.summaries.map(({ summary }) => base.summary(summary));
-  await basesLanguage.prepare?.(
-    summaries.flatMap((summary) => ("code" in summary ? [] : summary.expression)),
   );
   const result = await runQuery(reader, query);
   if (result.figures.length > 0 && result.kept < result.total)

@@ -5,7 +5,7 @@ import { quote } from "../../platform/text.js";
 import { type Context, contextFor, type Term } from "../../query/context.js";
 import { tryTerm } from "../../query/evaluate.js";
 import { RowError } from "../../query/notes.js";
-import { prepare } from "../../query/run.js";
+import { describeTask } from "../../query/run.js";
 import { unknownMembers } from "../../query/unknown-fields.js";
 import { toValue, type Value } from "../../query/value.js";
 import type { Group, InlineValue, ViewResult } from "../../results/result.js";
@@ -59,7 +59,8 @@ export async function runInline(reader: Reader, field: Field, home: string): Pro
 }
 
 async function valueOutsideRows(term: Term, context: Context): Promise<Value> {
-  await prepare([term]);
+  await term.language.prepare?.();
+  context.budget.task = describeTask("Computing", [term]);
   const value = tryTerm(term, { title: "", path: context.home, page: undefined }, context);
   if (value instanceof RowError) throw new RequestError(`${quote(term.label)} fails, as ${value.message}.`);
   return value;

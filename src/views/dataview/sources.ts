@@ -3,13 +3,14 @@ import { pagesAtPath } from "../../brain/find-page.js";
 import type { Page } from "../../brain/page.js";
 import type { Source } from "../../parser/dataview/source.js";
 import { RequestError } from "../../platform/errors.js";
-import { isWithin, withoutExtension } from "../../platform/paths.js";
+import { isWithin } from "../../platform/paths.js";
 import { didYouMean } from "../../platform/suggest.js";
 import { quote } from "../../platform/text.js";
 import type { Context } from "../../query/context.js";
 import { linksIn, pagesLinkingTo, typedLink } from "../../query/dataview/links.js";
-import { tagsOf, withParents } from "../../query/dataview/pages.js";
+import { tagsOf } from "../../query/dataview/pages.js";
 import { foldersOf, nothingUnder } from "../../query/rows/pages.js";
+import { withParents } from "../../query/tags.js";
 
 /** The pages that `FROM` names. `isExcluded` is set under a `-`, where finding none is no typo. */
 export function pagesFrom(source: Source, context: Context, isExcluded = false): readonly Page[] {
@@ -60,17 +61,10 @@ function atPath(path: string, { reader, pages, notes }: Context): Page[] {
 }
 
 /** A page that is not yet written is known by its name. */
-function linkingTo(typed: string, context: Context): Page[] {
+function linkingTo(typed: string, context: Context): readonly Page[] {
   const { page, target } = typedLink(typed, context.home, context);
   if (page) return pagesLinkingTo(page, context);
-  const nameOf = (name: string): string => withoutExtension(name).toLowerCase();
-  const wanted = nameOf(target);
-  return context.pages.filter((from) => {
-    context.budget.spend(from.links.length);
-    return from.links.some(
-      (link) => nameOf(link.target) === wanted && context.links.targetsOf(link, from).length === 0,
-    );
-  });
+  return context.links.inboundToUnwritten(target).map((inbound) => inbound.page);
 }
 
 function linkedFrom(typed: string, context: Context): Page[] {

@@ -34,12 +34,12 @@ export function nestTasks(rows: readonly Row[], context: Context, depth = 0): Ro
   const isInSelected = ({ parent }: ItemNode): boolean =>
     parent !== undefined && (selected.has(parent) || isInSelected(parent));
   const outline = (node: ItemNode, level: number): Row[] => {
-    context.budget.spend(5);
     // `FLATTEN … AS visual` is how a query changes what a task shows.
     const given = selected.get(node)?.computed;
     const visual = given?.get("visual") ?? given?.get("text");
     const row = itemRow(node);
     const text = visual ? toText(visual, context) : row.item.text;
+    context.budget.spend(5 + text.length / 4);
     const { linkedPages } = withLinkedPages(text, row.path, context);
     const own = { ...row, item: { ...row.item, text, linkedPages }, depth: level };
     return [own, ...node.children.flatMap((child) => outline(child, level + 1))];

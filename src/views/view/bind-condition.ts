@@ -1,7 +1,8 @@
+import { uniq } from "es-toolkit";
 import type { Expression } from "../../parser/expression.js";
 import { rangeOver } from "../../parser/span.js";
 import { fill, fixedStart, plainTemplate, type Values, vanishes } from "../../parser/template.js";
-import type { Condition, Test } from "../../parser/view/condition.js";
+import { type Condition, type Test, testsOf } from "../../parser/view/condition.js";
 import type { Operand } from "../../parser/view/operand.js";
 import { RequestError } from "../../platform/errors.js";
 import { quote } from "../../platform/text.js";
@@ -36,7 +37,7 @@ export function filterSteps(conditions: readonly Condition[]): Step[] {
   const terms = conditions
     .flatMap((condition) => (condition.kind === "and" ? condition.parts : condition))
     .map((condition) => ({
-      ...viewTerm(lower(condition), "where"),
+      ...viewTerm(lower(condition), uniq(testsOf(condition).map(({ field }) => field.text)).join(", ")),
       ...(condition.kind === "test" && { subject: fieldTerm(condition.field.text, condition.field) }),
     }));
   return terms.length > 0 ? [{ kind: "filter", terms }] : [];
