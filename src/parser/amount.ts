@@ -24,6 +24,9 @@ const NOTATIONS = [
 /** Beside a currency, `12,50` is no list. `€1.250` is still 1,250 to some and 1.25 to others. */
 const PRICE = /^(?![1-9]\d{0,2}\.\d{3}$)(\d+)(?:[.,](\d+))?$/;
 
+/** `7,5` and `0,125`. With three digits after the comma it groups thousands, and `2718,2930` is a list. */
+const DECIMAL_COMMA = /^(?=\d+,\d\d?$|\d\d?,\d{4,}$|0,)(\d+),(\d+)$/;
+
 const currencyCodes = memoize(() => new Set(Intl.supportedValuesOf("currency")));
 
 /** A number in a program's notation: `-1.5`, `2e3`. */
@@ -41,10 +44,20 @@ export function amountOf(text: string): Amount | undefined {
   const currency = before ?? after;
   if (currency && /^[A-Z]{3}$/.test(currency) && !currencyCodes().has(currency)) return undefined;
 
-  const notations = currency ? [...NOTATIONS, PRICE] : [...NOTATIONS, /^(\d+)(?:\.(\d+))?$/];
+  const notations = currency ? [...NOTATIONS, PRICE] : [...NOTATIONS, DECIMAL_COMMA, /^(\d+)(?:\.(\d+))?$/];
   const [, whole, fraction = "0"] = notations.find((notation) => notation.test(digits))?.exec(digits) ?? [];
   if (whole === undefined) return undefined;
   const sign = /[−-]/.test(outerSign ?? innerSign ?? "") ? "-" : "";
   const value = Number(`${sign}${whole.replace(/\D/g, "")}.${fraction}`);
   return currency ? { value, currency } : { value };
+}
+
+/** The items of `155, 712` or `1,2,3`. Nothing unless each is a number, and the whole is none. */
+export function numbersIn(text: string): string[] | undefined {
+  if (!text.includes(",") || amountOf(text)) return undefined;
+  const items = text
+    .replace(/,$/, "")
+    .split(/,\s/.test(text) ? /,\s/ : ",")
+    .map((item) => item.trim());
+  return items.every((item) => amountOf(item)) ? items : undefined;
 }

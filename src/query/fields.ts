@@ -4,34 +4,16 @@ import type { Link } from "../parser/links.js";
 import { checkDepth } from "../platform/budget.js";
 import { folderOf } from "../platform/paths.js";
 import { quote } from "../platform/text.js";
-import { dateOfDay } from "./clock.js";
 import { type Context, oncePerQuery } from "./context.js";
 import { checkLength } from "./cost.js";
 import { formulaValue } from "./evaluate.js";
+import { fileField } from "./file-fields.js";
 import { pageInlineFields } from "./inline-fields.js";
 import { pageRow, type Row } from "./rows/row.js";
 import { entryIn, storedField } from "./stored-field.js";
-import { MISSING, type Plain, pageLink, toValue, type Value } from "./value.js";
+import { pageLink, toValue, type Value } from "./value.js";
 
 // The fields of a row as a view names them. Those that a row does not have are `undefined`, and empty ones missing.
-
-/** What every page has, by its name in lower case. */
-const PAGE_FIELDS = new Map<string, (page: Page, context: Context) => Plain>([
-  ["title", ({ title }) => title],
-  ["tags", ({ tags }) => tags],
-  ["file.path", ({ path }) => path],
-  ["file.folder", ({ path }) => folderOf(path) || MISSING],
-  ["file.created", (page, { past }) => dateOfDay(past.created(page))],
-  ["file.modified", (page, { history }) => dateOfDay(history.lastChange(page).day)],
-  [
-    "file.author",
-    (page, { history }) => {
-      const { authors } = history.lastChange(page);
-      return authors.length === 1 ? authors[0] : authors;
-    },
-  ],
-  ["file.backlinks", (page, { links }) => links.backlinksOf(page).length],
-]);
 
 /** A name, or a dotted path that goes on through maps, lists and links. */
 export function fieldOf(row: Row, path: string, context: Context): Value | undefined {
@@ -108,15 +90,25 @@ function ofRow(row: Row, name: string, context: Context): Value | undefined {
   const lower = name.toLowerCase();
   if (lower === "title") return toValue(row.title);
   if (row.page) return ofPage(row.page, name, context, row);
-  return lower === "file.path" || lower === "file.folder" ? toValue(row.path) : undefined;
+  return lower === "file.folder" ? toValue(row.path) : ofFile(lower, row.path, undefined, context);
 }
 
 function ofPage(page: Page, name: string, context: Context, row?: Row): Value | undefined {
   const lower = name.toLowerCase();
-  const builtIn = PAGE_FIELDS.get(lower);
-  if (builtIn) return toValue(builtIn(page, context));
-  const stored = storedField(page, name, context, row?.item !== undefined);
-  return stored ?? (lower === "links" ? linksOf(row?.links?.() ?? page.links, page, context) : undefined);
+  if (lower === "title" || lower === "tags") return toValue(page[lower]);
+  return (
+    ofFile(lower, page.path, page, context) ??
+    storedField(page, name, context, row?.item !== undefined) ??
+    (lower === "links" ? linksOf(row?.links?.() ?? page.links, page, context) : undefined)
+  );
+}
+
+/** As in a formula, but the brain's own folder is missing, and the backlinks are counted. */
+function ofFile(name: string, path: string, page: Page | undefined, context: Context): Value | undefined {
+  if (!name.startsWith("file.")) return undefined;
+  if (name === "file.folder") return toValue(folderOf(path) || null);
+  if (name === "file.backlinks") return toValue(page && context.links.inboundCount(page));
+  return fileField(name.slice("file.".length), path, page, context);
 }
 
 /** Its name may be in any letter case, and may have `formula.` before it. */

@@ -42,6 +42,8 @@ export interface Language {
   ordering(values: readonly Value[], isDescending: boolean): (a: number, b: number) => number;
   /** Notes the values of a column that do not sort as its author would expect. */
   checkOrder?(term: Term, values: readonly Value[], rows: readonly Row[], context: Context): void;
+  /** Notes the values that do not group as their author would expect. `label` names their field. */
+  checkGrouping?(label: string, values: readonly Value[], context: Context): void;
   /** What looks wrong with the values that a term compares these rows with. */
   checkValues?(term: Term, rows: readonly Row[], context: Context): Advice[];
   /** Gives these values names that are the same for those that are one value. */

@@ -1,12 +1,11 @@
-import { LRUCache } from "lru-cache";
 import type { Page } from "../brain/page.js";
-import { amountOf } from "../parser/amount.js";
+import { amountOf, numbersIn } from "../parser/amount.js";
 import { pathLink, splitWikiLink, wikiLink } from "../parser/links.js";
 import { type FieldValue, isFields } from "../parser/yaml-fields.js";
 import { stemOf } from "../platform/paths.js";
 import { nameKey, quote, quoteAll } from "../platform/text.js";
-import type { Clock } from "./clock.js";
-import type { Context } from "./context.js";
+import { type Context, oncePerQuery } from "./context.js";
+import { durationIn } from "./duration.js";
 import { type LinkValue, MISSING, mapOf, type Value } from "./value.js";
 
 const LONGEST_NUMBER_OR_DATE = 60;
@@ -17,35 +16,26 @@ const WHOLE_LINK = /^(!?)(?:\[\[([^[\]\n]+)\]\]|\[([^[\]\n]*)\]\((?:<([^<>\n]+)>
 /** Types what a page holds by its looks. `from` is the path that its links start from. */
 export function readValue(stored: FieldValue | undefined, from: string, context: Context): Value {
   if (!stored) return MISSING;
-  if (typeof stored === "string") return readLink(stored, from, context) ?? readScalar(stored, context.clock);
+  if (typeof stored === "string")
+    return readLink(stored, from, context) ?? readNumbers(stored, context) ?? readScalar(stored, context);
   if (!isFields(stored)) return { type: "list", items: stored.map((item) => readValue(item, from, context)) };
   return mapOf(Object.entries(stored).map(([key, item]) => [key, readValue(item, from, context)]));
 }
 
-const scalars = new WeakMap<Clock, LRUCache<string, Value>>();
-
-/** A boolean, a date or a number, or else text. */
-export function readScalar(typed: string, clock: Clock): Value {
-  if (typed.length > LONGEST_NUMBER_OR_DATE) return { type: "text", value: typed };
-  let known = scalars.get(clock);
-  if (!known) {
-    known = new LRUCache<string, Value>({ max: 10_000 });
-    scalars.set(clock, known);
-  }
-  let value = known.get(typed);
-  if (!value) {
-    value = typeOfText(typed, clock);
-    known.set(typed, value);
-  }
-  return value;
+function readNumbers(typed: string, context: Context): Value | undefined {
+  const items = numbersIn(typed.trim())?.map((item) => readScalar(item, context));
+  return items && { type: "list", items, typed };
 }
 
-function typeOfText(typed: string, clock: Clock): Value {
+/** A boolean, a number, a date or a duration, or else text. Equal texts give one object, which is then tested once. */
+export const readScalar = oncePerQuery((typed: string, { clock }): Value => {
+  if (typed.length > LONGEST_NUMBER_OR_DATE) return { type: "text", value: typed };
   const text = typed.trim();
   if (/^(true|false)$/i.test(text)) return { type: "boolean", value: text.length === 4, typed };
   const amount = amountOf(text);
-  return amount ? { type: "number", ...amount, typed } : (clock.read(text) ?? { type: "text", value: typed });
-}
+  if (amount) return { type: "number", ...amount, typed };
+  return clock.read(text) ?? durationIn(typed) ?? { type: "text", value: typed };
+});
 
 /** Text that is one wiki link, or one Markdown link into the brain, and nothing else. */
 export function readLink(typed: string, from: string, context: Context): LinkValue | undefined {

@@ -1,3 +1,4 @@
+import { sizeOfAll } from "./cost.js";
 import { range, uniq } from "es-toolkit";
 import type { Page } from "../brain/page.js";
 import { depthOf } from "../parser/expression.js";
@@ -24,6 +25,8 @@ export interface Selection {
   /** One for each summary, over all rows. */
   readonly figures?: readonly Value[];
   readonly matches?: Matches;
+  /** Of the pages that a search found, how many have every word. */
+  readonly complete?: number;
 }
 
 export async function runPlan(plan: Plan, context: Context): Promise<Selection> {
@@ -130,6 +133,8 @@ async function runStep(step: Step, selection: Selection, context: Context): Prom
 
 /** Copying a row takes as long as this many steps. */
 const COPY_STEPS = 20;
+/** Ordering and naming a group takes this many times as long as reading its key. */
+const GROUP_STEPS = 10;
 
 function withFields(row: Row, fields: readonly (readonly [string, Value])[]): Row {
   return { ...row, computed: new Map([...(row.computed ?? []), ...fields]) };
@@ -188,6 +193,7 @@ async function grouped(
   context: Context,
 ): Promise<Row[]> {
   const values = await valuesOf(term, rows, context);
+  term.language.checkGrouping?.(term.label, values, context);
   const keysIn = (value: Value): readonly Value[] => {
     const items = spreadsLists ? leavesOf(value) : [value];
     return items.length > 0 ? items : [MISSING];
@@ -209,13 +215,10 @@ async function grouped(
       if (members.at(-1) !== row) members.push(row);
     }
   });
-  context.budget.spend(groups.size * COPY_STEPS);
   const found = [...groups.values()];
-  const ordering = term.language.ordering(
-    found.map(({ key }) => key),
-    false,
-  );
-  return inOrder(found, ordering).map((group) => ({
+  const keys = found.map(({ key }) => key);
+  context.budget.spend(sizeOfAll(keys) * GROUP_STEPS, "making groups");
+  return inOrder(found, term.language.ordering(keys, false)).map((group) => ({
     title: formatValue(group.key),
     path: "",
     page: undefined,

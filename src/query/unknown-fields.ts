@@ -22,13 +22,29 @@ export function noteUnknownFields(
   for (const term of terms)
     for (const advice of term.language.checkValues?.(term, rows, quiet) ?? [])
       context.notes.addAdvice(advice);
-  for (const field of new Set(fields.map(({ text }) => text))) {
-    if (given.includes(field) || hasField(rows, field, quiet)) continue;
-    const isElsewhere = hasField(pageRows(context.pages), field, quiet);
-    const hint = nearestField(rows, field, quiet);
-    const subject = isElsewhere ? "No page here" : "No page";
-    context.notes.addAdvice({ message: `${subject} has the field ${quote(field)}.`, hint });
-  }
+  for (const field of new Set(fields.map(({ text }) => text)))
+    if (!given.includes(field)) noteIfUnknown(field, rows, VIEW_FIELDS, context);
+}
+
+/** How a language finds a row's fields. */
+export interface FieldLookup {
+  has(rows: readonly Row[], field: string, context: Context): boolean;
+  nearest(rows: readonly Row[], field: string, context: Context): Hint | undefined;
+}
+
+const VIEW_FIELDS: FieldLookup = { has: hasField, nearest: nearestField };
+
+export function noteIfUnknown(
+  field: string,
+  rows: readonly Row[],
+  lookup: FieldLookup,
+  context: Context,
+): void {
+  const quiet = withoutNotes(context);
+  if (rows.length === 0 || lookup.has(rows, field, quiet)) return;
+  const subject = lookup.has(pageRows(context.pages), field, quiet) ? "No page here" : "No page";
+  const hint = lookup.nearest(rows, field, quiet);
+  context.notes.addAdvice({ message: `${subject} has the field ${quote(field)}.`, hint });
 }
 
 /** For each `x.name` that was read and never found. Ask once all is worked out. */
@@ -57,7 +73,7 @@ export function hasField(rows: readonly Row[], field: string, context: Context):
   });
 }
 
-export function valueOrFailure(row: Row, field: string, context: Context): Value | RowError | undefined {
+function valueOrFailure(row: Row, field: string, context: Context): Value | RowError | undefined {
   try {
     return fieldOf(row, field, context);
   } catch (error) {

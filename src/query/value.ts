@@ -28,6 +28,8 @@ export interface DateValue extends Typed {
   /** What a clock in the brain's time zone shows, as milliseconds that are to be read in UTC. */
   readonly clock: number;
   readonly hasTime: boolean;
+  /** Milliseconds since 1970, if it came from a moment or was typed with an offset. */
+  readonly moment?: number;
 }
 
 export type DurationUnit =

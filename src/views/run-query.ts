@@ -1,3 +1,4 @@
+import { checkLength, sizeOfAll } from "../query/cost.js";
 import { countBy } from "es-toolkit";
 import type { Reader } from "../brain/reader.js";
 import { LIMITS } from "../platform/limits.js";
@@ -139,6 +140,9 @@ async function withRowsShown(
 function showRow(row: Row, id: number, { plan, style, name }: Query, context: Context): ViewRow {
   const { page, item, depth = 0 } = row;
   context.budget.spend(ROW_STEPS);
+  const cells = plan.columns.map((column) => valueFor(column, row, context) ?? MISSING);
+  // A result is cut between rows, so one row must stay within the size of one value.
+  checkLength("list", sizeOfAll(cells));
   return {
     id,
     name: name ? (valueFor(name, row, context) ?? MISSING) : linkToRow(row),
@@ -146,7 +150,7 @@ function showRow(row: Row, id: number, { plan, style, name }: Query, context: Co
     line: row.line,
     item,
     depth,
-    cells: plan.columns.map((column) => valueFor(column, row, context) ?? MISSING),
+    cells,
     markdown: style === "text" ? (row.markdown?.() ?? page?.text.slice(page.bodyOffset) ?? "") : undefined,
   };
 }

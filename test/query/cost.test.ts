@@ -80,10 +80,7 @@ test.each(Object.entries(LANGUAGES))(
     for (const [seed, [{ parameters }, write]] of calls.entries()) {
       const args = fc.tuple(...parameters.map((type) => fc.constantFrom(...pools[typeOfParameter(type)])));
       for (const expression of fc.sample(args, { seed, numRuns: RUNS }).map(write)) {
-        const t0 = performance.now();
         const { text, isError } = await brain.call("query_pages", query(expression));
-        if (performance.now() - t0 > 400)
-          console.log(Math.round(performance.now() - t0), expression, text.slice(0, 100));
         expect(text, expression).toMatch(isError ? /the limit\.|fails in every row/ : /^(\*\*1\*\*|- )/);
       }
     }
@@ -106,7 +103,7 @@ test.each([
 });
 
 test.each([
-  ["sort: x", "Sorting by `x`"],
+  ["sort: x", "Sorting by `x`, `title`"],
   ["summary: sum(x)", "Computing `sum(x)`"],
   ["group-by: x", "Grouping by `x`"],
   ["describe: x", "Showing `x`"],

@@ -103,7 +103,7 @@ describe("what cannot be worked out is named", () => {
     "d.md": page("n: lots"),
   };
   test.each([
-    ["summary: sum(n)", ["sum(n): 12", "mixes currencies", "`€1.250` in `c.md`", "`lots` in `d.md`"]],
+    ["summary: sum(n)", ["sum(n): $5, €7", "`€1.250` in `c.md`", "`lots` in `d.md`"]],
     ["where: n > 1", ["in 2 rows", "`lots` in `d.md`"]],
     ["sort: n", ["sorts apart", "`lots` in `d.md`"]],
     ["formula: x = n.round()\ndescribe: x", ["`x` is left empty", "in 2 rows", "`d.md`"]],
@@ -142,10 +142,9 @@ describe("what cannot be worked out is named", () => {
     expect(await ask(`where: ${condition}`)).toContain(`never is here. Hint: ${hint}`);
   });
 
-  test("a value that a row has, or that looks like nothing else, needs no note", async () => {
+  test("a value that a row has needs no note", async () => {
     const files = { "a.md": page("type: note\nproject: x"), "b.md": page("type: project") };
     expect(await ask("where: type = project", files)).toBe("- [b](b.md)");
-    expect(await ask("where: type = memo", files)).toBe("No pages match.");
   });
 
   test.each([
@@ -295,5 +294,5 @@ test("the budget is the call's, however many views share it", async () => {
     path: "home",
   });
   expect(text).toContain("sum(x): 80000000");
-  expect(text).toContain("more than 10,000,000 steps");
+  expect(text).toContain("past 10,000,000 steps");
 });

@@ -30,7 +30,7 @@ test.each([
   ["due < 04/03/2026", "not a date"],
   ["due < 2026/02/30", "not a day"],
   ["file.modified > 7d", "not a date"],
-  ["File.mtime > today", "not a file field"],
+  ["File.changed > today", "not a file field"],
 ])("the condition %s is refused, in a call and in a page", async (where, reason) => {
   const brain = withView(`where: ${where}`);
   expect(await brain.refusal("list_pages", { where })).toContain(reason);
@@ -69,7 +69,7 @@ test.each([
   [{ where: "stauts = open" }, " No page has the field `stauts`. Hint: did you mean `status`?"],
   [{ author: "hoper" }, " No page's author is `hoper`. Hint: did you mean `Hopper`?"],
   [{ author: "grace", prefix: "projects/acme/" }, ""],
-  [{ prefix: "projects/acme/", where: "status = done" }, ""],
+  [{ prefix: "projects/acme/", where: "status = done" }, " No row here has `done` in `status`. Hint: it has `open`"],
 ])("an empty answer to %j names a slip, if there is one", async (args, cause) => {
   const brain = open(pages);
   expect(await brain.text("list_pages", args)).toBe(`No pages match.${cause}`);
@@ -84,7 +84,7 @@ test.each(["stauts missing", "stauts != open"])("%s lets every page through, and
 });
 
 test.each([
-  ["filter: { when: today }", ["date.md", "word.md"]],
+  ["filter: { when: today }", ["date.md"]],
   ['filter: { when: "today" }', ["word.md"]],
   ['where: when = "now or never"', ["other.md"]],
   ["where: when = [[now or never]]", ["other.md"]],

@@ -33,7 +33,7 @@ test.each([
   ["filter:\n  owner: Ada\n  status: done", "b"],
   ["filter:\n  status:\n    - open\n    - done", "ab"],
   ["filter: { owner: [[Ada]] }", "ab"],
-  ["filter: { version: 1.10 }", "a"],
+  ["filter: { version: 1.10 }", "ab"],
   ["filter: { generated.by: bot }", "a"],
   ["filter: { tags: '#ops' }", "a"],
   ["where: size > 9", "a"],
@@ -62,7 +62,7 @@ test.each([
 });
 
 test.each([
-  ["as: count\nlabel: open tickets\nfilter: { status: open }", "**1** open tickets"],
+  ["as: count\nlabel: open tickets\nfilter: { status: open }", "**1** open tickets\n\nSome rows have `open` among others in a text with commas, which is one value. Hint: use `contains`"],
   ["kind: count\nof: b", "**2** backlinks"],
   ["as: count\ngroup-by: owner", "**3** pages\n\n- Ada: 2\n- Bo: 1\n- (none): 1"],
   [
@@ -78,7 +78,7 @@ test.each([
     "- [ ] Ask a (due 2026-03-01) — [b](wiki/t/b.md)",
   ],
   ["kind: tasks\nwhere: due exists\nas: count", "**1** task"],
-  ["filter: { status: none }", "No pages match."],
+  ["filter: { size: 77 }", "No pages match."],
 ])("%j renders", async (directive, text) => {
   expect(await view(directive)).toBe(text);
 });

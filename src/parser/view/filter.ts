@@ -25,12 +25,12 @@ export function parseFilter(entry: Entry, report: Reporter): Test[] {
     report(value, "A filter only tests for equal values.", asCondition(value.text));
   else if (relativeDay)
     report(relativeDay, "A filter does not count days.", asCondition(`= ${relativeDay.text}`));
-  else return [{ kind: "test", field, operator: "in", operands: items.flatMap(operandsOf) }];
+  else return [{ kind: "test", field, operator: "in", operands: items.map(operandOf) }];
   return [];
 }
 
-/** A bare `today` is the date, as in a condition. It is the word too, for the pages that say `when: today`. */
-function operandsOf(item: Span): Operand[] {
-  const spellings = /^today$/i.test(item.text) ? [item, { ...item, text: "{{today}}" }] : [unquote(item)];
-  return spellings.map((spelling) => ({ kind: "text", value: parseTemplate(spelling) }));
+/** A bare `today` is the date, as in a condition. */
+function operandOf(item: Span): Operand {
+  const value = /^today$/i.test(item.text) ? { ...item, text: "{{today}}" } : unquote(item);
+  return { kind: "text", value: parseTemplate(value) };
 }

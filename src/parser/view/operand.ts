@@ -14,13 +14,14 @@ export type Operand =
 /** Decides whether `{{…}}` in a value is a placeholder, as in a page, or text. */
 export type TemplateReader = (value: Span) => Template;
 
-const DATES = "write `2026-03-01`, `today`, `today-7d`, `today+2w` or `today+{{days}}d`";
+const DATES =
+  "write `2026-03-01`, `today`, `today-7d`, `today+2w` or `today+{{days}}d`; a duration is `7 days`";
 
 /** Dates as people and other query languages write them. Ordered as text, they would match no date. */
 const FOREIGN_DATES = [
   /^(now|yesterday|tomorrow|(last|this|next) \w+|in \d+ \w+)$|\sago$/i,
   /^(now|today|date) *[(+-]|^\{\{ *today *\+/i,
-  /^[+-]?(\d+|\{\{[^{}]+\}\}) ?(d|w|(day|week|month|year)s?)$/i,
+  /^[+-]?(\d+|\{\{[^{}]+\}\}) ?[dw]$|^[+-](\d+|\{\{[^{}]+\}\}) ?(day|week|month|year)s?$/i,
   /^\d\d?[/-]\d\d?[/-]\d{4}$/,
 ];
 

@@ -1,11 +1,13 @@
 import { memoize } from "es-toolkit";
 import { amountOf } from "../../parser/amount.js";
 import { MILLISECONDS_IN_DAY } from "../../parser/dates.js";
+import { compareDates } from "../clock.js";
 import type { Context } from "../context.js";
-import { formatDate, formatValue } from "../format.js";
+import { millisecondsOf } from "../duration.js";
+import { formatDate, formatStart, formatValue } from "../format.js";
 import { readLink } from "../read-value.js";
 import { type DateValue, type LinkValue, MISSING, type Value } from "../value.js";
-import { millisecondsOf, readDuration } from "./durations.js";
+import { readDuration } from "./durations.js";
 import { asText, isAmount, isEmpty, roleOf } from "./values.js";
 
 /** Obsidian's `==`, which is as loose as JavaScript's. */
@@ -32,7 +34,7 @@ function equalsOneWay(a: Value, b: Value, context: Context): boolean {
       const other = b.type === "text" ? context.clock.read(b.value) : b;
       return (
         other?.type === "date" &&
-        (a.hasTime && other.hasTime ? a.clock === other.clock : dayNumber(a) === dayNumber(other))
+        (a.hasTime && other.hasTime ? compareDates(a, other) === 0 : dayNumber(a) === dayNumber(other))
       );
     }
     case "duration": {
@@ -135,9 +137,6 @@ export function ordering(values: readonly Value[], isDescending: boolean): (a: n
   };
 }
 
-/** Texts that agree this far tie, so that no comparison is long. */
-const SORTED_CHARACTERS = 200;
-
 function sortKey(value: Value): number | string | undefined {
   if (isEmpty(value)) return undefined;
   switch (value.type) {
@@ -149,7 +148,7 @@ function sortKey(value: Value): number | string | undefined {
     case "duration":
       return millisecondsOf(value);
     default:
-      return formatValue(value).slice(0, SORTED_CHARACTERS);
+      return formatStart(value);
   }
 }
 

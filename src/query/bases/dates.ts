@@ -1,8 +1,8 @@
 import { MILLISECONDS_IN_DAY } from "../../parser/dates.js";
 import type { Table } from "../builtin.js";
+import { nowIn } from "../clock.js";
 import type { Context } from "../context.js";
 import { costing, perCharacter } from "../cost.js";
-import { nowIn } from "../times.js";
 import type { DateValue } from "../value.js";
 import { define } from "./define.js";
 import { describeDuration, moment, timeBetween } from "./durations.js";

@@ -1,6 +1,7 @@
 import type momentLibrary from "moment";
 import { MILLISECONDS_IN_DAY } from "../../parser/dates.js";
 import type { Clock } from "../clock.js";
+import { MILLISECONDS_IN, millisecondsOf, UNITS } from "../duration.js";
 import type { DateValue, DurationUnit, DurationValue } from "../value.js";
 
 let library: typeof momentLibrary | undefined;
@@ -18,19 +19,6 @@ export function moment(): typeof momentLibrary {
   return library;
 }
 
-/** A year and a month are as long as they are on average. */
-export const MILLISECONDS_IN: Readonly<Record<DurationUnit, number>> = {
-  years: MILLISECONDS_IN_DAY * 365.2425,
-  months: (MILLISECONDS_IN_DAY * 365.2425) / 12,
-  weeks: MILLISECONDS_IN_DAY * 7,
-  days: MILLISECONDS_IN_DAY,
-  hours: 3_600_000,
-  minutes: 60_000,
-  seconds: 1_000,
-  milliseconds: 1,
-};
-
-export const UNITS = Object.keys(MILLISECONDS_IN) as readonly DurationUnit[];
 const SHORT_UNITS = ["y", "M", "w", "d", "h", "m", "s", "ms"];
 const ISO_DURATION =
   /^P(?=.)(?:(\d+)Y)?(?:(\d+)M)?(?:(\d+)W)?(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?(?:(\d+(?:\.\d+)?)S)?)?$/;
@@ -60,16 +48,6 @@ export function readDuration(typed: string): DurationValue | undefined {
   return read === text.length ? { type: "duration", units } : undefined;
 }
 
-/** Years and months are rounded to whole days, as Moment has it. */
-export function millisecondsOf({ units }: DurationValue): number {
-  const { years = 0, months = 0, ...fixed } = units;
-  const days = Math.round(((years * 12 + months) * MILLISECONDS_IN.months) / MILLISECONDS_IN_DAY);
-  return UNITS.reduce(
-    (sum, unit) => sum + ((fixed as typeof units)[unit] ?? 0) * MILLISECONDS_IN[unit],
-    days * MILLISECONDS_IN_DAY,
-  );
-}
-
 /** `duration.days` and the like: all of it, in one unit. */
 export function lengthIn(unit: DurationUnit, duration: DurationValue): number {
   if (unit !== "years" && unit !== "months") return millisecondsOf(duration) / MILLISECONDS_IN[unit];
@@ -82,14 +60,6 @@ export function lengthIn(unit: DurationUnit, duration: DurationValue): number {
 /** `a day`, `3 months`; with a direction, `in a day` or `3 months ago`. */
 export function describeDuration(duration: DurationValue, withDirection = false): string {
   return moment().duration(millisecondsOf(duration)).locale("en").humanize(withDirection);
-}
-
-/** A duration as a formula's result. Obsidian's words have no sign, so in a cell overdue would read as still to come. */
-export function described(duration: DurationValue): DurationValue {
-  return {
-    ...duration,
-    typed: `${millisecondsOf(duration) < 0 ? "minus " : ""}${describeDuration(duration)}`,
-  };
 }
 
 /** Months and days go by the calendar, and a month's last day stays within the month that it lands in. */

@@ -1,42 +1,13 @@
-import { posix } from "node:path";
-import type { Page } from "../../brain/page.js";
-import { baseName, folderOf, isWithin, typedPath } from "../../platform/paths.js";
+import { folderOf, isWithin, typedPath } from "../../platform/paths.js";
 import type { Table } from "../builtin.js";
-import { type Context, oncePerQuery } from "../context.js";
+import type { Context } from "../context.js";
 import { costing, sizeOfAll } from "../cost.js";
-import { createdAt, modifiedAt } from "../times.js";
-import { type Plain, toValue } from "../value.js";
+import { toValue } from "../value.js";
 import { isWithinTag } from "./compare.js";
 import { define } from "./define.js";
-import { backlinksOf, hasLink, linkValue, withDisplay } from "./links.js";
-import { frontMatterOf, propertyKey, propertyOf } from "./properties.js";
-import { fileValue, shortName, stringOf, textAs } from "./values.js";
-
-/** What a path alone tells. A row of a view may have a path and no page. */
-export const PATH_FIELDS: Readonly<Record<string, (path: string) => string>> = {
-  name: shortName,
-  basename: (path) => posix.parse(path).name,
-  fullname: baseName,
-  path: (path) => path,
-  folder: (path) => folderOf(path) || "/",
-  ext: (path) => posix.extname(path).slice(1),
-};
-
-type PageField = (page: Page, context: Context) => Plain;
-
-export const PAGE_FIELDS: Readonly<Record<string, PageField>> = {
-  size: ({ size }) => size,
-  ctime: createdAt,
-  mtime: modifiedAt,
-  tags: ({ tags }) => tags.map((tag) => textAs("tag", `#${tag}`)),
-  links: oncePerQuery((page, context) => page.links.map((link) => linkValue(link, page, context))),
-  embeds: oncePerQuery((page, context) =>
-    page.links.filter((link) => link.isEmbed).map((link) => linkValue(link, page, context)),
-  ),
-  backlinks: oncePerQuery(backlinksOf),
-  properties: (page, context) => frontMatterOf(page, propertyOf, context),
-  file: (page) => fileValue(page),
-};
+import { hasLink, withDisplay } from "./links.js";
+import { propertyKey } from "./properties.js";
+import { fileValue, stringOf } from "./values.js";
 
 /** Whether a path is in a folder, which may start at a content root. */
 export function folderTest(typed: string, { reader }: Context): (path: string) => boolean {

@@ -1,13 +1,13 @@
 import { escape as escapeHtml } from "es-toolkit";
 import { amountOf } from "../../parser/amount.js";
 import { builtin, type Table } from "../builtin.js";
-import { dateOfDay } from "../clock.js";
+import { dateOfDay, nowIn } from "../clock.js";
 import type { Context } from "../context.js";
 import { costing, perCharacter } from "../cost.js";
-import { nowIn } from "../times.js";
+import { millisecondsOf } from "../duration.js";
 import type { Plain, Value } from "../value.js";
 import { define } from "./define.js";
-import { described, millisecondsOf, readDuration } from "./durations.js";
+import { readDuration } from "./durations.js";
 import { linkFrom, withDisplay } from "./links.js";
 import { extreme } from "./lists.js";
 import { failure, fileValue, isEmpty, isTruthy, roleOf, stringOf, textAs, typeName } from "./values.js";
@@ -49,7 +49,7 @@ export const functions: Table = {
       if (value.type === "missing" || value.type === "duration") return value;
       const duration = readDuration(stringOf(value));
       if (!duration) throw failure(`Unable to parse ${typeName(value)} as a duration`, value);
-      return described(duration);
+      return duration;
     },
   ),
   number: define(

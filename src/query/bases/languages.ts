@@ -78,8 +78,7 @@ export const formulaLanguage: Language = languageWith({
   ofPage: (page, name, context) => fromView(storedField(page, name, context), name),
   ofHome: (page, name, context) => fromView(pageField(page, name, context), name),
   ofValue(value, name, { row, context }) {
-    if (value.type === "link" && isFile(value))
-      return value.page && pageField(value.page, `file.${name}`, context);
+    if (isFile(value)) return undefined;
     if (value.type === "link" && name === "file") return toValue(value.page && fileValue(value.page));
     const canFollow = value.type === "link" || value.type === "list" || value.type === "map";
     return canFollow ? (fromView(follow(value, name, row, context), name) ?? MISSING) : undefined;

@@ -1,12 +1,13 @@
 import type { Page } from "../../brain/page.js";
 import { type Context, oncePerQuery } from "../context.js";
+import { UNITS } from "../duration.js";
 import { formulaField } from "../fields.js";
+import { FILE_FIELD_NAMES, fileField } from "../file-fields.js";
 import type { Scope } from "../language.js";
 import { pageRow, type Row } from "../rows/row.js";
-import { type LinkValue, MISSING, type Plain, toValue, type Value } from "../value.js";
+import { MISSING, type Plain, toValue, type Value } from "../value.js";
 import { DATE_FIELDS } from "./dates.js";
-import { lengthIn, UNITS } from "./durations.js";
-import { PAGE_FIELDS, PATH_FIELDS } from "./files.js";
+import { lengthIn } from "./durations.js";
 import { frontMatterOf } from "./properties.js";
 import { asText, type BasesLink, failure, fileValue, isFile, roleOf, shortName, typeName } from "./values.js";
 
@@ -30,7 +31,7 @@ export const MEMBERS = {
   list: ["length"],
   date: Object.keys(DATE_FIELDS),
   duration: UNITS,
-  link: [...Object.keys(PATH_FIELDS), ...Object.keys(PAGE_FIELDS)],
+  link: FILE_FIELD_NAMES,
 } as const;
 
 export function nameValue(name: string, row: Row, context: Context, fields: Fields): Value {
@@ -91,16 +92,10 @@ export function memberValue(object: Value, key: Value, scope: Scope, fields: Fie
 }
 
 function builtInMember(object: Value, name: string, context: Context): Plain {
-  if (object.type === "link" && isFile(object)) return fileMember(object, name, context);
+  if (object.type === "link" && isFile(object)) return fileField(name, object.target, object.page, context);
   if (name === "length") return object.type === "list" ? object.items.length : asText(object)?.length;
   if (object.type === "date")
     return Object.hasOwn(DATE_FIELDS, name) ? DATE_FIELDS[name]?.(object, context) : undefined;
   const unit = UNITS.find((candidate) => candidate === name);
   return unit && object.type === "duration" ? lengthIn(unit, object) : undefined;
-}
-
-function fileMember({ page, target }: LinkValue, name: string, context: Context): Plain {
-  if (Object.hasOwn(PATH_FIELDS, name)) return PATH_FIELDS[name]?.(target);
-  if (!Object.hasOwn(PAGE_FIELDS, name)) return undefined;
-  return page ? PAGE_FIELDS[name]?.(page, context) : MISSING;
 }

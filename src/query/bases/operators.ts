@@ -1,19 +1,14 @@
+import { formatStart } from "../format.js";
 import { type Builtin, builtin, type Table } from "../builtin.js";
 import type { Context } from "../context.js";
 import { costing, joinWithinLimit, searching } from "../cost.js";
+import { millisecondsOf } from "../duration.js";
 import type { Caveat } from "../notes.js";
 import { type DurationValue, MISSING, type NumberValue, type Plain, toValue, type Value } from "../value.js";
 import { difference, equals } from "./compare.js";
-import {
-  addDuration,
-  described,
-  durationOf,
-  millisecondsOf,
-  readDuration,
-  timeBetween,
-} from "./durations.js";
+import { addDuration, durationOf, readDuration, timeBetween } from "./durations.js";
 import { mixedCurrencies, withCurrency } from "./numbers.js";
-import { exampleOf, failure, isEmpty, isTruthy, stringOf, typeName } from "./values.js";
+import { failure, isEmpty, isTruthy, stringOf, typeName } from "./values.js";
 
 /** Null on either side gives null. `compute` gives nothing for types that it does not know. */
 function binary(
@@ -49,9 +44,10 @@ function mismatchOf(a: Value, b: Value, context: Context): Caveat | undefined {
       clause: "A formula compares a duration with a number, which counts as milliseconds; `.days` gives days",
     };
   if (!Number.isNaN(difference(a, b, context))) return undefined;
+  const text = textAmong(a, b);
   return {
     clause: `A formula cannot compare ${typeName(a)} with ${typeName(b)}, and takes that for false`,
-    example: exampleOf(textAmong(a, b)),
+    example: text && formatStart(text),
   };
 }
 
@@ -66,7 +62,7 @@ function isDurationAndNumber(a: Value, b: Value): boolean {
 }
 
 function inRange(duration: DurationValue): DurationValue {
-  if (Math.abs(millisecondsOf(duration)) <= Number.MAX_SAFE_INTEGER) return described(duration);
+  if (Math.abs(millisecondsOf(duration)) <= Number.MAX_SAFE_INTEGER) return duration;
   throw failure("The duration is out of range");
 }
 
@@ -84,8 +80,7 @@ function sum(a: Value, b: Value, sign: 1 | -1, { clock }: Context): Plain {
   const other = b.type === "text" ? (readDuration(b.value) ?? clock.read(b.value)) : b;
   if (!other && b.type === "text" && /^[+-]?[\d.]+ ?[a-z]+([, ]+[\d.]+ ?[a-z]+)*$/i.test(b.value))
     throw failure("Unable to parse String as a duration", b);
-  if (other?.type === "date")
-    return a.type === "date" && sign < 0 ? described(timeBetween(other, a, clock)) : undefined;
+  if (other?.type === "date") return a.type === "date" && sign < 0 ? timeBetween(other, a, clock) : undefined;
   if (other?.type !== "duration") return undefined;
   if (a.type === "duration")
     return inRange(durationOf((unit) => (a.units[unit] ?? 0) + sign * (other.units[unit] ?? 0)));
@@ -149,7 +144,7 @@ export const operators: Table = {
   ),
   negate: builtin(["any"], "the opposite", (value) => {
     if (value.type === "number") return withCurrency(0 - value.value, value.currency);
-    if (value.type === "duration") return described(scaled(value, -1));
+    if (value.type === "duration") return scaled(value, -1);
     if (value.type === "missing") return value;
     throw failure(`Invalid operator on ${typeName(value)}`, value);
   }),

@@ -58,6 +58,8 @@ function scalarOf(typed: string, type: string | undefined, isQuoted: boolean, { 
   if (number !== undefined) return { type: "number", value: number, typed };
   // A view reads `2026-03-01 5 apples` as a day too.
   const isDate =
-    type === "date" || type === "datetime" || /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d[\d:.Z+-]*)?$/.test(typed);
+    type === "date" ||
+    type === "datetime" ||
+    /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d[\d:.]* ?(Z|[+-][\d:]+)?)?$/.test(typed);
   return (isDate && clock.read(typed)) || toValue(typed);
 }

@@ -4,7 +4,7 @@ import { parseFormula } from "../../parser/formula/parse.js";
 import { quote } from "../../platform/text.js";
 import type { Term } from "../context.js";
 import { valueFor } from "../evaluate.js";
-import { formatValue } from "../format.js";
+import { formatStart } from "../format.js";
 import type { Summary } from "../plan.js";
 import { MISSING, toValue, type ValueType } from "../value.js";
 import { basesLanguage } from "./languages.js";
@@ -52,7 +52,7 @@ export function summaryOf({ expression, types }: BaseSummary, term: Term, label:
           context.notes.add(
             `${quote(label)} leaves out what is not a ${types.join(" or a ")}`,
             rows[index],
-            formatValue(value),
+            formatStart(value),
           );
         return false;
       });

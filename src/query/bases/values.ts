@@ -1,10 +1,11 @@
 import type { Page } from "../../brain/page.js";
 import { numberOf } from "../../parser/amount.js";
 import { joinWithinLimit } from "../cost.js";
-import { formatDate, formatValue } from "../format.js";
+import { millisecondsOf } from "../duration.js";
+import { formatDate, formatStart, formatValue } from "../format.js";
 import { RowError } from "../notes.js";
 import { type LinkValue, MISSING, type NumberValue, type TextValue, type Value } from "../value.js";
-import { describeDuration, millisecondsOf } from "./durations.js";
+import { describeDuration } from "./durations.js";
 
 /** Obsidian has types that the engine has no use for. Each is a link or a text with a role. */
 export interface BasesLink extends LinkValue {
@@ -60,12 +61,7 @@ export function typeName(value: Value): string {
 
 /** `reason` is in Obsidian's words, where it has any. */
 export function failure(reason: string, culprit?: Value): RowError {
-  return new RowError(`it fails (${reason})`, exampleOf(culprit));
-}
-
-/** How a note shows the value that is at fault. A list or an object could be of any size. */
-export function exampleOf(value: Value | undefined): string | undefined {
-  return value && value.type !== "list" && value.type !== "map" ? formatValue(value) : undefined;
+  return new RowError(`it fails (${reason})`, culprit && formatStart(culprit));
 }
 
 export function isTruthy(value: Value): boolean {
@@ -96,10 +92,11 @@ export function isAmount(value: Value): value is NumberValue {
   );
 }
 
-/** What a value is where only text makes sense: a link is its destination, and an amount is as it was typed. */
+/** What a value is where only text makes sense: a link is its destination, and an amount, a duration or a list of numbers is as it was typed. */
 export function asText(value: Value): string | undefined {
   if (value.type === "text") return value.value;
   if (value.type === "link") return value.anchor ? `${value.target}#${value.anchor}` : value.target;
+  if (value.type === "duration" || value.type === "list") return value.typed;
   return isAmount(value) ? formatValue(value) : undefined;
 }
 
@@ -116,7 +113,7 @@ export function stringOf(value: Value): string {
     case "date":
       return formatDate(value);
     case "duration":
-      return describeDuration(value);
+      return value.typed ?? describeDuration(value);
     case "link": {
       const { display, typed, target } = value as BasesLink;
       return isFile(value) ? target : (typed ?? `[[${asText(value)}${display ? `|${display}` : ""}]]`);

@@ -1,6 +1,6 @@
 import { compareCodePoints } from "../../platform/text.js";
 import { type MapValue, MISSING, type Value, type ValueType } from "../value.js";
-import { millisecondsOf } from "./dates.js";
+import { compareDurations, millisecondsOf } from "./dates.js";
 import { pathOf } from "./links.js";
 import { isRecord } from "./records.js";
 
@@ -79,6 +79,7 @@ export function compare(a: Value, b: Value): number {
     if (a.type === "missing" || b.type === "missing") return a.type === "missing" ? -1 : 1;
     return typeName(a) < typeName(b) ? -1 : 1;
   }
+  if (a.type === "duration" && b.type === "duration") return compareDurations(a, b);
   const [left, right] = [keyOf(a), keyOf(b)];
   if (left === right) return 0;
   if (typeof left === "string" && typeof right === "string")

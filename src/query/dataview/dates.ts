@@ -1,12 +1,14 @@
+import { mapValues, sumBy } from "es-toolkit";
 import { DateTime, Duration } from "luxon";
 import { DATE, isWhole, NAMED_DAY } from "../../parser/dataview/literals.js";
 import { MILLISECONDS_IN_DAY } from "../../parser/dates.js";
+import { nowIn } from "../clock.js";
 import type { Context } from "../context.js";
+import { MILLISECONDS_IN as AVERAGE_MILLISECONDS_IN, carried, UNITS } from "../duration.js";
 import { RowError } from "../notes.js";
-import { nowIn } from "../times.js";
 import type { DateValue, DurationUnit, DurationValue } from "../value.js";
 
-// Dataview's dates and durations are Luxon's, with its tokens and its casual month of 30 days or 4 weeks.
+// Dataview's dates and durations are Luxon's, with its tokens and its month of 30 days.
 
 /** A call of Luxon takes as long as this many steps. */
 const LUXON_STEPS = 40;
@@ -83,60 +85,70 @@ export function formatted(date: DateValue, format: string, context: Context): st
   return toDateTime(date, context).toFormat(format);
 }
 
-const MILLISECONDS_IN: Readonly<Record<DurationUnit, number>> = {
+const MILLISECONDS_IN = {
+  ...AVERAGE_MILLISECONDS_IN,
   years: 365 * MILLISECONDS_IN_DAY,
   months: 30 * MILLISECONDS_IN_DAY,
-  weeks: 7 * MILLISECONDS_IN_DAY,
-  days: MILLISECONDS_IN_DAY,
-  hours: 3_600_000,
-  minutes: 60_000,
-  seconds: 1_000,
-  milliseconds: 1,
 };
 
-export function millisecondsOf({ units }: DurationValue): number {
-  return Object.entries(units).reduce(
-    (sum, [unit, count]) => sum + count * MILLISECONDS_IN[unit as DurationUnit],
-    0,
+export interface Span extends DurationValue {
+  /** Set if it comes from two dates, whose months have real lengths: how far apart they are, in milliseconds. */
+  readonly exact?: number | undefined;
+}
+
+export function millisecondsOf({ units, exact }: Span): number {
+  return (
+    exact ?? sumBy(Object.entries(units), ([unit, count]) => count * MILLISECONDS_IN[unit as DurationUnit])
   );
 }
 
-export function toDuration({ units }: DurationValue, { budget }: Context): Duration {
-  budget.spend(LUXON_STEPS, CAUSE);
-  return Duration.fromObject(units, { locale: "en-US" });
+/** Beside `dur(1 month)`, the time between two dates counts by its months, and beside anything else by its days. */
+export function compareDurations(a: Span, b: Span): number {
+  const isInMonths = [a, b].some(({ units, exact }) => exact === undefined && (units.months || units.years));
+  const [left, right] = [a, b].map((span) =>
+    millisecondsOf(isInMonths ? { ...span, exact: undefined } : span),
+  );
+  return Math.sign((left as number) - (right as number));
 }
 
-/** Carries each unit over into the next larger one. */
-export function normalized(duration: Duration): DurationValue {
-  const units = Object.entries(duration.shiftToAll().normalize().toObject());
-  return { type: "duration", units: Object.fromEntries(units.filter(([, count]) => count !== 0)) };
+export function formattedDuration(duration: Span, format: string): string {
+  // Luxon would take 4 weeks for a month.
+  const units = /[yM]/.test(format.replace(/'[^']*'/g, ""))
+    ? carried(duration, "days").units
+    : { milliseconds: millisecondsOf(duration) };
+  return Duration.fromObject(units, { locale: "en-US" }).toFormat(format);
 }
 
-export function scaled(
-  duration: DurationValue,
-  scale: (count: number) => number,
-  context: Context,
-): DurationValue {
+/** Carries each unit over into the next larger one, but not weeks into months as Dataview does: 28 days are not 30. */
+export function normalized(duration: Span): Span {
+  return { ...carried(duration, "weeks"), exact: duration.exact };
+}
+
+export function scaled(duration: Span, scale: (count: number) => number): Span {
   if (!(Math.abs(scale(millisecondsOf(duration))) < Number.MAX_SAFE_INTEGER))
     throw new RowError("a duration is too long");
-  return normalized(toDuration(duration, context).mapUnits(scale));
+  const { units, exact } = duration;
+  return normalized({
+    type: "duration",
+    units: mapValues(units, (count = 0) => scale(count)),
+    exact: exact && scale(exact),
+  });
 }
 
-export function moved(date: DateValue, by: Duration, context: Context): DateValue {
-  return fromDateTime(toDateTime(date, context).plus(by));
+export function added(a: Span, b: Span): Span {
+  const units = Object.fromEntries(UNITS.map((unit) => [unit, (a.units[unit] ?? 0) + (b.units[unit] ?? 0)]));
+  const exact = (a.exact ?? b.exact) === undefined ? undefined : millisecondsOf(a) + millisecondsOf(b);
+  return normalized({ type: "duration", units, exact });
 }
 
-interface Difference extends DurationValue {
-  /** How far apart the two dates are on the clock, in milliseconds. */
-  readonly exact?: number;
+export function moved(date: DateValue, { units }: DurationValue, sign: 1 | -1, context: Context): DateValue {
+  return fromDateTime(toDateTime(date, context).plus(mapValues(units, (count = 0) => sign * count)));
 }
 
-export function timeBetween(from: DateValue, to: DateValue, context: Context): Difference {
-  const units = Object.keys(MILLISECONDS_IN).filter((unit) => unit !== "weeks") as DurationUnit[];
-  return {
-    ...normalized(toDateTime(to, context).diff(toDateTime(from, context), units)),
-    exact: to.clock - from.clock,
-  };
+export function timeBetween(from: DateValue, to: DateValue, context: Context): Span {
+  const names = UNITS.filter((unit) => unit !== "weeks");
+  const units = toDateTime(to, context).diff(toDateTime(from, context), names).toObject();
+  return normalized({ type: "duration", units: units as Span["units"], exact: to.clock - from.clock });
 }
 
 const DATE_PARTS = new Set(["year", "month", "day", "weekday", "hour", "minute", "second", "millisecond"]);
@@ -150,14 +162,11 @@ export function partOfDate({ clock }: DateValue, name: string): number | undefin
 }
 
 /** All of a duration, in one unit. */
-export function partOfDuration(duration: Difference, name: string, context: Context): number | undefined {
+export function partOfDuration(duration: Span, name: string): number | undefined {
   const unit = name.replace(/s?$/, "s") as DurationUnit;
-  if (!Object.hasOwn(MILLISECONDS_IN, unit)) return undefined;
-  const length = toDuration(duration, context).as(unit);
-  const error = Math.abs(length * MILLISECONDS_IN[unit] - (duration.exact ?? Number.NaN));
-  if (unit !== "years" && unit !== "months" && error >= MILLISECONDS_IN_DAY)
-    context.notes.add(
-      `As in Dataview, the ${unit} between two dates go by rounded months, and some here are a day or more off.`,
-    );
-  return length;
+  if (!UNITS.includes(unit)) return undefined;
+  if (unit !== "years" && unit !== "months") return millisecondsOf(duration) / MILLISECONDS_IN[unit];
+  const { years = 0, months = 0, ...fixed } = duration.units;
+  const rest = millisecondsOf({ type: "duration", units: fixed }) / MILLISECONDS_IN[unit];
+  return (years * 12 + months) / (unit === "years" ? 12 : 1) + rest;
 }

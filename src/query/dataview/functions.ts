@@ -4,7 +4,7 @@ import type { Table } from "../builtin.js";
 import { costing, perCharacter } from "../cost.js";
 import { identityOf, isTruthy } from "./compare.js";
 import { constructors } from "./constructors.js";
-import { formatted, startOfDay, toDuration } from "./dates.js";
+import { formatted, formattedDuration, startOfDay } from "./dates.js";
 import { define, defineForEach, overLists } from "./define.js";
 import { listFunctions } from "./lists.js";
 import { numberFunctions } from "./numbers.js";
@@ -62,8 +62,6 @@ export const functions: Table = {
     // Luxon copies the tokens that it has read so far for each new one.
     ([, format]) =>
       format?.type === "text" ? format.value.length * (FORMAT_STEPS + format.value.length / 20) : 0,
-    defineForEach(["duration", "text"], "as text in a Luxon format", (duration, format, { context }) =>
-      toDuration(duration, context).toFormat(format),
-    ),
+    defineForEach(["duration", "text"], "as text in a Luxon format", formattedDuration),
   ),
 };

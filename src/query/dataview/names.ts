@@ -95,7 +95,7 @@ function namedMember(object: Value, name: string, context: Context): Value {
     case "date":
       return toValue(partOfDate(object, name));
     case "duration":
-      return toValue(partOfDuration(object, name, context));
+      return toValue(partOfDuration(object, name));
     default:
       return MISSING;
   }

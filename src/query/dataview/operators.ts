@@ -3,7 +3,7 @@ import type { Context } from "../context.js";
 import { checkLength } from "../cost.js";
 import { type Entries, MISSING, mapOf, type Plain, toValue, type Value } from "../value.js";
 import { compare, isTruthy } from "./compare.js";
-import { moved, normalized, scaled, timeBetween, toDuration } from "./dates.js";
+import { added, moved, scaled, timeBetween } from "./dates.js";
 import { define, invoke, mismatch } from "./define.js";
 import { toText } from "./to-text.js";
 
@@ -17,9 +17,9 @@ function pairsOf(entries: Entries): [string, Value][] {
 const add: Arithmetic = (a, b, context) => {
   if (a.type === "number" && b.type === "number") return a.value + b.value;
   if (a.type === "text" || b.type === "text") return toText(a, context) + toText(b, context);
-  if (a.type === "date" && b.type === "duration") return moved(a, toDuration(b, context), context);
+  if (a.type === "date" && b.type === "duration") return moved(a, b, 1, context);
   if (a.type === "duration" && b.type === "date") return add(b, a, context);
-  if (a.type === "duration" && b.type === "duration") return normalized(toDuration(a, context).plus(b.units));
+  if (a.type === "duration" && b.type === "duration") return added(a, b);
   if (a.type === "list" && b.type === "list") return { type: "list", items: [...a.items, ...b.items] };
   if (a.type === "map" && b.type === "map") return mapOf([...pairsOf(a.entries), ...pairsOf(b.entries)]);
   return isUnknownDate(a, b) ? null : undefined;
@@ -28,9 +28,12 @@ const add: Arithmetic = (a, b, context) => {
 const subtract: Arithmetic = (a, b, context) => {
   if (a.type === "number" && b.type === "number") return a.value - b.value;
   if (a.type === "date" && b.type === "date") return timeBetween(b, a, context);
-  if (a.type === "date" && b.type === "duration") return moved(a, toDuration(b, context).negate(), context);
+  if (a.type === "date" && b.type === "duration") return moved(a, b, -1, context);
   if (a.type === "duration" && b.type === "duration")
-    return normalized(toDuration(a, context).minus(b.units));
+    return added(
+      a,
+      scaled(b, (count) => -count),
+    );
   return isUnknownDate(a, b) ? null : undefined;
 };
 
@@ -41,16 +44,16 @@ function isUnknownDate(a: Value, b: Value): boolean {
 const multiply: Arithmetic = (a, b, context) => {
   if (b.type !== "number") return a.type === "number" ? multiply(b, a, context) : undefined;
   if (a.type === "number") return a.value * b.value;
-  if (a.type === "duration") return scaled(a, (count) => count * b.value, context);
+  if (a.type === "duration") return scaled(a, (count) => count * b.value);
   if (a.type !== "text") return undefined;
   const times = b.value > 0 && a.value !== "" ? Math.floor(b.value) : 0;
   checkLength("text", a.value.length * times);
   return a.value.repeat(times);
 };
 
-const divide: Arithmetic = (a, b, context) => {
+const divide: Arithmetic = (a, b) => {
   if (b.type !== "number") return undefined;
-  if (a.type === "duration") return scaled(a, (count) => count / b.value, context);
+  if (a.type === "duration") return scaled(a, (count) => count / b.value);
   return a.type === "number" ? a.value / b.value : undefined;
 };
 

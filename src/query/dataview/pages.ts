@@ -1,13 +1,12 @@
-import { posix } from "node:path";
 import { partition } from "es-toolkit";
 import type { Page } from "../../brain/page.js";
 import { type Item, isTask } from "../../parser/items.js";
 import { declaredTags } from "../../parser/page.js";
 import { folderOf, stemOf } from "../../platform/paths.js";
 import { type Context, oncePerQuery } from "../context.js";
+import { fileField } from "../file-fields.js";
 import { withParents } from "../tags.js";
-import { createdAt, modifiedAt } from "../times.js";
-import type { DateValue, Value } from "../value.js";
+import { type DateValue, MISSING, type Value } from "../value.js";
 import { readDate, startOfDay } from "./dates.js";
 import { itemNodesOf, itemRecord } from "./items.js";
 import { type DataviewLink, linksIn, linkToPage, pagesLinkingTo } from "./links.js";
@@ -34,17 +33,25 @@ function dayOfField(value: Value | undefined, context: Context): DateValue | und
   return first?.type === "date" ? first : undefined;
 }
 
+function common(name: string): (holder: FieldHolder) => Value {
+  return ({ page, context }) => fileField(name, page.path, page, context) ?? MISSING;
+}
+
+/** Dataview has other names than formulas have, and other meanings for `name`, `folder` and `tags`. */
 export const FILE_FIELDS: FieldTable<FieldHolder> = {
   name: ({ page }) => stemOf(page.path),
   folder: ({ page }) => folderOf(page.path),
-  path: ({ page }) => page.path,
-  ext: ({ page }) => posix.extname(page.path).slice(1),
+  path: common("path"),
+  ext: common("ext"),
   link: ({ page }) => linkToPage(page),
-  size: ({ page }) => page.size,
-  ctime: ({ page, context }) => createdAt(page, context),
-  cday: ({ page, context }) => startOfDay(createdAt(page, context)),
-  mtime: ({ page, context }) => modifiedAt(page, context),
-  mday: ({ page, context }) => startOfDay(modifiedAt(page, context)),
+  size: common("size"),
+  ctime: common("ctime"),
+  cday: common("created"),
+  mtime: common("mtime"),
+  mday: (holder) => {
+    const time = common("mtime")(holder);
+    return time.type === "date" ? startOfDay(time) : time;
+  },
   tags: ({ page }) => [...new Set(tagsOf(page).flatMap(withParents))],
   etags: ({ page }) => tagsOf(page),
   inlinks: ({ page, context }) => pagesLinkingTo(page, context).map((from) => linkToPage(from)),

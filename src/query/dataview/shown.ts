@@ -4,7 +4,7 @@ import { formatDate } from "../format.js";
 import type { Scope } from "../language.js";
 import { readLink } from "../read-value.js";
 import type { LinkValue, TextValue, Value } from "../value.js";
-import { normalized, toDuration } from "./dates.js";
+import { normalized } from "./dates.js";
 import type { DataviewLink } from "./links.js";
 import { asPart, DATAVIEW_NOTATION, type Notation, toText } from "./to-text.js";
 
@@ -26,7 +26,7 @@ export function shown(value: Value, { row, context }: Scope): Value {
     return withLinkedPages(write(part, context, IN_A_RESULT), row.path || context.home, context);
   };
   if (value.type === "missing") return value;
-  if (value.type === "duration") return normalized(toDuration(value, context));
+  if (value.type === "duration") return normalized(value);
   if (value.type !== "list") return written(value, toText);
   const write = value.items.length > 1 || value.items[0]?.type === "list" ? asPart : toText;
   return { type: "list", items: value.items.map((item) => written(item, write)) };

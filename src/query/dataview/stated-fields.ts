@@ -10,10 +10,10 @@ import {
 } from "../../parser/dataview/literals.js";
 import { looksTyped } from "../../parser/front-matter/reading.js";
 import type { InlineField } from "../../parser/inline-fields.js";
-import { type FieldValue, isFields, type Quoted } from "../../parser/yaml-fields.js";
+import { type FieldValue, isFields, type Quoted, quotedAt } from "../../parser/yaml-fields.js";
 import type { Context } from "../context.js";
 import { MISSING, mapOf, toValue, type Value } from "../value.js";
-import { namedDate, normalized, readDate, toDuration } from "./dates.js";
+import { namedDate, normalized, readDate } from "./dates.js";
 import { typedLink, withWholePath } from "./links.js";
 import type { Layer } from "./records.js";
 
@@ -44,7 +44,7 @@ function inlineValue(typed: string, { path }: Page, context: Context): Value {
   const values = (literalsIn(typed) ?? []).map((literal) => {
     context.budget.spend(5);
     const value = literalValue(literal, path, context);
-    if (value?.type === "duration") return normalized(toDuration(value, context));
+    if (value?.type === "duration") return normalized(value);
     return value?.type === "link" ? withWholePath(value) : value;
   });
   if (values.length === 0 || values.includes(undefined)) return toValue(typed);
@@ -66,10 +66,6 @@ function yamlValue(
     ([key, part]) => [key, yamlValue(part, quotedAt(quoted, key), readText)] as const,
   );
   return isFields(stored) ? mapOf(parts) : toValue(parts.map(([, part]) => part));
-}
-
-function quotedAt(quoted: Quoted | true | undefined, key: string): Quoted | true | undefined {
-  return typeof quoted === "object" && Object.hasOwn(quoted, key) ? quoted[key] : undefined;
 }
 
 /** With no dates, durations or links. */

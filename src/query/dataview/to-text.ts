@@ -2,7 +2,7 @@ import type { Context } from "../context.js";
 import { joinWithinLimit } from "../cost.js";
 import { formatValue } from "../format.js";
 import { type DateValue, type LinkValue, MISSING, type Value } from "../value.js";
-import { formatted, normalized, toDuration } from "./dates.js";
+import { formatted, normalized } from "./dates.js";
 import { pathOf } from "./links.js";
 import { isRecord } from "./records.js";
 
@@ -34,7 +34,7 @@ export function toText(value: Value, context: Context, notation = DATAVIEW_NOTAT
     case "date":
       return notation.date(value, context);
     case "duration":
-      return formatValue(normalized(toDuration(value, context)));
+      return formatValue(normalized(value));
     case "link":
       return notation.link(value);
     case "list":

@@ -33,7 +33,11 @@ function rowsUnder({ under = "/" }: Extent, context: Context): readonly Row[] {
     ? all
     : all.filter(({ path }) => folders.some((folder) => isWithin(folder, path)));
   if (found.length === 0) notes.addAdvice(nothingUnder(reader, under.replace(/^\//, "")));
-  noteUnreadable(found, context);
+  noteUnreadable(
+    found,
+    context,
+    folders.map((folder) => folder && `${folder}/`),
+  );
   const own = reader.page(home);
   return own ? pageRows(found).filter(({ page }) => page !== own) : pageRows(found);
 }
@@ -46,12 +50,17 @@ export function pagesUnder(extent: Extent, context: Context): Page[] {
 export async function pagesIn(extent: Extent, context: Context): Promise<readonly Page[]> {
   if (!extent.of) return pagesUnder(extent, context);
   const found = [await findPage(context.reader, extent.of)];
-  noteUnreadable(found, context);
+  noteUnreadable(found, context, []);
   return found;
 }
 
-export function noteUnreadable(found: readonly Page[], { notes }: Context): void {
-  const note = unreadableNote(found);
+/** `starts` are the starts of the paths that were asked for. */
+export function noteUnreadable(
+  found: readonly Page[],
+  { reader, notes }: Context,
+  starts: readonly string[] = [""],
+): void {
+  const note = unreadableNote(found, reader.leftOut().unreadableFolders(starts));
   if (note) notes.add(note);
 }
 

@@ -1,7 +1,12 @@
+import { numberOf } from "../../parser/amount.js";
 import { stemOf, withoutExtension } from "../../platform/paths.js";
+import { quote } from "../../platform/text.js";
+import { compareDates } from "../clock.js";
+import { millisecondsOf } from "../duration.js";
 import { formatValue, withoutNoise } from "../format.js";
+import type { Advice } from "../notes.js";
 import { nameOfLink } from "../read-value.js";
-import type { DateValue, LinkValue, NumberValue, Value } from "../value.js";
+import { type DateValue, type LinkValue, leavesOf, type NumberValue, type Value } from "../value.js";
 import { ordered } from "./order.js";
 
 /** A single value's text as it was typed, in lower case. */
@@ -13,7 +18,9 @@ export function foldedText(value: Value): string {
 export function isSame(actual: Value, wanted: Value): boolean {
   if (actual.type === "link" && wanted.type === "link") return isSameLink(actual, wanted);
   if (actual.type === "number" && wanted.type === "number") return isSameNumber(actual, wanted);
-  if (isTimestamp(actual) && isTimestamp(wanted)) return actual.clock === wanted.clock;
+  if (isTimestamp(actual) && isTimestamp(wanted)) return compareDates(actual, wanted) === 0;
+  if (actual.type === "duration" && wanted.type === "duration")
+    return millisecondsOf(actual) === millisecondsOf(wanted);
   if (wanted.type === "date" && !wanted.hasTime) {
     const [a, b] = [ordered(actual), ordered(wanted)];
     if (a.kind === "date" && b.kind === "date") return a.day === b.day;
@@ -21,6 +28,13 @@ export function isSame(actual: Value, wanted: Value): boolean {
   if (actual.type === "link") return namesOf(actual).includes(foldedText(wanted));
   if (wanted.type === "link") return namesOf(wanted).includes(foldedText(actual));
   return foldedText(actual) === foldedText(wanted);
+}
+
+/** The item of a field that a condition asks for. A list of numbers that was typed as one text also equals that text. */
+export function matchIn(field: Value, wanted: Value): Value | undefined {
+  if (field.type === "list" && field.typed !== undefined && foldedText(field) === foldedText(wanted))
+    return field;
+  return leavesOf(field).find((item) => isSame(item, wanted));
 }
 
 function isTimestamp(value: Value): value is DateValue {
@@ -36,15 +50,24 @@ function isSameLink(a: LinkValue, b: LinkValue): boolean {
   return namesOf(b).some((name) => names.includes(name));
 }
 
-/** Bare digits may be a version or a code, so `1.10` is not `1.1`. An amount or a computed number is its value. */
-function isBare({ typed }: NumberValue): boolean {
-  return typed !== undefined && /^[+-]?\d*\.?\d*(e[+-]?\d+)?$/i.test(typed.trim());
+/** A double holds 15 digits, so a longer number, which is mostly an id, goes by its text. */
+function magnitudeOf({ value, typed = "" }: NumberValue): number | string {
+  if (typed === "") return withoutNoise(value);
+  return /^\d{16,}$/.test(typed) ? typed : value;
 }
 
 function isSameNumber(a: NumberValue, b: NumberValue): boolean {
-  if (isBare(a) && isBare(b)) return foldedText(a) === foldedText(b);
   const isSameCurrency = !a.currency || !b.currency || a.currency === b.currency;
-  return isSameCurrency && withoutNoise(a.value) === withoutNoise(b.value);
+  return isSameCurrency && magnitudeOf(a) === magnitudeOf(b);
+}
+
+/** Bare digits may be a version or a code, for which `1.10` is not `1.1`. */
+export function equalByValueOnly(a: Value, b: Value): Advice | undefined {
+  if (a.type !== "number" || b.type !== "number" || a.typed === b.typed || !isSameNumber(a, b))
+    return undefined;
+  const [left, right] = [a.typed?.trim() ?? "", b.typed?.trim() ?? ""];
+  if (numberOf(left) === undefined || numberOf(right) === undefined) return undefined;
+  return { message: `${quote(left)} is taken for ${quote(right)}, which it equals as a number.` };
 }
 
 /** All that a text may call a link: what was typed in it, and its page's names. */
@@ -73,8 +96,8 @@ export function identities(values: readonly Value[]): string[] {
     if (value.type === "missing") return "";
     if (value.type === "link" && value.page) return `page ${value.page.path}`;
     if (isTimestamp(value)) return `time ${value.clock}`;
-    if (value.type === "number" && !isBare(value))
-      return `text ${withoutNoise(value.value)}${value.currency ?? ""}`;
+    if (value.type === "duration") return `duration ${millisecondsOf(value)}`;
+    if (value.type === "number") return `text ${magnitudeOf(value)}${value.currency ?? ""}`;
     const name = value.type === "link" ? nameOfLink(value).toLowerCase() : foldedText(value);
     const path = pathsByName.get(name);
     return path === undefined ? `text ${name}` : `page ${path}`;

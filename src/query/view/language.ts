@@ -14,6 +14,7 @@ import { linkToRow } from "../rows/row.js";
 import { withParents } from "../tags.js";
 import { leavesOf, MISSING } from "../value.js";
 import { identities } from "./equality.js";
+import { checkGrouping } from "./grouping.js";
 import { misreadValues } from "./misread-values.js";
 import { operators } from "./operators.js";
 import { checkOrder, ordering } from "./order.js";
@@ -21,10 +22,9 @@ import { checkOrder, ordering } from "./order.js";
 /** The meaning of fields and conditions in views, `list_pages` and `search_pages`. */
 export const viewLanguage: Language = {
   literal(type, text, context) {
-    const { reader, home, clock } = context;
+    const { reader, home } = context;
     if (type === "date") return dateOfDay(resolveDay(text, reader.today) ?? reader.today);
-    // A copy, since what a condition has matched is remembered by its value.
-    return readLink(text, home, context) ?? { ...readScalar(text, clock) };
+    return readLink(text, home, context) ?? readScalar(text, context);
   },
   name: (name, { row, context }) => fieldOf(row, name, context) ?? MISSING,
   member: () => MISSING,
@@ -64,6 +64,7 @@ export const viewLanguage: Language = {
   isTruthy: (value) => value.type === "boolean" && value.value,
   ordering,
   checkOrder,
+  checkGrouping,
   checkValues: misreadValues,
   identities,
   fieldsIn: (expression) =>

@@ -1,49 +1,79 @@
+import { uniq } from "es-toolkit";
 import { nodesOf } from "../../parser/expression.js";
-import { quote } from "../../platform/text.js";
+import { didYouMean } from "../../platform/suggest.js";
+import { quote, quoteAll } from "../../platform/text.js";
 import { describeType } from "../builtin.js";
 import type { Context, Term } from "../context.js";
-import { formatValue } from "../format.js";
+import { tryTerm } from "../evaluate.js";
+import { formatStart } from "../format.js";
 import { type Advice, RowError } from "../notes.js";
-import { readScalar } from "../read-value.js";
+import { nameOfLink } from "../read-value.js";
 import type { Row } from "../rows/row.js";
-import { hasField, valueOrFailure } from "../unknown-fields.js";
+import { hasField } from "../unknown-fields.js";
 import { leavesOf, type Value } from "../value.js";
-import { isSame } from "./equality.js";
+import { matchIn } from "./equality.js";
 
-/** A first look at this many rows settles most conditions. */
+/** A hint looks for a field's name in this many rows. */
 const SAMPLE = 100;
+/** A field with no more values than this has them all named. */
+const FEW_VALUES = 8;
 
-/** Any text is a value, so `arr = cost` matches nothing. One that no row has, and that looks meant otherwise, is noted. */
-export function misreadValues({ expression }: Term, rows: readonly Row[], context: Context): Advice[] {
-  return nodesOf(expression).flatMap((node) => {
-    if (node.kind !== "operator" || !["=", "!=", "in"].includes(node.operator)) return [];
-    const [field, ...values] = node.operands;
-    const texts = values.flatMap((value) =>
-      value.kind === "literal" && value.type === "text" ? value.text : [],
+/** A mistyped value matches no row, or under `!=` every row. So each text or link that no row has is noted. */
+export function misreadValues(term: Term, rows: readonly Row[], context: Context): Advice[] {
+  return nodesOf(term.expression).flatMap((node) => {
+    if (node.kind !== "operator" || !["=", "!=", "in", "contains"].includes(node.operator)) return [];
+    const [field, ...literals] = node.operands;
+    const [name] = field ? term.language.fieldsIn(field) : [];
+    if (!field || !name) return [];
+    const lacking = new Set(
+      literals
+        .flatMap((literal) =>
+          literal.kind === "literal" ? term.language.literal(literal.type, literal.text, context) : [],
+        )
+        .filter(({ type }) => type === "text" || type === "link"),
     );
-    return field?.kind === "name" ? misread(field.name, texts, rows, context) : [];
+    const seen = new Set<Value>();
+    const sample: Row[] = [];
+    for (const row of rows) {
+      if (lacking.size === 0) return [];
+      const value = tryTerm({ ...term, expression: field }, row, context);
+      if (value instanceof RowError || value.type === "missing") continue;
+      // In a text, `contains` looks for a part, which need not be a value.
+      if (node.operator === "contains" && value.type !== "list") return [];
+      if (sample.length < SAMPLE) sample.push(row);
+      if (seen.has(value)) continue;
+      seen.add(value);
+      context.budget.spend(lacking.size);
+      for (const wanted of lacking) if (matchIn(value, wanted)) lacking.delete(wanted);
+    }
+    const items = [...seen].flatMap(leavesOf);
+    if (items.length === 0) return [];
+    return [...lacking].map((wanted) =>
+      adviceOn(name.text, wanted, items, (text) => hasField(sample, text, context)),
+    );
   });
 }
 
-function misread(field: string, texts: readonly string[], rows: readonly Row[], context: Context): Advice[] {
-  const wanted = texts
-    .map((text) => readScalar(text, context.clock))
-    .filter((value) => value.type === "text");
-  const itemsIn = (row: Row): readonly Value[] => {
-    context.budget.spend(1);
-    const value = valueOrFailure(row, field, context);
-    return !value || value instanceof RowError ? [] : leavesOf(value);
+function adviceOn(
+  field: string,
+  wanted: Value,
+  items: readonly Value[],
+  isField: (name: string) => boolean,
+): Advice {
+  const text = nameOf(wanted);
+  const hint = wanted.type === "text" && hintFor(text, items, isField);
+  if (hint) return { message: `${quote(text)} is read as text, which ${quote(field)} never is here.`, hint };
+  const names = uniq(items.map(nameOf));
+  return {
+    message: `No row here has ${quote(text)} in ${quote(field)}.`,
+    hint:
+      didYouMean(text, names) ??
+      (names.length <= FEW_VALUES ? `it has ${quoteAll(names.sort())}` : undefined),
   };
-  const sample: Row[] = [];
-  for (const row of wanted.length > 0 ? rows : [])
-    if (itemsIn(row).length > 0 && sample.push(row) === SAMPLE) break;
-  const items = sample.flatMap(itemsIn);
-  return wanted.flatMap((value) => {
-    const isIt = (item: Value): boolean => isSame(item, value);
-    const hint = !items.some(isIt) && hintFor(value.value, items, (name) => hasField(sample, name, context));
-    if (!hint || rows.some((row) => itemsIn(row).some(isIt))) return [];
-    return { message: `${quote(value.value)} is read as text, which ${quote(field)} never is here.`, hint };
-  });
+}
+
+function nameOf(value: Value): string {
+  return value.type === "link" ? nameOfLink(value) : formatStart(value);
 }
 
 function hintFor(
@@ -58,6 +88,7 @@ function hintFor(
   if (second && isField(second))
     return `the test of ${quote(second)} needs an operator, such as \`= true\`, \`in [a, b]\` or \`exists\``;
   const isTyped =
-    ["number", "date", "boolean"].includes(first.type) && items.every(({ type }) => type === first.type);
-  return isTyped ? `it is ${describeType(first.type)}, such as ${quote(formatValue(first))}` : undefined;
+    ["number", "date", "duration", "boolean"].includes(first.type) &&
+    items.every(({ type }) => type === first.type);
+  return isTyped ? `it is ${describeType(first.type)}, such as ${quote(formatStart(first))}` : undefined;
 }

@@ -1,13 +1,16 @@
-import { quote, quoteAll } from "../../platform/text.js";
+import { RequestError } from "../../platform/errors.js";
+import { compareCodePoints, quote, quoteAll } from "../../platform/text.js";
 import { type Builtin, builtin, describeType, type Table } from "../builtin.js";
 import { type Context, oncePerQuery } from "../context.js";
-import { costing, searching } from "../cost.js";
-import { formatValue } from "../format.js";
-import { RowError } from "../notes.js";
+import { searching } from "../cost.js";
+import { currenciesOf } from "../currencies.js";
+import { withBareMinutes } from "../duration.js";
+import { formatStart } from "../format.js";
+import { type Caveat, RowError } from "../notes.js";
 import { nameOfLink } from "../read-value.js";
-import { leavesOf, type Value } from "../value.js";
-import { foldedText, isSame } from "./equality.js";
-import { compareOrdered, mixedCurrencies, ordered } from "./order.js";
+import { leavesOf, MISSING, type Value } from "../value.js";
+import { equalByValueOnly, foldedText, isSame, matchIn } from "./equality.js";
+import { compareOrdered, mixedCurrencies, type Ordered, ordered } from "./order.js";
 
 // A field may hold a list, and then any one item will do. A missing field fails every comparison but `!=`.
 
@@ -17,25 +20,18 @@ export const operators: Table = {
   not: builtin(["boolean"], "The opposite", (holds) => !holds),
   exists: builtin(["any"], "Whether it has a value", (field) => leavesOf(field).length > 0),
   missing: builtin(["any"], "Whether it has none", (field) => leavesOf(field).length === 0),
-  "=": costing(
-    searching,
-    builtin(["any", "any"], "Equal", (field, wanted, { context }) => holds(field, wanted, context)),
+  "=": matching(builtin(["any", "any"], "Equal", has)),
+  "!=": matching(builtin(["any", "any"], "Not equal", (field, wanted) => !has(field, wanted))),
+  in: matching(
+    builtin(["any", "...any"], "Equal to any", (field, choices) =>
+      choices.some((wanted) => has(field, wanted)),
+    ),
   ),
-  "!=": builtin(["any", "any"], "Not equal", (field, wanted, { context }) => !holds(field, wanted, context)),
-  in: builtin(["any", "...any"], "Equal to any", (field, choices, { context }) =>
-    choices.some((wanted) => holds(field, wanted, context)),
-  ),
-  contains: costing(
-    searching,
-    builtin(["any", "any"], "Has as a part or an item", (field, wanted, { context }) => {
-      if (field.type === "list" || field.type === "map" || field.type === "missing")
-        return holds(field, wanted, context);
-      if (field.type === "link" && wanted.type === "link") return isSame(field, wanted);
-      const text = foldedText(field);
-      const part = wanted.type === "link" ? nameOfLink(wanted).toLowerCase() : foldedText(wanted);
-      return text.includes(part) || (field.type === "link" && isSame(field, wanted));
-    }),
-  ),
+  contains: {
+    ...builtin(["any", "any"], "Has as a part or an item", contains),
+    cost: searching,
+    caveat: (args, _, context) => looseMatch(args, context),
+  },
   "<": comparison("Below", (order) => order < 0),
   "<=": comparison("At most", (order) => order <= 0),
   ">": comparison("Above", (order) => order > 0),
@@ -58,52 +54,94 @@ function isAny(parts: readonly (() => Value)[], wanted: boolean): boolean {
   return false;
 }
 
+function has(field: Value, wanted: Value): boolean {
+  return matchIn(field, wanted) !== undefined;
+}
+
+/** Only a text has parts: 1559 does not contain 155. */
+function contains(field: Value, wanted: Value): boolean {
+  if (has(field, wanted)) return true;
+  if (field.type === "list" || field.type === "map" || field.type === "missing") return false;
+  if (field.type === wanted.type && ["link", "number", "duration"].includes(field.type)) return false;
+  return foldedText(field).includes(
+    wanted.type === "link" ? nameOfLink(wanted).toLowerCase() : foldedText(wanted),
+  );
+}
+
+function matching(operator: Builtin): Builtin {
+  return {
+    ...operator,
+    cost: searching,
+    caveat: (args, _, context) => looseMatch(args, context) ?? missedPart(args),
+  };
+}
+
+/** The pages that each value of a condition has matched links to. */
 const matchedPaths = oncePerQuery((_: Value) => new Set<string>());
 
-function holds(field: Value, wanted: Value, context: Context): boolean {
-  const items = leavesOf(field);
-  const match = items.find((item) => isSame(item, wanted));
-  if (match?.type === "link" && match.page) {
+/** A number that is equal by its value alone, or a name that fits two pages. */
+function looseMatch([field = MISSING, ...choices]: readonly Value[], context: Context): Caveat | undefined {
+  for (const wanted of field.type === "text" ? [] : choices) {
+    const match = matchIn(field, wanted);
+    if (match?.type === "number") return equalByValueOnly(match, wanted);
+    if (match?.type !== "link" || !match.page) continue;
     const [first = ""] = matchedPaths(wanted, context).add(match.page.path);
-    if (first !== match.page.path) {
-      const paths = quoteAll([first, match.page.path]);
-      context.notes.add(
-        `${quote(formatValue(wanted))} matches links to both of ${paths}. Give a path to choose one.`,
-      );
-    }
+    if (first === match.page.path) continue;
+    const paths = quoteAll([first, match.page.path]);
+    return {
+      message: `${quote(formatStart(wanted))} matches links to both of ${paths}. Give a path to choose one.`,
+    };
   }
-  return match !== undefined;
+  return undefined;
+}
+
+function missedPart([field, ...choices]: readonly Value[]): Caveat | undefined {
+  if (field?.type !== "text" || !field.value.includes(",")) return undefined;
+  const parts = new Set(
+    foldedText(field)
+      .split(",")
+      .map((part) => part.trim()),
+  );
+  const wanted = choices.find((choice) => parts.has(foldedText(choice)));
+  return (
+    wanted && {
+      message: `Some rows have ${quote(formatStart(wanted))} among others in a text with commas, which is one value.`,
+      hint: "use `contains`",
+    }
+  );
 }
 
 function comparison(about: string, accepts: (order: number) => boolean): Builtin {
-  return builtin(["any", "any"], about, (field, wanted, { context }) => {
-    const bound = ordered(wanted);
+  const operator = builtin(["any", "any"], about, (field, wanted) => {
     let misfit: Value | undefined;
     for (const item of leavesOf(field)) {
-      const actual = ordered(item);
-      if (actual.kind !== bound.kind) {
-        misfit ??= item;
-        continue;
-      }
-      if (
-        actual.kind === "number" &&
-        bound.kind === "number" &&
-        actual.currency &&
-        bound.currency &&
-        actual.currency !== bound.currency
-      )
-        context.notes.add(mixedCurrencies("A condition", [actual.currency, bound.currency]));
-      const isThatDay =
-        actual.kind === "date" &&
-        bound.kind === "date" &&
-        bound.time === undefined &&
-        actual.day === bound.day;
-      // A formula's 0.1 + 0.2 is not above 0.3.
-      const isThatNumber = item.type === "number" && item.typed === undefined && isSame(item, wanted);
-      if (accepts(isThatDay || isThatNumber ? 0 : compareOrdered(actual, bound))) return true;
+      const order = compare(item, wanted);
+      if (order === undefined) misfit ??= item;
+      else if (accepts(order)) return true;
     }
     if (!misfit) return false;
-    const message = `a value cannot be compared with ${quote(formatValue(wanted))}, which is ${describeType(bound.kind)}`;
-    throw new RowError(message, formatValue(misfit));
+    const bound = quote(formatStart(wanted));
+    if (misfit.type === "date" && wanted.type === "duration")
+      throw new RequestError(`${bound} is not a date. Write one such as \`today-7d\` or \`today+2w\`.`);
+    const message = `a value cannot be compared with ${bound}, which is ${describeType(ordered(wanted).kind)}`;
+    throw new RowError(message, formatStart(misfit));
   });
+  return { ...operator, cost: searching, caveat: acrossCurrencies };
+}
+
+/** Nothing if they are of two kinds. */
+function compare(item: Value, wanted: Value): number | undefined {
+  const [actual, bound] = withBareMinutes([item, wanted]).map(ordered) as [Ordered, Ordered];
+  if (actual.kind !== bound.kind) return undefined;
+  if (actual.kind === "date" && bound.kind === "date" && !bound.date.hasTime)
+    return compareCodePoints(actual.day, bound.day);
+  // A formula's 0.1 + 0.2 is not above 0.3.
+  if (item.type === "number" && item.typed === undefined && isSame(item, wanted)) return 0;
+  return compareOrdered(actual, bound);
+}
+
+function acrossCurrencies([field = MISSING, bound]: readonly Value[]): Caveat | undefined {
+  if (bound?.type !== "number" || !bound.currency) return undefined;
+  const currencies = currenciesOf([bound, ...leavesOf(field).filter((item) => item.type === "number")]);
+  return currencies.length > 1 ? { message: mixedCurrencies("A condition", currencies) } : undefined;
 }

@@ -1,20 +1,22 @@
-import { sumBy } from "es-toolkit";
+import { countBy, maxBy } from "es-toolkit";
 import { amountOf } from "../../parser/amount.js";
 import { type Day, dayOf } from "../../parser/dates.js";
 import { compareCodePoints, quote, quoteAll } from "../../platform/text.js";
-import { millisecondsOf } from "../bases/durations.js";
+import { clockOf, compareDates, dateOfDay } from "../clock.js";
 import type { Context, Term } from "../context.js";
-import { formatDate, formatValue } from "../format.js";
+import { currenciesOf } from "../currencies.js";
+import { millisecondsOf, withBareMinutes } from "../duration.js";
+import { formatDate, formatStart, formatValue } from "../format.js";
 import { nameOfLink } from "../read-value.js";
 import type { Row } from "../rows/row.js";
-import { leavesOf, type Value } from "../value.js";
+import { type DateValue, leavesOf, type Value } from "../value.js";
 
 /** A single value as views order it. */
 export type Ordered =
   | { readonly kind: "number"; readonly number: number; readonly currency?: string | undefined }
   | { readonly kind: "duration"; readonly number: number }
-  /** `time` is absent for a whole day. */
-  | { readonly kind: "date"; readonly day: Day; readonly time: number | undefined }
+  /** A timestamp is on the `day` that it was typed with, whatever its offset. */
+  | { readonly kind: "date"; readonly day: Day; readonly date: DateValue }
   /** `path` tells apart two pages of one name. */
   | { readonly kind: "text"; readonly text: string; readonly path?: string | undefined };
 
@@ -29,10 +31,9 @@ export function ordered(value: Value): Ordered {
     case "duration":
       return { kind: "duration", number: millisecondsOf(value) };
     case "date": {
-      // A timestamp is on the day that it was typed with, whatever its offset.
       const { typed = formatDate(value) } = value;
       const day = /^\d{4}-\d\d-\d\d/.test(typed) ? typed.slice(0, 10) : (dayOf(typed) ?? typed);
-      return { kind: "date", day, time: value.hasTime ? value.clock : undefined };
+      return { kind: "date", day, date: value };
     }
     case "link":
       return orderedText(nameOfLink(value), value.page?.path);
@@ -47,20 +48,23 @@ function orderedText(text: string, path?: string): Ordered {
   const amount = amountOf(isPercentage ? text.slice(0, -1).trimEnd() : text);
   if (amount) return { kind: "number", number: amount.value, currency: isPercentage ? "%" : amount.currency };
   const day = dayOf(text);
-  return day ? { kind: "date", day, time: Date.parse(text) || undefined } : { kind: "text", text, path };
+  if (!day) return { kind: "text", text, path };
+  return { kind: "date", day, date: clockOf(undefined).read(text) ?? dateOfDay(day) };
 }
 
+/** Texts that agree this far tie, so that no comparison is long. */
+const COLLATED = 1_000;
 let collator: Intl.Collator | undefined;
 
 /** Numbers come before dates, and those before text. */
 export function compareOrdered(a: Ordered, b: Ordered): number {
   if (a.kind !== b.kind) return RANKS[a.kind] - RANKS[b.kind];
   if ("number" in a && "number" in b) return a.number - b.number;
-  if (a.kind === "date" && b.kind === "date")
-    return compareCodePoints(a.day, b.day) || (a.time ?? Date.parse(a.day)) - (b.time ?? Date.parse(b.day));
+  if (a.kind === "date" && b.kind === "date") return compareDates(a.date, b.date);
   if (a.kind !== "text" || b.kind !== "text") return 0;
   collator ??= new Intl.Collator("en", { numeric: true, sensitivity: "accent" });
-  const order = a.text === b.text ? 0 : collator.compare(a.text, b.text);
+  const order =
+    a.text === b.text ? 0 : collator.compare(a.text.slice(0, COLLATED), b.text.slice(0, COLLATED));
   return order || (a.path && b.path ? compareCodePoints(a.path, b.path) : 0);
 }
 
@@ -72,7 +76,7 @@ function sortKeyOf(value: Value | undefined): Ordered | null {
 /** A list goes by its first item, and missing values are last in both directions. */
 export function ordering(values: readonly Value[], isDescending: boolean): (a: number, b: number) => number {
   const keysByPath = new Map<string, Ordered>();
-  const keys = values.map((value) => {
+  const keys = withBareMinutes(values).map((value) => {
     const key = sortKeyOf(value);
     if (key?.kind !== "text" || !key.path) return key;
     // Links to one page stay together, by whichever of its names they were typed.
@@ -109,22 +113,25 @@ export function checkOrder(
   context: Context,
 ): void {
   const { notes } = context;
-  const countOf = (type: Value["type"]): number => sumBy(values, (value) => Number(value.type === type));
-  const kind = countOf("number") >= countOf("date") ? "number" : "date";
-  if (countOf(kind) === 0 || countOf(kind) < countOf("text")) {
+  const items = withBareMinutes(values);
+  const counts: Partial<Record<Value["type"], number>> = countBy(
+    items,
+    (value) => (value.type === "list" ? value.items[0]?.type : value.type) ?? "missing",
+  );
+  const kind = maxBy(["number", "duration", "date"] as const, (type) => counts[type] ?? 0);
+  if ((counts[kind] ?? 0) < (counts.text ?? 1)) {
     // Rows are sorted by title unless told otherwise, and a title is no figure.
     if (label !== "title")
-      for (const [index, value] of values.entries()) noteUnread(label, value, rows[index], context);
+      for (const [index, value] of items.entries()) noteUnread(label, value, rows[index], context);
     return;
   }
-  const currencies = new Set<string>();
-  for (const [index, value] of values.entries()) {
-    const key = value.type === "date" && kind === "date" ? null : sortKeyOf(value);
-    if (key?.kind === "number" && key.currency) currencies.add(key.currency);
+  for (const [index, value] of items.entries()) {
+    const key = value.type === kind ? null : sortKeyOf(value);
     if (key && key.kind !== kind)
-      notes.add(`${quote(label)} sorts apart where it is not a ${kind}`, rows[index], formatValue(value));
+      notes.add(`${quote(label)} sorts apart where it is not a ${kind}`, rows[index], formatStart(value));
   }
-  if (currencies.size > 1) notes.add(mixedCurrencies(`The sort by ${quote(label)}`, currencies));
+  const currencies = currenciesOf(items.flatMap(leavesOf).filter((item) => item.type === "number"));
+  if (currencies.length > 1) notes.add(mixedCurrencies(`The sort by ${quote(label)}`, currencies));
 }
 
 export function mixedCurrencies(subject: string, currencies: Iterable<string>): string {

@@ -1,16 +1,19 @@
-import { maxBy, median } from "es-toolkit";
-import { MILLISECONDS_IN_DAY } from "../../parser/dates.js";
+import { countBy, maxBy, median, sum } from "es-toolkit";
 import { quote } from "../../platform/text.js";
 import type { Context } from "../context.js";
-import { formatValue, withoutNoise } from "../format.js";
+import { forEachCurrency } from "../currencies.js";
+import { isInHours, MILLISECONDS_IN, millisecondsOf, withBareMinutes } from "../duration.js";
+import { formatStart, withoutNoise } from "../format.js";
 import type { Row } from "../rows/row.js";
-import { leavesOf, MISSING, toValue, type Value } from "../value.js";
+import { type DurationValue, leavesOf, MISSING, toValue, type Value } from "../value.js";
 import { identities } from "./equality.js";
-import { compareOrdered, mixedCurrencies, noteUnread, type Ordered, ordered } from "./order.js";
+import { checkGrouping } from "./grouping.js";
+import { compareOrdered, noteUnread, type Ordered, ordered } from "./order.js";
 
 interface Column {
   /** Such as `sum(arr)`. */
   readonly label: string;
+  readonly field: string;
   readonly values: readonly Value[];
   readonly rows: readonly Row[];
   readonly context: Context;
@@ -39,85 +42,106 @@ export const SUMMARIES: ReadonlyMap<string, SummaryFunction> = new Map([
     "unique",
     {
       about: "How many different values there are",
-      reduce: ({ values }) => toValue(new Set(identities(values.flatMap(leavesOf))).size),
+      reduce({ field, values, context }) {
+        checkGrouping(field, values, context);
+        return toValue(new Set(identities(values.flatMap(leavesOf))).size);
+      },
     },
   ],
 ]);
 
 type Kind = Ordered["kind"];
 
-/** Nothing is kept for a value, since a column may have a hundred thousand. */
-function forEachItem({ values, rows }: Column, visit: (value: Value, row: Row | undefined) => void): void {
-  values.forEach((field, index) => {
-    for (const value of leavesOf(field)) visit(value, rows[index]);
+interface Item {
+  readonly value: Value;
+  readonly key: Ordered;
+  readonly currency: string | undefined;
+}
+
+/** The items of the commonest of these kinds, or else of `otherwise`. What is left out is noted. */
+function itemsOf({ label, values, rows, context }: Column, kinds: readonly Kind[], otherwise: Kind): Item[] {
+  const all: (Item & { readonly row: Row | undefined })[] = [];
+  withBareMinutes(values).forEach((field, index) => {
+    for (const value of leavesOf(field)) {
+      const key = ordered(value);
+      all.push({ value, key, currency: key.kind === "number" ? key.currency : undefined, row: rows[index] });
+    }
   });
-}
-
-function commonestKind(column: Column, kinds: readonly Kind[]): Kind | undefined {
-  const counts = { number: 0, duration: 0, date: 0, text: 0 };
-  forEachItem(column, (value) => counts[ordered(value).kind]++);
-  return maxBy(
-    kinds.filter((kind) => counts[kind] > 0),
-    (kind) => counts[kind],
-  );
-}
-
-/** Visits the items of one kind, and gives their currency if they share one. What is left out or mixed is noted. */
-function forEachOfKind(
-  kind: Kind,
-  column: Column,
-  visit: (key: Ordered, value: Value) => void,
-): string | undefined {
-  const { label, context } = column;
-  const currencies = new Set<string>();
-  forEachItem(column, (value, row) => {
-    const key = ordered(value);
-    if (key.kind === "number" && key.currency) currencies.add(key.currency);
+  const counts = countBy(all, ({ key }) => key.kind);
+  const kind =
+    maxBy(
+      kinds.filter((kind) => counts[kind]),
+      (kind) => counts[kind],
+    ) ?? otherwise;
+  return all.filter(({ value, key, row }) => {
     if (kind === "text") noteUnread(label, value, row, context);
-    if (key.kind === kind) visit(key, value);
-    else context.notes.add(`${quote(label)} leaves out what is not a ${kind}`, row, formatValue(value));
+    if (key.kind !== kind)
+      context.notes.add(`${quote(label)} leaves out what is not a ${kind}`, row, formatStart(value));
+    return key.kind === kind;
   });
-  if (currencies.size > 1) context.notes.add(mixedCurrencies(quote(label), currencies));
-  return currencies.size === 1 ? [...currencies][0] : undefined;
 }
 
-function ofNumbers(about: string, reduce: (numbers: number[]) => number): SummaryFunction {
+type Reducer = (numbers: number[]) => number;
+
+function ofNumbers(about: string, reduce: Reducer): SummaryFunction {
   return {
     about,
-    reduce(column) {
-      const kind = commonestKind(column, ["number", "duration"]) ?? "number";
-      const numbers: number[] = [];
-      const currency = forEachOfKind(kind, column, (key) => numbers.push("number" in key ? key.number : 0));
-      if (numbers.length === 0) return MISSING;
-      const value = reduce(numbers);
-      return kind === "number"
-        ? { type: "number", value, currency }
-        : { type: "duration", units: { days: value / MILLISECONDS_IN_DAY } };
-    },
+    reduce: (column) =>
+      forEachCurrency(itemsOf(column, ["number", "duration"], "number"), (items, currency) => {
+        if (items.length === 0) return MISSING;
+        if (items[0]?.value.type === "duration")
+          return ofDurations(
+            items.map(({ value }) => value as DurationValue),
+            reduce,
+          );
+        const numbers = items.map(({ key }) => ("number" in key ? key.number : 0));
+        const value = reduce(numbers);
+        // An average price has cents, or as many decimals as the prices have.
+        const isPrice = currency !== undefined && currency !== "%";
+        return { type: "number", value: isPrice ? roundedLike(numbers, value, 2) : value, currency };
+      }),
+  };
+}
+
+/** Months add up to months, and hours to hours. Anything else is counted in days. */
+function ofDurations(durations: readonly DurationValue[], reduce: Reducer): DurationValue {
+  const isInMonths = ({ units }: DurationValue): boolean =>
+    Object.keys(units).every((unit) => unit === "years" || unit === "months");
+  if (durations.every(isInMonths))
+    return {
+      type: "duration",
+      units: { months: reduce(durations.map(({ units }) => (units.years ?? 0) * 12 + (units.months ?? 0))) },
+    };
+  const unit = durations.every(isInHours) ? "hours" : "days";
+  return {
+    type: "duration",
+    units: { [unit]: reduce(durations.map(millisecondsOf)) / MILLISECONDS_IN[unit] },
   };
 }
 
 /** A sum has no more decimals than its terms, so any further ones are the noise of binary fractions. */
 function exactSum(numbers: readonly number[]): number {
-  let [total, decimals] = [0, 0];
+  return roundedLike(numbers, sum(numbers));
+}
+
+function roundedLike(numbers: readonly number[], result: number, leastDecimals = 0): number {
+  let decimals = leastDecimals;
   for (const number of numbers) {
-    total += number;
     if (Number.isInteger(number)) continue;
     const [digits = "", exponent] = withoutNoise(number).toExponential().split("e");
     decimals = Math.max(decimals, digits.replace(/^-?\d\.?/, "").length - Number(exponent));
   }
-  return Number(total.toFixed(Math.min(decimals, 100)));
+  return Number(result.toFixed(Math.min(decimals, 100)));
 }
 
 function extreme(about: string, direction: number): SummaryFunction {
   return {
     about,
-    reduce(column) {
-      let best: { key: Ordered; value: Value } | undefined;
-      forEachOfKind(commonestKind(column, ["number", "date", "duration"]) ?? "text", column, (key, value) => {
-        if (!best || direction * compareOrdered(key, best.key) > 0) best = { key, value };
-      });
-      return best?.value ?? MISSING;
-    },
+    reduce: (column) =>
+      forEachCurrency(itemsOf(column, ["number", "date", "duration"], "text"), (items) => {
+        let [best] = items;
+        for (const item of items) if (best && direction * compareOrdered(item.key, best.key) > 0) best = item;
+        return best?.value ?? MISSING;
+      }),
   };
 }

@@ -8,13 +8,14 @@ import { wordsOf } from "../../query/dataview/links.js";
 import { fieldOfRow } from "../../query/dataview/names.js";
 import { FILE_FIELDS, pageRecord } from "../../query/dataview/pages.js";
 import type { Row } from "../../query/rows/row.js";
+import { type FieldLookup, noteIfUnknown } from "../../query/unknown-fields.js";
 
 /** A hint looks at the fields of this many rows. */
 const SAMPLE = 500;
 
 const ALWAYS = ["this", "row"];
 
-/** A mistyped field is null and gives an answer that looks true, so each one that no row has is noted. */
+/** Which names are fields of the pages depends on the commands before them. */
 export function noteUnknownFields(query: DataviewQuery, rows: readonly Row[], context: Context): void {
   const wanted = new Set<string>();
   let [given, isGrouped] = [ALWAYS, false];
@@ -36,7 +37,7 @@ export function noteUnknownFields(query: DataviewQuery, rows: readonly Row[], co
     if (command.kind === "group") [given, isGrouped] = [[...ALWAYS, "key", "rows", command.field.name], true];
   }
   query.fields.forEach(check);
-  if (rows.length > 0) for (const name of wanted) checkField(name, rows, context);
+  for (const name of wanted) noteIfUnknown(name, rows, DATAVIEW_FIELDS, context);
 }
 
 /** A heading that is compared as it stands on its page matches nothing, if it has punctuation. */
@@ -56,20 +57,16 @@ function checkHeading(node: Expression, { notes }: Context): void {
   }
 }
 
-function checkField(name: string, rows: readonly Row[], context: Context): void {
-  if (rows.some((row) => fieldOfRow(row, name, context))) return;
-  context.budget.spend(rows.length + SAMPLE * 20);
-  const sample = rows.slice(0, SAMPLE);
-  const pages = new Set(sample.flatMap(({ page }) => page ?? []));
-  const known = [
-    ...sample.flatMap((row) => [...(row.fields?.(context).keys() ?? [])]),
-    ...[...pages].flatMap((page) => [...pageRecord(page, context).entries.keys()]),
-  ];
-  const hint = Object.hasOwn(FILE_FIELDS, name)
-    ? { suggestion: `file.${name}` }
-    : didYouMean(name, new Set(known));
-  context.notes.addAdvice({
-    message: `No ${rows[0]?.item ? "task" : "page"} here has the field ${quote(name)}.`,
-    hint,
-  });
-}
+const DATAVIEW_FIELDS: FieldLookup = {
+  has: (rows, name, context) => rows.some((row) => fieldOfRow(row, name, context)),
+  nearest(rows, name, context) {
+    if (Object.hasOwn(FILE_FIELDS, name)) return { suggestion: `file.${name}` };
+    const sample = rows.slice(0, SAMPLE);
+    const pages = new Set(sample.flatMap(({ page }) => page ?? []));
+    const entries = [
+      ...sample.map((row) => row.fields?.(context)),
+      ...[...pages].map((page) => pageRecord(page, context).entries),
+    ];
+    return didYouMean(name, new Set(entries.flatMap((some) => [...(some?.keys() ?? [])])));
+  },
+};

@@ -129,7 +129,8 @@ function lowerSummary(summary: SummarySyntax, values: Values): Summary[] {
     {
       label,
       term,
-      reduce: (column, rows, context) => known.reduce({ label, values: column, rows, context }),
+      reduce: (column, rows, context) =>
+        known.reduce({ label, field: term.label, values: column, rows, context }),
     },
   ];
 }

@@ -172,7 +172,7 @@ test.each([
     'TABLE rating + 1 FROM "books"',
     "as `+` does not work on no value and a number, in 1 row: `books/old/Iliad.md`.",
   ],
-  ["LIST WHERE ratng > 1", "No page here has the field `ratng`. Hint: did you mean `rating`?"],
+  ["LIST WHERE ratng > 1", "No page has the field `ratng`. Hint: did you mean `rating`?"],
   ["LIST rows.ratng GROUP BY 1", "`rows.ratng` has no value here. Hint: did you mean `rating`?"],
   ["LIST file.nme", "`file.nme` has no value here. Hint: did you mean `name`?"],
   ["LIST rating GROUP BY author", "After `GROUP BY`, `rating` is null. Hint: write `rows.rating`"],
@@ -192,7 +192,6 @@ test.each([
   ['TASK WHERE meta(section).subpath = "Work: today!"', "Hint: write `Work today`"],
   ["LIST FROM #bok", "No page has the tag `#bok`. Hint: did you mean `#book`?"],
   ['LIST FROM "boks"', "No page is under `boks`. Hint: did you mean `books/`?"],
-  ["LIST (date(2024-03-30) - date(2024-03-01)).days", "some here are a day or more off"],
 ])("%s says what it could not do", async (query, note) => {
   expect(await ask(query)).toContain(note);
 });
