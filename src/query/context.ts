@@ -2,7 +2,6 @@ import type { LinkGraph } from "../brain/links/link-graph.js";
 import type { Page } from "../brain/page.js";
 import type { Reader } from "../brain/reader.js";
 import type { History } from "../history/history.js";
-import type { Past } from "../history/past.js";
 import type { Expression } from "../parser/expression.js";
 import type { Budget } from "../platform/budget.js";
 import { type Clock, clockOf } from "./clock.js";
@@ -36,7 +35,6 @@ export interface Context {
   readonly pages: readonly Page[];
   readonly links: LinkGraph;
   readonly history: History;
-  readonly past: Past;
   readonly clock: Clock;
   /** The path of the file that holds the query, which is what `this` means. Empty if there is none. */
   readonly home: string;
@@ -57,13 +55,12 @@ export async function contextFor(
   home: string,
   inputs: ReadonlyMap<string, Value> = new Map(),
 ): Promise<Context> {
-  const [pages, links, past] = await Promise.all([reader.pages(), reader.links(), reader.past()]);
+  const [pages, links, history] = await Promise.all([reader.pages(), reader.links(), reader.history()]);
   return {
     reader,
     pages,
     links,
-    history: past.history,
-    past,
+    history,
     clock: clockOf(reader.layout.settings.timeZone),
     home,
     inputs,

@@ -107,7 +107,7 @@ function ofPage(page: Page, name: string, context: Context, row?: Row): Value | 
 function ofFile(name: string, path: string, page: Page | undefined, context: Context): Value | undefined {
   if (!name.startsWith("file.")) return undefined;
   if (name === "file.folder") return toValue(folderOf(path) || null);
-  if (name === "file.backlinks") return toValue(page && context.links.inboundCount(page));
+  if (name === "file.backlinks") return toValue(page && context.links.backlinksOf(page).length);
   return fileField(name.slice("file.".length), path, page, context);
 }
 

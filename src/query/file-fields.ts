@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { Page } from "../brain/page.js";
+import type { Change } from "../history/change.js";
 import type { FileField } from "../parser/view/field.js";
 import { textAt } from "../parser/yaml-fields.js";
 import { baseName, folderOf } from "../platform/paths.js";
@@ -33,10 +34,16 @@ const READERS: Readonly<Record<FileField, FieldReader>> = {
   size: ofPage(({ size }) => size),
   ctime: ofPage(createdAt),
   mtime: ofPage(modifiedAt),
-  created: ofPage((page, context) => dateOfDay(formatDate({ ...createdAt(page, context), hasTime: false }))),
-  modified: ofPage((page, { history }) => dateOfDay(history.lastChange(page).day)),
-  author: ofPage((page, { history }) => {
-    const { authors } = history.lastChange(page);
+  created: ofPage((page, context) => {
+    const time = createdAt(page, context);
+    return time && dateOfDay(formatDate({ ...time, hasTime: false }));
+  }),
+  modified: ofPage((page, context) => {
+    const { day, isCutOff } = lastChangeOf(page, context);
+    return isCutOff ? undefined : dateOfDay(day);
+  }),
+  author: ofPage((page, context) => {
+    const { authors } = lastChangeOf(page, context);
     return authors.length === 1 ? authors[0] : authors;
   }),
   tags: ofPage(({ tags }) => tags.map((tag) => textAs("tag", `#${tag}`))),
@@ -62,19 +69,29 @@ export function fileField(
   return Object.hasOwn(READERS, name) ? toValue(READERS[name as FileField](path, page, context)) : undefined;
 }
 
+/** Notes why its date or its authors are not known, if so. */
+export function lastChangeOf(page: Page, { history, notes }: Context): Change {
+  const change = history.lastChange(page);
+  if (change.caveat) notes.add(change.caveat);
+  return change;
+}
+
 /** In a clone every file is as old as the clone, so a commit says more. */
-function modifiedAt(page: Page, { history, clock }: Context): DateValue {
-  return clock.dateAt(
-    Math.floor(history.checkoutOf(page.path) ? history.lastChange(page).time : page.modifiedAt),
-  );
+function modifiedAt(page: Page, context: Context): DateValue | undefined {
+  const { time, isCutOff } = lastChangeOf(page, context);
+  if (isCutOff) return undefined;
+  return context.clock.dateAt(Math.floor(context.history.obstacle === "no-git" ? page.modifiedAt : time));
 }
 
 /** The first commit, unless the file is older. With no commit, the `created` field, or else the file's own time. */
-function createdAt(page: Page, { past, clock, notes }: Context): DateValue {
-  const committed = past.firstCommitAt(page);
-  const stated = committed === undefined && clock.read(textAt(page.fields, "created") ?? "");
+function createdAt(page: Page, { history, clock, notes }: Context): DateValue | undefined {
+  const first = history.firstChange(page);
+  const stated = (!first || first.isCutOff) && clock.read(textAt(page.fields, "created") ?? "");
   if (stated) return stated;
-  if (committed === undefined && page.modifiedAt < page.createdAt)
+  const { caveat } = first ?? history.lastChange(page);
+  if (caveat) notes.add(caveat);
+  if (first?.isCutOff) return undefined;
+  if (!first && page.modifiedAt < page.createdAt)
     notes.add("A file that was copied or cloned has lost its time of creation, so its last change is used.");
-  return clock.dateAt(Math.floor(Math.min(page.createdAt, committed ?? page.modifiedAt)));
+  return clock.dateAt(Math.floor(Math.min(page.createdAt, first?.time ?? page.modifiedAt)));
 }

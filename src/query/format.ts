@@ -30,7 +30,8 @@ export function formatValue(value: Value): string {
 
 /** The start of a value, for a note's example or a sort key. A whole text may have a million links to unwrap. */
 export function formatStart(value: Value): string {
-  const start = (item: Value): string => formatValue(item.type === "text" ? toValue(item.value.slice(0, 200)) : item);
+  const start = (item: Value): string =>
+    formatValue(item.type === "text" ? toValue(item.value.slice(0, 200)) : item);
   return leavesOf(value).slice(0, 20).map(start).join(", ");
 }
 

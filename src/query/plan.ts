@@ -33,6 +33,8 @@ export type Step =
       readonly words: string;
       readonly also?: readonly string[];
       readonly best: number;
+      /** Leaves out the pages that have only some of the words. */
+      readonly needsEveryWord?: boolean;
     }
   /** Stable, so ties keep their order. */
   | { readonly kind: "sort"; readonly keys: readonly SortKey[] }

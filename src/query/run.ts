@@ -1,10 +1,10 @@
-import { sizeOfAll } from "./cost.js";
 import { range, uniq } from "es-toolkit";
 import type { Page } from "../brain/page.js";
 import { depthOf } from "../parser/expression.js";
 import { quoteAll } from "../platform/text.js";
 import type { Matches } from "../search/matches.js";
 import { type Context, type Term, withoutNotes } from "./context.js";
+import { sizeOfAll } from "./cost.js";
 import { valueFor } from "./evaluate.js";
 import { filtered } from "./filter.js";
 import { formatValue } from "./format.js";
@@ -25,8 +25,9 @@ export interface Selection {
   /** One for each summary, over all rows. */
   readonly figures?: readonly Value[];
   readonly matches?: Matches;
-  /** Of the pages that a search found, how many have every word. */
+  /** Of the pages that a search found, how many have every word, and how many only some. */
   readonly complete?: number;
+  readonly partial?: number;
 }
 
 export async function runPlan(plan: Plan, context: Context): Promise<Selection> {
@@ -151,16 +152,26 @@ export async function valuesOf(term: Term, rows: readonly Row[], context: Contex
 
 async function search(
   rows: readonly Row[],
-  { words, also, best }: Extract<Step, { kind: "search" }>,
+  { words, also, best, needsEveryWord }: Extract<Step, { kind: "search" }>,
   context: Context,
 ): Promise<Selection> {
   const matches = await context.reader.search(words, also);
   const wanted = new Set(rows.map(({ page }) => page));
-  const { pages, total } = matches.best(best, (page) => wanted.has(page));
+  for (const note of matches.notes) context.notes.add(note);
+  const { pages, total, complete } = matches.best(
+    best,
+    (page) => wanted.has(page) && (!needsEveryWord || matches.hasEveryWord(page)),
+  );
   const rowsByPage = new Map<Page | undefined, Row[]>(pages.map((page) => [page, []]));
   for (const row of rows) rowsByPage.get(row.page)?.push(row);
   const found = [...rowsByPage.values()].flat();
-  return { rows: found, total: pages.length < total ? total : found.length, matches };
+  return {
+    rows: found,
+    total: pages.length < total ? total : found.length,
+    matches,
+    complete,
+    partial: total - complete,
+  };
 }
 
 async function sorted(rows: readonly Row[], keys: readonly SortKey[], context: Context): Promise<Row[]> {

@@ -1,9 +1,10 @@
-import { checkLength, sizeOfAll } from "../query/cost.js";
 import { countBy } from "es-toolkit";
 import type { Reader } from "../brain/reader.js";
 import { LIMITS } from "../platform/limits.js";
 import { withoutExtension } from "../platform/paths.js";
+import { plural } from "../platform/text.js";
 import { type Context, contextFor, type Term } from "../query/context.js";
+import { checkLength, sizeOfAll } from "../query/cost.js";
 import { valueFor } from "../query/evaluate.js";
 import { formatValue } from "../query/format.js";
 import type { Plan } from "../query/plan.js";
@@ -11,7 +12,7 @@ import { nameOfLink } from "../query/read-value.js";
 import { linkToRow, type Row } from "../query/rows/row.js";
 import { describeTask, runPlan, type Selection } from "../query/run.js";
 import { unknownMembers } from "../query/unknown-fields.js";
-import { MISSING, type Value } from "../query/value.js";
+import { MISSING, toValue, type Value } from "../query/value.js";
 import type { Figure, Group, ViewResult, ViewRow, ViewStyle } from "../results/result.js";
 
 /** A plan, and how to show what it selects. A view, a base and a Dataview query are each lowered to this. */
@@ -59,7 +60,7 @@ export async function runQuery(reader: Reader, query: Query, offset = 0): Promis
       ? { groups: groups.slice(offset).map((group) => ({ ...group, rows: [] })), left: 0 }
       : await withRowsShown(groups, query, context, offset);
   for (const advice of unknownMembers(context)) context.notes.addAdvice(advice);
-  return {
+  const result: ViewResult = {
     kind: "view",
     style,
     noun,
@@ -75,6 +76,26 @@ export async function runQuery(reader: Reader, query: Query, offset = 0): Promis
     offset,
     notes: context.notes.list(),
   };
+  return withPartialMatchesMarked(result, selection);
+}
+
+/** A search's rows get one more cell, if some of their pages lack a word. */
+function withPartialMatchesMarked(
+  result: ViewResult,
+  { matches, complete = 0, partial }: Selection,
+): ViewResult {
+  const isPartial = ({ page }: Pick<Row, "page">): boolean => !!page && matches?.hasEveryWord(page) === false;
+  if (!partial) return result;
+  const notes = [
+    ...result.notes,
+    `${plural(complete, "page")} here ${complete === 1 ? "has" : "have"} every word of the search.`,
+  ];
+  const marked = (row: ViewRow): ViewRow => ({
+    ...row,
+    cells: [...row.cells, isPartial(row) ? toValue("partial match") : MISSING],
+  });
+  const groups = result.groups.map((group) => ({ ...group, rows: group.rows.map(marked) }));
+  return { ...result, columns: [...result.columns, "match"], groups, notes };
 }
 
 type SelectedGroup = Omit<Group, "rows"> & { readonly rows: readonly Row[] };

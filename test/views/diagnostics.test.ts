@@ -69,7 +69,10 @@ test.each([
   [{ where: "stauts = open" }, " No page has the field `stauts`. Hint: did you mean `status`?"],
   [{ author: "hoper" }, " No page's author is `hoper`. Hint: did you mean `Hopper`?"],
   [{ author: "grace", prefix: "projects/acme/" }, ""],
-  [{ prefix: "projects/acme/", where: "status = done" }, " No row here has `done` in `status`. Hint: it has `open`"],
+  [
+    { prefix: "projects/acme/", where: "status = done" },
+    " No row here has `done` in `status`. Hint: it has `open`",
+  ],
 ])("an empty answer to %j names a slip, if there is one", async (args, cause) => {
   const brain = open(pages);
   expect(await brain.text("list_pages", args)).toBe(`No pages match.${cause}`);

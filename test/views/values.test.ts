@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { FILE_FIELDS } from "../../src/parser/view/field.js";
+import { toolPage } from "../support/folders.js";
 import { open, pathsIn } from "../support/in-process.js";
 
 /** Pages `a.md`, `b.md` and so on, each with one of these values as its field `n`. */
@@ -85,6 +86,37 @@ test("the advice on a text with commas gives a group for each item", async () =>
 test("a duration is no date", async () => {
   const view = "where: n < 7 days";
   expect(await open(pagesWith(["2024-03-01"])).refusal("query_pages", { view })).toContain("is not a date");
+});
+
+describe("a search", () => {
+  const files = { "a.md": "Account abstraction.\n", "b.md": "An account.\n", "c.md": "Abstraction.\n" };
+  const search = (lines: string) => open(files).text("query_pages", { view: lines });
+
+  test.each(["as: count", "group-by: title", "summary: count", "sort: title"])(
+    "with %j covers only pages with every word",
+    async (line) => {
+      const text = await search(`search: account abstraction\n${line}`);
+      expect(text).toMatch(/\*\*1\*\*|a\.md/);
+      expect(text).not.toMatch(/[bc]\.md|partial/);
+    },
+  );
+
+  test("in a plain list marks the partial matches", async () => {
+    const text = await search("search: account abstraction");
+    expect(text).toContain("- [a](a.md)\n");
+    expect(text).toContain("- [b](b.md) — partial match\n");
+    expect(text).toContain("1 page here has every word of the search.");
+  });
+
+  test("says what it leaves out, and an input leaves out nothing", async () => {
+    expect(await search("search: account -abstraction")).toMatch(
+      /^- \[b\]\(b.md\)\n\n.*`abstraction`.* left out/,
+    );
+    const tool = toolPage("input: x\nview:\nsearch: account {{x}}\nsort: title");
+    expect(await open({ ...files, "tools/t.md": tool }).text("tool_t", { x: "-abstraction" })).toBe(
+      "- [a](a.md)",
+    );
+  });
 });
 
 describe("a file's fields", () => {

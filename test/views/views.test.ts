@@ -62,7 +62,10 @@ test.each([
 });
 
 test.each([
-  ["as: count\nlabel: open tickets\nfilter: { status: open }", "**1** open tickets\n\nSome rows have `open` among others in a text with commas, which is one value. Hint: use `contains`"],
+  [
+    "as: count\nlabel: open tickets\nfilter: { status: open }",
+    "**1** open tickets\n\nSome rows have `open` among others in a text with commas, which is one value. Hint: use `contains`",
+  ],
   ["kind: count\nof: b", "**2** backlinks"],
   ["as: count\ngroup-by: owner", "**3** pages\n\n- Ada: 2\n- Bo: 1\n- (none): 1"],
   [

@@ -14,8 +14,7 @@ export type Operand =
 /** Decides whether `{{…}}` in a value is a placeholder, as in a page, or text. */
 export type TemplateReader = (value: Span) => Template;
 
-const DATES =
-  "write `2026-03-01`, `today`, `today-7d`, `today+2w` or `today+{{days}}d`; a duration is `7 days`";
+const DATES = "write `2026-03-01`, `today`, `today-7d`, `today+2w` or `today+{{days}}d`";
 
 /** Dates as people and other query languages write them. Ordered as text, they would match no date. */
 const FOREIGN_DATES = [
@@ -52,6 +51,8 @@ export function parseOperand(
 function misreadingOf(text: string, operator: string): [message: string, hint?: Hint] | undefined {
   if (/^\d{4}[-/]\d\d?[-/]\d\d?$/.test(text) && !dayOf(text))
     return [`${quote(text)} is not a day of the calendar.`];
+  if (/^[<>]/.test(operator) && /^\d+ ?[dw]$/i.test(text))
+    return [`${quote(text)} is not a date.`, `${DATES}, or a duration such as \`7 days\``];
   if (/^[<>]/.test(operator) && FOREIGN_DATES.some((form) => form.test(text)))
     return [`${quote(text)} is not a date.`, DATES];
   if (operator !== "in" && /^\[(?!\[).*\]$|^[^[,]*\s(or|\|\|)\s/i.test(text)) {

@@ -53,7 +53,7 @@ export function backlinksOf(page: Page, context: Context): LinkValue[] {
   // The link graph knows only pages.
   const sources = isBaseName(page.path)
     ? context.pages.filter((source) => destinationsIn(source, context).has(destinationOf(page, page.path)))
-    : context.links.inbound(page).map((inbound) => inbound.page);
+    : context.links.backlinksOf(page);
   return sources.map((source) => pageLink(source, shortName(source.path)));
 }
 
@@ -62,9 +62,7 @@ function destinationOf(page: Page | undefined, target: string): string {
   return page && !isBaseName(page.path) ? `/${page.path}` : shortName(target).toLowerCase();
 }
 
-const sourcesOf = oncePerQuery(
-  (page: Page, { links }) => new Set(links.inbound(page).map((inbound) => inbound.page)),
-);
+const sourcesOf = oncePerQuery((page: Page, { links }) => new Set(links.backlinksOf(page)));
 
 const destinationsIn = oncePerQuery(
   (page: Page, { links }) =>

@@ -1,8 +1,8 @@
-import { formatStart } from "../format.js";
 import { type Builtin, builtin, type Table } from "../builtin.js";
 import type { Context } from "../context.js";
 import { costing, joinWithinLimit, searching } from "../cost.js";
 import { millisecondsOf } from "../duration.js";
+import { formatStart } from "../format.js";
 import type { Caveat } from "../notes.js";
 import { type DurationValue, MISSING, type NumberValue, type Plain, toValue, type Value } from "../value.js";
 import { difference, equals } from "./compare.js";

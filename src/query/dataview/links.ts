@@ -69,7 +69,7 @@ export function pathOf({ page, target }: LinkValue): string {
 
 /** The pages that link to this one, which may be among them. */
 export function pagesLinkingTo(page: Page, { links, budget }: Context): readonly Page[] {
-  const others = links.inbound(page).map((inbound) => inbound.page);
+  const others = links.backlinksOf(page);
   budget.spend(others.length + page.links.length);
   const linksToItself = page.links.some(
     (link) => link.target !== "" && links.targetsOf(link, page)[0] === page,

@@ -11,8 +11,10 @@ export const backlinks: RowKind = {
   async rows(extent, context) {
     const { reader, links, home } = context;
     const own = reader.page(home);
-    const inbound = extent.of ? (await findBacklinks(reader, extent.of)).inbound : own && links.inbound(own);
-    const linking = new Set(inbound?.map(({ page }) => page.path));
+    const sources = extent.of
+      ? (await findBacklinks(reader, extent.of)).inbound.map(({ page }) => page)
+      : own && links.backlinksOf(own);
+    const linking = new Set(sources?.map(({ path }) => path));
     return pagesUnder(extent, context)
       .filter(({ path }) => linking.has(path))
       .map(pageRow);

@@ -1,12 +1,14 @@
-import { isSamePerson } from "../../history/history.js";
-import { resolveDay } from "../../parser/dates.js";
+import type { Page } from "../../brain/page.js";
+import { type Change, isSamePerson } from "../../history/change.js";
+import { type Day, resolveDay } from "../../parser/dates.js";
 import type { Range } from "../../parser/diagnostic.js";
 import { type Expression, nodesOf } from "../../parser/expression.js";
 import { rangeOver } from "../../parser/span.js";
 import { builtin } from "../builtin.js";
 import { dateOfDay } from "../clock.js";
-import type { Term } from "../context.js";
+import type { Context, Term } from "../context.js";
 import { fieldOf } from "../fields.js";
+import { lastChangeOf } from "../file-fields.js";
 import { formatValue } from "../format.js";
 import type { Language } from "../language.js";
 import { readLink, readScalar } from "../read-value.js";
@@ -39,23 +41,23 @@ export const viewLanguage: Language = {
     changeDay: builtin(
       [],
       "The day of the page's last change, as a number",
-      ({ row, context }) => row.page && Date.parse(context.history.lastChange(row.page).day),
+      ({ row, context }) => row.page && Date.parse(lastChangeOf(row.page, context).day),
     ),
     changeTime: builtin(
       [],
       "What orders the changes of one day",
-      ({ row, context }) => row.page && context.history.lastChange(row.page).time,
+      ({ row, context }) => row.page && lastChangeOf(row.page, context).time,
     ),
     changedSince: builtin(["any"], "Whether the page changed from that day on", (day, { row, context }) =>
-      Boolean(row.page && context.history.changeSince(row.page, formatValue(day))),
+      Boolean(row.page && changeSince(row.page, formatValue(day), context)),
     ),
     changedBy: builtin(
       ["any", "any?"],
       "Whether that person changed it last, or from that day on",
       (name, day, { row, context }) => {
-        const { history } = context;
         const change =
-          row.page && (day ? history.changeSince(row.page, formatValue(day)) : history.lastChange(row.page));
+          row.page &&
+          (day ? changeSince(row.page, formatValue(day), context) : lastChangeOf(row.page, context));
         return change?.authors.some((author) => isSamePerson(author, formatValue(name))) ?? false;
       },
     ),
@@ -70,6 +72,13 @@ export const viewLanguage: Language = {
   fieldsIn: (expression) =>
     nodesOf(expression).flatMap((node) => (node.kind === "name" ? { ...node, text: node.name } : [])),
 };
+
+function changeSince(page: Page, day: Day, { history, notes }: Context): Change | undefined {
+  const last = history.lastChange(page);
+  // A history that is cut off before that day still tells all that came after.
+  if (last.caveat && !(last.isCutOff && last.day < day)) notes.add(last.caveat);
+  return history.changeSince(page, day);
+}
 
 export function viewTerm(expression: Expression, label: string): Term {
   return { expression, language: viewLanguage, label };

@@ -11,7 +11,7 @@ import type { Value } from "../../query/value.js";
 import { callTerm, fieldTerm } from "../../query/view/language.js";
 import { SUMMARIES } from "../../query/view/summaries.js";
 import type { ViewStyle } from "../../results/result.js";
-import { PHRASE_QUOTES } from "../../search/query.js";
+import { asPlainWords } from "../../search/query.js";
 import type { Query } from "../run-query.js";
 import { bindConditions, filterSteps } from "./bind-condition.js";
 import { kindOf, summarySortedBy } from "./check-view.js";
@@ -43,7 +43,10 @@ export function lowerView(view: ViewSyntax, { values, inputs }: Arguments, home:
   const count = Number(setting("limit") ?? Number.POSITIVE_INFINITY);
 
   const steps: Step[] = [...computeSteps(view), ...filterSteps(bindConditions(view.where, values))];
-  if (words) steps.push({ kind: "search", words, best: Number.POSITIVE_INFINITY });
+  // Only in a plain ranked list can a reader tell a partial match, by its place and its mark.
+  const needsEveryWord =
+    style === "count" || groupBy !== undefined || summaries.length + order.rows.length > 0;
+  if (words) steps.push({ kind: "search", words, best: Number.POSITIVE_INFINITY, needsEveryWord });
   const keepsOrder = words !== undefined || kind.isOrdered;
   const byTitle = {
     term: callTerm("title", [], view),
@@ -83,9 +86,9 @@ export function lowerView(view: ViewSyntax, { values, inputs }: Arguments, home:
   };
 }
 
-/** A value is search words. Only the author's own quotes open and close a phrase. */
+/** A value is search words. Only the author's own quotes make a phrase, and only their dashes an exclusion. */
 export function asSearchWords(values: Values): Values {
-  return new Map([...values].map(([name, value]) => [name, value.replace(PHRASE_QUOTES, " ")]));
+  return new Map([...values].map(([name, value]) => [name, asPlainWords(value)]));
 }
 
 function bindSetting(
