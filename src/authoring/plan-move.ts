@@ -1,6 +1,6 @@
 import type { Brain, Snapshot } from "../brain/brain.js";
 import { LOGSEQ_CONFIG } from "../brain/folder/logseq-config.js";
-import { type Canvas, readCanvases } from "../brain/links/canvases.js";
+import { type Canvas, isCanvasName, readCanvases } from "../brain/links/canvases.js";
 import { isPartlyRead } from "../brain/unread.js";
 import { RequestError } from "../platform/errors.js";
 import { folderOf, isWithin } from "../platform/paths.js";
@@ -14,7 +14,7 @@ import { editedText, type LinkEdits, linkEditsFor, linkersOfEditedHeadings } fro
 import { type Mention, mentionsOf } from "./move/mentions.js";
 import { afterMove, type Move, moveOf, type Rename } from "./move/move.js";
 import { Relinker } from "./move/relink.js";
-import { unservedLinkers } from "./move/unserved-linkers.js";
+import { oldNamesFor, oldNamesOf, unservedLinkers } from "./move/unserved-linkers.js";
 
 export interface MoveRequest {
   readonly path: string;
@@ -69,7 +69,7 @@ export async function planMove(brain: Brain, snapshot: Snapshot, request: MoveRe
       ? changeOfCanvas(canvas, from, to, text)
       : { before: { path: from }, after: { path: to } };
   });
-  const unserved = unservedLinkers(reader, move, relinker);
+  const unserved = unservedLinkers(reader, move, relinker, oldNamesFor(snapshot, move));
   return {
     ...rename,
     message: messageOr(request.message, `Move ${rename.from} to ${rename.to}`),
@@ -119,11 +119,14 @@ async function hiddenLinkersOf(
 ): Promise<string[]> {
   if (access.isOwner) return [];
   const relinker = await Relinker.between(wholeBrain, moved.wholeBrain, move);
-  const known = new Set([...reader.paths(), ...reader.otherPaths(), ...named]);
+  const known = new Set([...reader.paths(), ...reader.otherPaths().filter(isCanvasName), ...named]);
   const served = [...relinker.pages, ...readCanvases(wholeBrain).canvases]
     .filter(
       (source) => !known.has(source.path) && source.links.some((link) => !relinker.isKept(link, source)),
     )
     .map(({ path }) => path);
-  return [...served, ...unservedLinkers(wholeBrain, move, relinker).filter((path) => !known.has(path))];
+  return [
+    ...served,
+    ...unservedLinkers(wholeBrain, move, relinker, oldNamesOf(move)).filter((path) => !known.has(path)),
+  ];
 }

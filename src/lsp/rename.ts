@@ -4,7 +4,7 @@ import { type LinkEdits, linkEditsFor } from "../authoring/move/link-edits.js";
 import { mentionsOf } from "../authoring/move/mentions.js";
 import { afterMove, moveOf } from "../authoring/move/move.js";
 import { Relinker } from "../authoring/move/relink.js";
-import { unservedLinkers } from "../authoring/move/unserved-linkers.js";
+import { oldNamesOf, unservedLinkers } from "../authoring/move/unserved-linkers.js";
 import { type LinkSource, readCanvases } from "../brain/links/canvases.js";
 import { RequestError, type Warn } from "../platform/errors.js";
 import { formatNumber, quoteAll } from "../platform/text.js";
@@ -40,7 +40,7 @@ export async function editsForRenames(
   const mentions = (await Promise.all(renames.map((rename) => mentionsOf(reader, rename, move)))).flat();
   const left = [
     ...readOnly.map(({ source }) => source.path),
-    ...unservedLinkers(reader, move, relinker),
+    ...unservedLinkers(reader, move, relinker, oldNamesOf(move)),
     ...new Set(mentions.map(({ path, line }) => `${path}:${line}`)),
   ];
   if (left.length > 0) warn(`These may depend on the old path, and are left as they are: ${listed(left)}.`);

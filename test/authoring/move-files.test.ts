@@ -196,7 +196,7 @@ describe("files that are not served", () => {
 
   test("go to the log if the caller may not read them", async () => {
     const { brain, reply, files } = await moved(FILES, "docs/guide/", "docs/manual/", guarding("docs/hr/"));
-    expect(named(reply)).toEqual(["mkdocs.yml", "sidebars.js"]);
+    expect(named(reply)).toEqual(["mkdocs.yml"]);
     expect(reply).not.toMatch(/hr|README|drafts/);
     expect(files["docs/hr/map.canvas"]).toBe(FILES["docs/hr/map.canvas"]);
     const { hiddenLinkers } = await new PageWriter(open(FILES, guarding("docs/hr/")).brain).move(
@@ -204,9 +204,15 @@ describe("files that are not served", () => {
       { path: "docs/guide/", to: "docs/manual/" },
       true,
     );
-    expect(hiddenLinkers).toEqual(["docs/hr/map.canvas", "README.md", "docs/hr/nav.yml"]);
+    expect(hiddenLinkers).toEqual(["docs/hr/map.canvas", "README.md", "docs/hr/nav.yml", "sidebars.js"]);
     expect(await brain.paths("find_inbound_links", { path: "docs/manual/plan.md" })).toEqual([]);
   });
+});
+
+test("a page named after a guess does not find a hidden page in a site's navigation", async () => {
+  const files = { "mkdocs.yml": "nav:\n  - hr/pay.md", "hr/pay.md": "", "mine/hr/pay.md": "" };
+  const { reply } = await moved(files, "mine/", "ours/", guarding("hr/"));
+  expect(reply).not.toContain("mkdocs");
 });
 
 test("a dry run onto a link's target does not confirm a hidden folder", async () => {

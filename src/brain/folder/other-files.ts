@@ -19,12 +19,14 @@ export class OtherFiles implements FileLookup {
   readonly #root: string;
   readonly #state: BrainState;
   readonly #access: Access;
-  readonly #byName = once(() => listFilesByName(this.#root));
-  readonly #folders = once(() => {
-    const served = this.#state.listing.files.filter((file) => mayReadPage(this.#access, file));
-    const paths = [...served.map(({ path }) => path), ...(this.#access.isOwner ? [] : this.paths())];
-    return new Set(["", ...paths.flatMap(foldersAbove)]);
+  readonly #byName = once(() =>
+    listFilesByName(this.#root, (folder) => this.#access.isOwner || !this.#tree.isIgnored(`${folder}/`)),
+  );
+  readonly #foldersOfPages = once(() => {
+    const files = this.#state.listing.files.filter((file) => mayReadPage(this.#access, file));
+    return new Set(["", ...files.flatMap(({ path }) => foldersAbove(path))]);
   });
+  readonly #foldersOfOthers = once(() => new Set(this.paths().flatMap(foldersAbove)));
 
   constructor(tree: FileTree, state: BrainState, access: Access) {
     this.#tree = tree;
@@ -41,8 +43,10 @@ export class OtherFiles implements FileLookup {
   has(path: string, mayBeFolder: boolean): boolean {
     const stats = statOf(join(this.#root, path)) ?? statOf(join(this.#root, path.normalize("NFD")));
     if (stats && !stats.isDirectory()) return this.#mayKnowOf(path);
-    // For anyone else a folder is there only by a file in it that they may know of, which may be a draft.
-    return mayBeFolder && ((this.#access.isOwner && stats !== undefined) || this.#folders().has(path));
+    if (!mayBeFolder) return false;
+    // Only the owner may learn of a folder with nothing in it to read. A draft's folder counts, on disk or not.
+    if (stats && this.#access.isOwner) return true;
+    return this.#foldersOfPages().has(path) || (stats !== undefined && this.#foldersOfOthers().has(path));
   }
 
   named(name: string): string[] {
@@ -89,7 +93,7 @@ export class OtherFiles implements FileLookup {
 }
 
 /** The paths of all files in the brain's folder, by lower-case file name. */
-function listFilesByName(root: string): Map<string, string[]> {
+function listFilesByName(root: string, isWanted: (folder: string) => boolean): Map<string, string[]> {
   const byName = new Map<string, string[]>();
   const queue = [""];
   for (const folder of queue) {
@@ -97,7 +101,7 @@ function listFilesByName(root: string): Map<string, string[]> {
       []) {
       const path = childPath(folder, entry.name);
       if (entry.isDirectory()) {
-        if (!isSkippedFolder(entry.name)) queue.push(path);
+        if (!isSkippedFolder(entry.name) && isWanted(path)) queue.push(path);
         continue;
       }
       const name = entry.name.normalize("NFC").toLowerCase();

@@ -8,6 +8,7 @@ import type { FoundBlock } from "../markdown/blocks.js";
 import type { Offsets } from "../ranges.js";
 import type { TaskFacts } from "../task.js";
 import type { Fields } from "../yaml-fields.js";
+import { DEFAULT_JOURNAL_FORMATS, journalTitler } from "./logseq-journals.js";
 
 const TASK = /^(TODO|DOING|NOW|LATER|WAITING|WAIT|IN-PROGRESS|STARTED|DONE|CANCELL?ED)\s+/;
 const PRIORITY = /\[#([ABC])\]/;
@@ -152,12 +153,10 @@ export function logseqName(stem: string): string {
   return percentDecode(stem.replaceAll("___", "/"));
 }
 
-const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
+const defaultJournalTitle = journalTitler(DEFAULT_JOURNAL_FORMATS);
 
-/** What links call the journal in `2024_03_05.md`: `Mar 5th, 2024`, unless the graph is set to `2024-03-05`. */
+/** `Mar 5th, 2024` for `2024_03_05.md`. Links in this default format outlast a change of the graph's own. */
 export function journalNames(stem: string): string[] {
-  const [, year, month, date] = /^(\d{4})_(\d\d)_(\d\d)$/.exec(stem)?.map(Number) ?? [];
-  if (!month || !date) return [];
-  const ending = (date < 11 || date > 13 ? ["th", "st", "nd", "rd"][date % 10] : undefined) ?? "th";
-  return [`${MONTHS[month - 1]} ${date}${ending}, ${year}`];
+  const title = defaultJournalTitle(stem);
+  return title === undefined ? [] : [title];
 }

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { memoize, partition } from "es-toolkit";
 import { hasAnchor } from "../../brain/links/anchors.js";
-import { pagesSpelledLike } from "../../brain/links/suggest-pages.js";
+import { pagesSpelledLike } from "../../brain/links/near-pages.js";
 import type { Page } from "../../brain/page.js";
 import type { Reader } from "../../brain/reader.js";
 import { type Diagnostic, diagnose, inPage, type PageDiagnostic } from "../../parser/diagnostic.js";
@@ -11,7 +11,7 @@ import { didYouMean, type Hint } from "../../platform/suggest.js";
 import { nameKey, plural, quote, quoteAll } from "../../platform/text.js";
 import type { Rule } from "../rule.js";
 
-/** Each suggestion reads every name in the brain, and nobody mends more than this in one go. */
+/** A suggestion takes a search, and nobody mends more than this in one go. */
 const MAX_SUGGESTIONS = 200;
 const LINKS_IN_A_TURN = 1_000;
 const MAX_NAMED = 5;
@@ -46,12 +46,12 @@ function summaryOf(unwritten: readonly LinkProblem[]): PageDiagnostic[] {
 }
 
 export async function checkLinks(reader: Reader, pages: readonly Page[]): Promise<LinkProblem[]> {
-  const [links, allPages] = await Promise.all([reader.links(), reader.pages()]);
+  const [links, names] = await Promise.all([reader.links(), reader.names()]);
   const otherFiles = reader.otherFiles();
   let suggestionsLeft = MAX_SUGGESTIONS;
   const suggest = memoize((target: string): Hint | undefined => {
     const isAttachment = /\.(?!md$)[a-z]{2,6}$/i.test(target);
-    const [near] = !isAttachment && suggestionsLeft-- > 0 ? pagesSpelledLike(target, allPages) : [];
+    const [near] = !isAttachment && suggestionsLeft-- > 0 ? pagesSpelledLike(target, names) : [];
     return near && { suggestion: near.path };
   });
   const checkAnchor = (link: Link, target: Page): Diagnostic[] => {
