@@ -13,7 +13,7 @@ import type { Workspace } from "./workspace.js";
 
 const MAX_LISTED = 10;
 const NO_LINKS =
-  "No link was rewritten: the new path is no page of the brain, or it has a `#`, `|` or lone bracket, which a wiki link cannot hold.";
+  "No link was rewritten: the new path has a `#`, `|` or lone bracket, which a wiki link cannot hold.";
 
 /** The edits that keep every link when the editor renames these files or folders. It applies them first. */
 export async function editsForRenames(

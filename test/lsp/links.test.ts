@@ -107,8 +107,13 @@ test("several files, attachments among them, are renamed as one", async () => {
   expect(read("c.md")).toBe("[a](x/a.md) ![[photo.png]]");
 });
 
-test.each(["a#1.md", "a.txt"])("no link can lead to %s, which is said", async (to) => {
-  const { read, messages } = await rename({ "a.md": "", "b.md": "[[a]]" }, { "a.md": to });
+test("a page that becomes another kind of file keeps its links", async () => {
+  const { read } = await rename({ "a.md": "", "b.md": "[[a]]" }, { "a.md": "a.txt" });
+  expect(read("b.md")).toBe("[[a.txt]]");
+});
+
+test("a name that no link can hold is said", async () => {
+  const { read, messages } = await rename({ "a.md": "", "b.md": "[[a]]" }, { "a.md": "a#1.md" });
   expect(read("b.md")).toBe("[[a]]");
   expect(messages).toEqual([expect.stringContaining("No link was rewritten")]);
 });
