@@ -2,6 +2,7 @@ import type { Brain, Snapshot } from "../brain/brain.js";
 import { TOO_MANY_PAGES } from "../brain/indexes.js";
 import { makePage, type Page, versionOf } from "../brain/page.js";
 import type { Reader } from "../brain/reader.js";
+import type { Day } from "../parser/dates.js";
 import { RequestError } from "../platform/errors.js";
 import { LIMITS } from "../platform/limits.js";
 import { quote, quoteAll } from "../platform/text.js";
@@ -19,6 +20,7 @@ import {
 } from "./destination.js";
 import { reviewDraft } from "./draft.js";
 import { appendText } from "./edits/append.js";
+import { repeatTasks } from "./edits/repeat-tasks.js";
 import { replaceOnce, replaceWhole } from "./edits/replace.js";
 import { setFields } from "./edits/set-fields.js";
 import { tickTask } from "./edits/tick-task.js";
@@ -46,6 +48,10 @@ export interface WritePlan extends ChangeSet {
   readonly notes?: readonly (string | undefined)[];
 }
 
+interface PlannedFile extends Required<Pick<WritePlan, "notes">> {
+  readonly file: FileChange;
+}
+
 /** A new page's path is taken. */
 export class PageExists extends RequestError {}
 
@@ -56,7 +62,9 @@ export function planWrite(brain: Brain, snapshot: Snapshot, request: WriteReques
   const path = previous?.path ?? given;
   if (!request.mayBeTool && reader.layout.isToolPath(path))
     throw new RequestError(`${quote(path)} is in a tools folder, which cannot be written this way.`);
-  const file = previous ? editOf(brain, previous, request) : creationOf(brain, snapshot, path, request);
+  const { file, notes } = previous
+    ? editOf(brain, previous, request, reader.today)
+    : creationOf(brain, snapshot, path, request);
   const message = messageOr(request.message, `${previous ? "Update" : "Add"} ${path}`);
   const text = file.after?.text;
   if (previous && text === undefined) return { message, files: [], previous, page: previous };
@@ -69,7 +77,7 @@ export function planWrite(brain: Brain, snapshot: Snapshot, request: WriteReques
     previous,
     page,
     tool,
-    notes: previous ? [] : [windowsWarning(path), twinWarning(reader, path)],
+    notes,
   };
 }
 
@@ -84,7 +92,7 @@ function creationOf(
   snapshot: Snapshot,
   path: string,
   { edit, fields }: WriteRequest,
-): FileChange {
+): PlannedFile {
   checkNewPath(snapshot.reader, path);
   // This comes before the caller's access is looked at, so that a guarded folder answers as an absent one does.
   if (edit?.kind !== "whole" || edit.version !== undefined)
@@ -93,18 +101,21 @@ function creationOf(
     );
   const file = newFileAt(brain, snapshot, path);
   if (brain.tree.files.size >= LIMITS.pages) throw new RequestError(TOO_MANY_PAGES);
-  return { after: stateOf(file, fields ? setFields(edit.content, fields) : edit.content) };
+  return {
+    file: { after: stateOf(file, fields ? setFields(edit.content, fields) : edit.content) },
+    notes: [windowsWarning(path), twinWarning(snapshot.reader, path)],
+  };
 }
 
-function editOf(brain: Brain, page: Page, { edit, fields }: WriteRequest): FileChange {
+function editOf(brain: Brain, page: Page, { edit, fields }: WriteRequest, today: Day): PlannedFile {
   const file = fileOf(brain, page);
   if (page.unreadable) throw new RequestError(page.unreadable.message);
   if (fields && page.dialect === "logseq" && page.bodyOffset === 0 && Object.keys(page.fields).length > 0)
     throw new RequestError(
       "Nothing was written, because this Logseq page has `key:: value` lines for front matter. Change them with `old` and `new`.",
     );
-  const edited = edit ? applyEdit(page, edit) : page.stored;
-  return changeOfPage(page, file, file, fields ? setFields(edited, fields) : edited);
+  const { stored, notes } = repeatTasks(page, edit ? applyEdit(page, edit) : page.stored, today);
+  return { file: changeOfPage(page, file, file, fields ? setFields(stored, fields) : stored), notes };
 }
 
 function applyEdit(page: Page, edit: Edit): string {

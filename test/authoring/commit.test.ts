@@ -1,9 +1,11 @@
-import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, rmSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { syncBrain } from "../../src/authoring/git/sync.js";
-import { commit, git, makeFolder, writeFiles } from "../support/folders.js";
+import { commit, git, makeFolder, PIXEL, writeFiles } from "../support/folders.js";
+import { connectHttp } from "../support/http.js";
 import { open } from "../support/in-process.js";
+import { startHttpHere } from "../support/run-command.js";
 import { changeId } from "./files.js";
 
 const onDisk = (folder, path) => readFileSync(join(folder, path), "utf8");
@@ -121,6 +123,36 @@ test("a person's uncommitted edit to the same page stays theirs", async () => {
   expect([log(folder).length, status(folder)]).toEqual([2, " M a.md\n?? draft.md\n"]);
 });
 
+test("a person's staged edit stays staged, on top of the commit", async () => {
+  const text = (first, last) => `${first}\n\ntwo\n\n${last}\n`;
+  const folder = repository({ "a.md": text("one", "three") });
+  writeFiles(folder, { "a.md": text("staged", "three") });
+  git(folder, ["add", "a.md"]);
+  writeFiles(folder, { "a.md": text("unstaged", "three") });
+  const brain = open(folder, as("ada"));
+  const versions = (path) => [
+    git(folder, ["show", `HEAD:${path}`]),
+    git(folder, ["show", `:${path}`]),
+    onDisk(folder, path),
+  ];
+  const expected = ["one", "staged", "unstaged"].map((first) => text(first, "3"));
+  await brain.text("write_page", { path: "a.md", old: "three", new: "3" });
+  expect(versions("a.md")).toEqual(expected);
+  await brain.text("move_page", { path: "a.md", to: "b.md" });
+  expect([versions("b.md"), status(folder)]).toEqual([expected, "MM b.md\n"]);
+});
+
+test("a folder's attachments are committed and undone as git had them, whatever their size or filter", async () => {
+  const folder = repository({ "n/a.md": "a", "n/p.png": PIXEL, ".gitattributes": "*.png filter=lfs\n" });
+  writeFiles(folder, { "n/film.mov": "" });
+  truncateSync(join(folder, "n/film.mov"), 2 ** 32);
+  const brain = open(folder, as("ada"));
+  const id = changeId(await brain.text("move_page", { path: "n/", to: "m/" }));
+  expect([git(folder, ["ls-files", "m"]), status(folder)]).toEqual(["m/a.md\nm/p.png\n", "?? m/film.mov\n"]);
+  await brain.text("undo_change", { id });
+  expect([readFileSync(join(folder, "n/p.png")), status(folder)]).toEqual([PIXEL, "?? n/film.mov\n"]);
+});
+
 test("undoing a deletion commits only what git had before", async () => {
   const folder = repository({ "a.md": "a\n", "b.md": "b\n" });
   writeFiles(folder, { "b.md": "mine\n", "draft.md": "draft\n" });
@@ -173,6 +205,34 @@ test("a sync does not bring back what a forced push removed", async () => {
   expect(git(remote, ["ls-tree", "--name-only", "main"])).toBe("a.md\nclean.md\n");
   git(folder, ["config", "branch.main.merge", "refs/heads/absent"]);
   await expect(sync()).rejects.toThrow("has no upstream");
+});
+
+test("after a conflict, results, /readyz and the log say since when the brain is behind, until it is settled", async () => {
+  const { folder, push, sync } = clones();
+  push({ "a.md": "theirs\n" });
+  commit(folder, "Ada", "2026-01-02", { "a.md": "ours\n" });
+  const { url, stderr } = await startHttpHere(folder);
+  const { call } = await connectHttp(url);
+  const readiness = async () => (await fetch(new URL("/readyz", url))).json();
+  await expect.poll(readiness).toEqual({ status: "ready" });
+
+  await expect(sync()).rejects.toThrow("both sides");
+  const behind = await readiness();
+  expect(behind).toEqual({ status: "ready", behindSince: expect.stringMatching(/^\d{4}-/) });
+  await expect(sync()).rejects.toThrow("both sides");
+  expect(await readiness()).toEqual(behind);
+  const { text } = await call("search_pages", { query: "absent" });
+  expect([text.includes(`behind since ${behind.behindSince.slice(0, 10)}`), text.includes("a.md")]).toEqual([
+    true,
+    false,
+  ]);
+  expect(stderr()).toMatch(/behind its remote since.*a\.md/);
+
+  git(folder, ["merge", "--quiet", "--strategy-option=ours", "--no-edit", "origin/main"]);
+  expect([await readiness(), (await call("list_pages")).text]).toEqual([
+    { status: "ready" },
+    expect.not.stringContaining("behind"),
+  ]);
 });
 
 test("writes that race a sync with a conflict pending are all kept, and go out once it is settled", async () => {

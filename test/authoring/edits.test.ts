@@ -1,4 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { nextOccurrence } from "../../src/authoring/edits/recurrence.js";
+import { daysAgo } from "../support/folders.js";
 import { open } from "../support/in-process.js";
 import { filesIn } from "./files.js";
 
@@ -53,6 +55,43 @@ describe("append", () => {
     expect(await written(stored, { append: "- two", section })).toBe(expected);
   });
 
+  const LOG = "## Log\n\nIntro\n\n### 09:00\n\nHens\n\n## Next\n";
+
+  test.each([
+    [LOG, "Log", "### 14:00\nEggs", LOG.replace("## Next", "### 14:00\nEggs\n\n## Next")],
+    [LOG, "Log", "## Safety", LOG.replace("## Next", "## Safety\n\n## Next")],
+    [LOG, "Log", "# Part", `${LOG}\n# Part\n`],
+    [LOG, "Log", "#### Aside", LOG.replace("### 09", "#### Aside\n\n### 09")],
+    [LOG, "Log", "```\n### Code\n```", LOG.replace("### 09", "```\n### Code\n```\n\n### 09")],
+    [
+      LOG,
+      "Log",
+      "## Log\n\nMore\n\n### 14:00",
+      LOG.replace("Intro", "Intro\n\nMore").replace("## Next", "### 14:00\n\n## Next"),
+    ],
+    [LOG, "Next", "log\n---\nMore", `${LOG}\nlog\n---\nMore\n`],
+    [LOG, "Next", "next\n---\nMore", `${LOG}\nMore\n`],
+    ["## A\n### B", "A", "Lead\n### C", "## A\n\nLead\n\n### B\n\n### C\n"],
+    ["## A\n| a |\n|---|\n\n^t\n", "A", "| 1 |", "## A\n| a |\n|---|\n| 1 |\n\n^t\n"],
+    ["## A\n| a |\n|---|\n^t\n", "A", "| 1 |", "## A\n| a |\n|---|\n| 1 |\n^t\n"],
+    ["## A\n- a\n\n^list\n", "A", "- b", "## A\n- a\n- b\n\n^list\n"],
+    ["## A\n- a\n^item\n", "A", "- b", "## A\n- a\n^item\n- b\n"],
+    ['## <b id="x">A</b>\n- a\n# B', '## <b id="x">A</b>', "- b", '## <b id="x">A</b>\n- a\n- b\n# B'],
+    ["## [A](b.md) [[c|C]]\n- a\n", "[A](b.md) [[c|C]]", "- b", "## [A](b.md) [[c|C]]\n- a\n- b\n"],
+  ])("in %j, to the section %j, of %j", async (stored, section, append, expected) => {
+    expect(await written(stored, { append, section })).toBe(expected);
+  });
+
+  test.each([
+    ["- ## A\n\t- a\n\t\t- inner\n- ## B\n", "- b", "- ## A\n\t- a\n\t\t- inner\n\t- b\n- ## B\n"],
+    ["- x\n  - ## A\n    - a\n- y", "- b", "- x\n  - ## A\n    - a\n    - b\n- y"],
+    ["- ## A\n  id:: 1\n- y", "Two\nlines", "- ## A\n  id:: 1\n\t- Two\n\t  lines\n- y"],
+    ["## A\n\t- a\n- ## B", "- b", "## A\n\t- a\n\t- b\n- ## B"],
+    ["- ## A\n\t- a", "- ## A\n\t- b", "- ## A\n\t- a\n\t- b\n"],
+  ])("in Logseq's %j, %j is the heading's last child", async (stored, append, expected) => {
+    expect(await written(stored, { append, section: "- ## A" }, LOGSEQ)).toBe(expected);
+  });
+
   test.each([
     ["```js\ncode\n", { append: "Text" }],
     ["<!-- note\n", { append: "Text" }],
@@ -102,12 +141,40 @@ describe("set", () => {
     ["Status: open\nempty:\n", { status: "done", empty: 1 }, "Status: done\nempty: 1\n"],
     ["a: |\n  long\n  text\nb: 1\n", { a: true }, "a: true\nb: 1\n"],
     ["", { a: "x\n---\nb: 1", "c: d": "[[e]]" }, 'a: "x\\n---\\nb: 1"\n"c: d": "[[e]]"\n'],
+    ["tags:\n  -\nb: 1\n", { tags: ["a"] }, "tags:\n  - a\nb: 1\n"],
+    ["tags:\n  - \n", { tags: ["a", "b"] }, "tags:\n  - a\n  - b\n"],
+    ["tags:\n- \nb:\n  -\n", { tags: null, b: "x", c: 1 }, "b: x\nc: 1\n"],
+    ["tags:\n  -\nb: 1\n", { tags: [], b: 2 }, "tags: []\nb: 2\n"],
+    [
+      "a:\n- x\nb: 1\nm:\n  c: 1\n",
+      { z: 1, b: null, a: ["x", "y2"], m: { c: 1, d: 2 } },
+      "a:\n- x\n- y2\nm:\n  c: 1\n  d: 2\nz: 1\n",
+    ],
+    ["", { New: 1, new: 2 }, "New: 2\n"],
+    [
+      "a: [b]\n",
+      { a: ["=", "<<", "0b11", "1:30.5", "-1_0", "1,000", "why?", "2026-02-30", "2026-02-03"] },
+      'a: ["=", "<<", "0b11", "1:30.5", "-1_0", "1,000", "why?", "2026-02-30", 2026-02-03]\n',
+    ],
+    ["a: 'b'\n", { a: "c\td", "<<": "\x7f\x85\u2028" }, 'a: "c\\td"\n"<<": "\\u007f\\u0085\\u2028"\n'],
     ["", { a: "1.10", b: "no", c: "#x" }, 'a: "1.10"\nb: "no"\nc: "#x"\n'],
   ])("in %j, of %j", async (front, set, expected) => {
     for (const saved of [(text) => text, (text) => `\uFEFF${text.replaceAll("\n", "\r\n")}`])
       expect(await written(saved(`---\n${front}---\nText  \n`), { set })).toBe(
         saved(`---\n${expected}---\nText  \n`),
       );
+  });
+
+  test("takes thousands of keys at once", async () => {
+    const set = Object.fromEntries(Array.from({ length: 4_000 }, (_, n) => [`k${n}`, n]));
+    const lines = Object.entries(set).map(([key, value]) => `${key}: ${value}\n`);
+    expect(await written("---\nk0: old\n---\n", { set })).toBe(`---\n${lines.join("")}---\n`);
+  });
+
+  test("has a schema without `propertyNames`, which some clients refuse", async () => {
+    const tools = await open({ "a.md": "" }).catalogue.listTools({ caller: { kind: "owner" } });
+    const schema = JSON.stringify(tools.find(({ name }) => name === "write_page"));
+    expect([schema.includes('"set"'), schema.includes("propertyNames")]).toEqual([true, false]);
   });
 
   test("gives a page front matter, also along with another edit", async () => {
@@ -118,6 +185,7 @@ describe("set", () => {
     ["+++\na = 1\n+++\n", "is not YAML"],
     ["\n---\na: 1\n---\n", "blanks before it"],
     ["---\na: [\n---\n", "not valid YAML"],
+    ["---\nb: 1\nb: 2\n---\n", "not valid YAML"],
     ["---\na: &x 1\nb: *x\n---\n", "cannot be changed alone"],
     ["a:: 1\n\n- Text\n", "Logseq"],
   ])("in %j is refused", async (stored, reason) => {
@@ -169,6 +237,68 @@ describe("a task is ticked from its row in a view", () => {
     "but not in %j, where it could be either",
     async (stored) => expect(await refusal(stored, tick)).toContain("lines 1 and 2"),
   );
+});
+
+describe("a recurring task that is ticked", () => {
+  test.each([
+    ["every day", "2024-02-28", "2024-02-29"],
+    ["every other week", "2024-03-05", "2024-03-19"],
+    ["every 3 months", "2022-01-31", "2022-04-30"],
+    ["every year", "2024-02-29", "2025-02-28"],
+    ["every weekday", "2024-03-08", "2024-03-11"],
+    ["every Sunday", "2021-04-25", "2021-05-02"],
+    ["every week on Tuesday, Friday", "2024-03-05", "2024-03-08"],
+    ["every 3 weeks on Friday", "2024-03-08", "2024-03-29"],
+    ["every month on the last", "2022-02-28", "2022-03-31"],
+    ["every month on the 31st", "2022-01-31", "2022-03-31"],
+    ["every month on the 2nd last Friday", "2024-03-22", "2024-04-19"],
+    ["every 6 months on the 2nd Wednesday", "2024-03-13", "2024-09-11"],
+    ["every April and December on the 1st and 24th", "2024-04-24", "2024-12-01"],
+    ["every January", "2024-01-15", "2025-01-15"],
+    ["every full moon", "2024-01-15", undefined],
+    ["every week for 3 times", "2024-01-15", undefined],
+    ["every February on the 30th", "2024-01-15", undefined],
+  ])("%s from %s is next on %s", (rule, from, next) => {
+    expect(nextOccurrence(rule, from)).toBe(next);
+  });
+
+  test.each([
+    [
+      "> - [ ] Mow 🔁 every 2 weeks ⏳ 2021-10-28 📅 2021-10-30 🆔 a1 #yard ^mow",
+      "> - [ ] Mow 🔁 every 2 weeks ⏳ 2021-11-11 📅 2021-11-13 #yard",
+    ],
+    [
+      "- [ ] Mow [repeat:: every month] [due:: 2024-03-05]",
+      "- [ ] Mow [repeat:: every month] [due:: 2024-04-05]",
+    ],
+    [
+      "- [ ] Mow 🔁 every week when done 🛫 2020-01-01",
+      `- [ ] Mow 🔁 every week when done 🛫 ${daysAgo(-7)}`,
+    ],
+    ["- [ ] Mow 🔁 every day", "- [ ] Mow 🔁 every day"],
+  ])("%j gets its next occurrence", async (line, next) => {
+    const earlier = `\r\n${line.replace("[ ]", "[X]")}`;
+    const brain = open({ "a.md": line + earlier, "pagetools.json": '{ "timeZone": "UTC" }' });
+    const reply = await brain.text("write_page", { path: "a.md", old: "[ ] M", new: "[x] M" });
+    expect(filesIn(brain.folder)["a.md"]).toBe(`${next}\r\n${line.replace("[ ]", "[x]")}${earlier}`);
+    expect(reply).toContain(next);
+  });
+
+  test.each([
+    ["- [ ] Mow 🔁 every blue moon 📅 2024-03-05", "[ ]", "[x]"],
+    ["- [ ] Mow 🔁 every week 📅 2024-02-30", "[ ]", "[x]"],
+    ["- TODO Mow\n  SCHEDULED: <2024-03-05 Tue .+1w>", "TODO", "DONE"],
+  ])("%j says that it got none", async (stored, old, done) => {
+    const brain = open({ "a.md": stored, ...LOGSEQ });
+    expect(await brain.text("write_page", { path: "a.md", old, new: done })).toContain("no next occurrence");
+    expect(filesIn(brain.folder)["a.md"]).toBe(stored.replace(old, done));
+  });
+
+  test("gets no second one if the edit adds it", async () => {
+    const old = "- [ ] Mow 🔁 every day 📅 2024-03-05";
+    const both = `${old.replace("05", "09")}\n${old.replace("[ ]", "[x]")} ✅ 2024-03-08`;
+    expect(await written(old, { old, new: both })).toBe(both);
+  });
 });
 
 test("a write names the links that it broke, in its page and in others, and no older one", async () => {

@@ -1,8 +1,18 @@
-import { chmodSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import {
+  appendFileSync,
+  chmodSync,
+  linkSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+} from "node:fs";
 import { join } from "node:path";
+import { pick } from "es-toolkit";
 import { describe, expect, test } from "vitest";
 import { makeFolder, toolPage, writeFiles } from "../support/folders.js";
 import { open } from "../support/in-process.js";
+import { changeId } from "./files.js";
 
 const onDisk = (brain, path) => readFileSync(join(brain.folder, path), "utf8");
 
@@ -38,6 +48,50 @@ test("a change keeps the mark, the line ends, the mode and the name on disk", as
   expect(onDisk(brain, name)).toBe("\uFEFFa\r\nb\r\n");
   expect(readdirSync(brain.folder)).toEqual([name]);
   expect(statSync(join(brain.folder, name)).mode & 0o777).toBe(0o640);
+});
+
+test("an edit, a move and an undo keep the file itself, with its creation time and hard links", async () => {
+  const brain = open({ "a.md": "[[b]] and a long ending", "b.md": "", "sub/c.md": "" });
+  linkSync(join(brain.folder, "a.md"), join(brain.folder, "sub/same.md"));
+  const identity = () => pick(statSync(join(brain.folder, "a.md")), ["ino", "birthtimeMs", "nlink"]);
+  const before = identity();
+  await brain.text("read_page", { path: "sub/same.md" });
+  await brain.text("write_page", { path: "a.md", old: " and a long ending", new: "!" });
+  expect((await readRaw(brain, "sub/same.md")).version).toBe((await readRaw(brain, "a.md")).version);
+  const id = changeId(await brain.text("move_page", { path: "b.md", to: "longer.md" }));
+  expect([onDisk(brain, "sub/same.md"), identity()]).toEqual(["[[longer]]!", before]);
+  await brain.text("undo_change", { id });
+  expect([onDisk(brain, "sub/same.md"), identity()]).toEqual(["[[b]]!", before]);
+});
+
+test("a write rereads a page that changed without an event", async () => {
+  const [brain, elsewhere] = [open({ "a.md": "- one\n" }), join(makeFolder(), "a.md")];
+  linkSync(join(brain.folder, "a.md"), elsewhere);
+  await brain.text("read_page", { path: "a.md" });
+  appendFileSync(elsewhere, "- two\n");
+  await brain.text("write_page", { path: "a.md", append: "- three" });
+  expect(onDisk(brain, "a.md")).toBe("- one\n- two\n- three\n");
+});
+
+test("a new page names its twin, and no page that only has the same digits", async () => {
+  const brain = open({ "my-plans/garden-layout.md": "", "2026-1-11.md": "" });
+  const reply = (path) => brain.text("write_page", { path, content: "Text" });
+  expect(await reply("My Plans/Gärden Layout.md")).toContain("`my-plans/garden-layout.md`");
+  expect(await reply("2026-11-1.md")).not.toContain("2026-1-11");
+});
+
+test("no change makes a wiki/ that would hide other pages", async () => {
+  const brain = open({ "notes/a.md": "", "b.md": "" });
+  const move = { path: "notes/", to: "wiki/" };
+  for (const [name, args] of [
+    ["write_page", { path: "wiki/x.md", content: "X" }],
+    ["move_page", move],
+    ["move_page", { ...move, dry_run: true }],
+  ])
+    expect(await brain.refusal(name, args)).toContain("hide every other page");
+  await brain.text("delete_page", { path: "b.md" });
+  await brain.text("move_page", move);
+  expect(await brain.paths("list_pages")).toEqual(["wiki/a.md"]);
 });
 
 test("old may come from a clean read, and must be there exactly once", async () => {

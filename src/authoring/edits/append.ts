@@ -1,49 +1,136 @@
-import { isEqual } from "es-toolkit";
-import { headingsFor, uniqueNameOf } from "../../brain/links/anchors.js";
+import { minBy } from "es-toolkit";
 import { makePage, type Page } from "../../brain/page.js";
 import { isPartlyRead } from "../../brain/unread.js";
 import { type Heading, sectionsOf } from "../../parser/headings.js";
+import { FENCE, LIST_MARKER } from "../../parser/markdown/markers.js";
 import { RequestError } from "../../platform/errors.js";
-import { quote, quoteAll } from "../../platform/text.js";
+import { findSection } from "./find-section.js";
 import { LINE_END, linesOf, withLineEndsOf } from "./stored-text.js";
 
-const LIST_ITEM = /^( *)([-*+]|\d{1,9}[.)])(?=[ \t]|$)/;
+const LIST_ITEM = new RegExp(String.raw`^([ \t]*)(${LIST_MARKER})`);
 const RULE = /^ *([-*_])(?: *\1){2,}$/;
 const TABLE_RULE = /^(?=.*\|)(?=.*-)[ :|-]+$/;
 const DEFINITION = /^\[[^\]]+\]:/;
-const OPENING_MARK = /```|~~~|%%|\$\$|<!--|<pre|<script|<style/i;
+const BLOCK_ID = /^\^[\w-]+$/;
+const OPENING_MARK = new RegExp(String.raw`${FENCE}|%%|\$\$|<!--|<pre|<script|<style`, "i");
 /** Obsidian's Kanban plugin finds these only at the end of the page. */
 const KANBAN_SETTINGS = "%% kanban:settings";
-const MAX_CHOICES = 40;
 
-/** Adds a block after the last text of the page, or of a section's own text, before its subsections. */
+/** Text that goes in after this many of the page's lines. */
+interface Insertion {
+  readonly count: number;
+  readonly text: string;
+}
+
+/**
+ * Adds text at the end of the page or of a section. In a section, plain text goes before the subsections, and
+ * headings go where they take over none of them.
+ */
 export function appendText(page: Page, text: string, section: string | undefined): string {
-  const addition = text
-    .replace(LINE_END, "\n")
-    .replace(/^\s*\n/, "")
-    .trimEnd();
+  const heading = section === undefined ? undefined : findSection(page, section);
+  const addition = withoutOwnHeading(page, heading, trimmed(text.replace(LINE_END, "\n")));
   if (addition === "") return page.stored;
+  const lines = linesOf(page.stored);
+  for (const { count, text } of insertionsFor(page, heading, addition).toReversed()) {
+    requireClosed(page, [...page.text.split("\n", count), text].join("\n"));
+    const opening = count === 0 || /[\r\n]$/.test(lines[count - 1] ?? "") ? "" : "\n";
+    lines.splice(count, 0, withLineEndsOf(page.stored, `${opening}${text}\n`));
+  }
+  return lines.join("");
+}
+
+function insertionsFor(page: Page, heading: Heading | undefined, addition: string): Insertion[] {
+  if (!heading) return [atEndOf(page, page.bodyLine - 1, undefined, addition)];
+  const child = page.dialect === "logseq" && asLastChild(page, heading, addition);
+  if (child) return [child];
+  const later = sectionsOf(page).filter(({ line }) => line > heading.line);
+  const headings = sectionsOf(parsed(page, addition));
+  const [first] = headings;
+  const next = first
+    ? headingAfter(heading, later, minBy(headings, ({ depth }) => depth) ?? first)
+    : later[0];
+  if (!first || next === later[0]) return [atEndOf(page, heading.line - 1, next, addition)];
+  const lines = addition.split("\n");
+  const lead = trimmed(lines.slice(0, first.line - 2).join("\n"));
+  return [
+    ...(lead ? [atEndOf(page, heading.line - 1, later[0], lead)] : []),
+    atEndOf(page, heading.line - 1, next, lines.slice(first.line - 2).join("\n")),
+  ];
+}
+
+/** The heading that new ones go in front of: past all of the section's that are as deep, and past any that they would take over. */
+function headingAfter(section: Heading, later: readonly Heading[], { depth }: Heading): Heading | undefined {
+  const passed = later.findLastIndex((one) => one.line <= section.lastLine && one.depth >= depth);
+  return later.slice(passed + 1).find((one) => one.depth <= depth);
+}
+
+/** After the last text between the line at index `start` and the heading `next`. */
+function atEndOf(page: Page, start: number, next: Heading | undefined, addition: string): Insertion {
   const lines = page.text.split("\n");
-  const heading = section === undefined ? undefined : onlyHeading(page, section);
-  const next = heading && sectionsOf(page).find(({ line }) => line > heading.line);
-  const start = (heading?.line ?? page.bodyLine) - 1;
   const settings = lines.indexOf(KANBAN_SETTINGS, start);
   const end = Math.min(next ? next.line - 1 : lines.length, settings < 0 ? lines.length : settings);
-  const endOfLast = (test: (line: string) => boolean): number =>
-    lines.slice(0, end).findLastIndex((line) => line !== "" && test(line)) + 1;
+  const endOfLast = (test: (line: string, above: string) => boolean): number =>
+    lines.slice(0, end).findLastIndex((line, index) => line !== "" && test(line, lines[index - 1] ?? "")) + 1;
+  // Below a list or a table may come its id, its footnotes and links, and a rule that parts it from the next section.
+  const isTrailer = (line: string, above: string): boolean =>
+    (BLOCK_ID.test(line) && (above === "" || above.includes("|"))) ||
+    DEFINITION.test(line) ||
+    (!!next && RULE.test(line));
 
-  // Footnotes and links are defined below the list that uses them, and a rule may part it from the next section.
-  const listEnd = endOfLast((line) => !DEFINITION.test(line) && !(next && RULE.test(line)));
+  const listEnd = endOfLast((line, above) => !isTrailer(line, above));
   const joined =
     asListItems(page, start, listEnd, addition) ?? asTableRows(lines.slice(start, listEnd), addition);
-  const count = joined === undefined ? endOfLast(() => true) : listEnd;
-  const block = joined ?? (count > start ? `\n${addition}` : addition);
-  requireClosed(page, [...lines.slice(0, count), block].join("\n"));
-  const stored = linesOf(page.stored);
-  const before = stored.slice(0, count).join("");
-  const opening = before === "" || /[\r\n]$/.test(before) ? "" : "\n";
-  const closing = end < lines.length && count === end && joined === undefined ? "\n\n" : "\n";
-  return before + withLineEndsOf(page.stored, opening + block + closing) + stored.slice(count).join("");
+  if (joined !== undefined) return { count: listEnd, text: joined };
+  const count = endOfLast(() => true);
+  return {
+    count,
+    text: `${count > start ? "\n" : ""}${addition}${count === end && end < lines.length ? "\n" : ""}`,
+  };
+}
+
+/** In Logseq a heading is a block, and its section is the blocks indented below it. */
+function asLastChild(page: Page, heading: Heading, addition: string): Insertion | undefined {
+  const lines = page.text.split("\n");
+  const indentOf = (line: number): string => /^[ \t]*/.exec(lines[line - 1] ?? "")?.[0] ?? "";
+  const own = indentOf(heading.line);
+  const below = page.items.filter(({ line }) => line > heading.line);
+  const sibling = below.find(({ line }) => indentOf(line).length <= own.length);
+  const child = below[0] !== sibling && below[0] && below[0].line <= heading.lastLine ? below[0] : undefined;
+  // The first heading of a page has no bullet, and may have ordinary text below it.
+  if (!heading.isNested && !child) return undefined;
+  const end = Math.min((sibling?.line ?? Infinity) - 1, heading.isNested ? Infinity : heading.lastLine);
+  const items = itemIn(addition) ? addition : `- ${addition.replace(/\n(?=.)/g, "\n  ")}`;
+  return {
+    count: lines.slice(0, end).findLastIndex((line) => line !== "") + 1,
+    text: items.replace(/^(?=.)/gm, child ? indentOf(child.line) : `${own}\t`),
+  };
+}
+
+function withoutOwnHeading(page: Page, heading: Heading | undefined, addition: string): string {
+  if (!heading) return addition;
+  const [first] = parsed(page, addition).headings;
+  const isOwn =
+    first?.line === 2 &&
+    first.depth <= heading.depth &&
+    first.text.toLowerCase() === heading.text.toLowerCase();
+  if (!isOwn) return addition;
+  const rest = trimmed(
+    addition
+      .split("\n")
+      .slice(first.endLine - 1)
+      .join("\n"),
+  );
+  const indent = first.isNested ? (/^[ \t]*/.exec(rest)?.[0] ?? "") : "";
+  return rest.replace(new RegExp(`^${indent}`, "gm"), "");
+}
+
+/** It starts on line 2, so that a rule at its top opens no front matter. */
+function parsed(page: Page, addition: string): Page {
+  return makePage(page, Buffer.from(`\n${addition}`));
+}
+
+function trimmed(text: string): string {
+  return text.replace(/^\s*\n/, "").trimEnd();
 }
 
 /** The addition as more items of the list that ends on line `end`, if both are lists of one kind. */
@@ -90,32 +177,4 @@ function requireClosed(page: Page, text: string): void {
   throw new RequestError(
     "Nothing was written, because a code block or a comment is left open, in the new text or above its place. Close it first.",
   );
-}
-
-function onlyHeading(page: Page, section: string): Heading {
-  const name = section.trim().replace(/^#+\s+/, "");
-  const matches = headingsAt(page, name);
-  const [heading] = matches;
-  if (heading && matches.length === 1) return heading;
-  const choices = (heading ? matches : sectionsOf(page))
-    .slice(0, MAX_CHOICES)
-    .map((one) => choiceFor(page, one));
-  const advice = choices.length > 0 ? `Give one of ${quoteAll(choices)}.` : "It has no headings.";
-  throw new RequestError(
-    `${quote(page.path)} has ${heading ? "more than one" : "no"} section ${quote(name)}. ${advice}`,
-  );
-}
-
-/** As read_page finds them, but a write never takes the first of several. */
-function headingsAt(page: Page, name: string): Heading[] {
-  const sections = headingsFor(page, name).filter(({ isNested }) => !isNested);
-  const exact = sections.filter(({ text }) => text === name);
-  return exact.length > 0 ? exact : sections;
-}
-
-function choiceFor(page: Page, heading: Heading): string {
-  const { text } = heading;
-  const numbered = page.headings.map((_, number) => `${text}-${number}`);
-  const isOwn = (name: string): boolean => isEqual(headingsAt(page, name), [heading]);
-  return [text, uniqueNameOf(page, heading), ...numbered].find(isOwn) ?? text;
 }

@@ -1,7 +1,7 @@
 import { diffArrays } from "diff";
 import { intersection, isEqual, isPlainObject, union } from "es-toolkit";
 import {
-  Document,
+  type Document,
   isCollection,
   isMap,
   isScalar,
@@ -13,63 +13,90 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from "yaml";
+import { splitFrontMatter } from "../../parser/front-matter/split.js";
 import type { Offsets } from "../../parser/ranges.js";
 import { RequestError } from "../../platform/errors.js";
 import { LIMITS } from "../../platform/limits.js";
-import { composed, quote } from "../../platform/text.js";
-import { type Splice, spliced, withLineEndsOf } from "./stored-text.js";
+import { cleanText, composed, quoteAll } from "../../platform/text.js";
+import { LINE_END, linesOf, MAX_DIFFERENCES, type Splice, spliced, withLineEndsOf } from "./stored-text.js";
+import { yamlOf } from "./yaml-text.js";
 
 type Field = Pair<ParsedNode, ParsedNode | null>;
 type Values = Readonly<Record<string, unknown>>;
 
-const FRONT_MATTER = /^(\uFEFF?---[ \t]*(?:ya?ml)?[ \t]*\r?\n)((?:.*?\n)??)---[ \t]*(?:\r?\n|$)/is;
-const OTHER_FRONT_MATTER = /^\uFEFF?(?:---[ \t]*[a-z]*|\+\+\+)[ \t]*(?:[\r\n]|$)/i;
 const LATE_FRONT_MATTER = /^\s+---[ \t]*\r?\n[\w-]+:/;
-/** Text that older YAML, which most site generators read, takes for a boolean or a number. */
-const NO_TEXT_IN_OLD_YAML = /^(y|n|yes|no|on|off|\d[\d_]*(:[0-5]?\d)*)$/i;
+/** JSON needs more quotes and escapes than YAML, but not this many times the room. */
+const MAX_JSON_BYTES = 8 * LIMITS.frontMatterBytes;
 
 /** Sets front matter keys, and removes those whose value is `null`. Every other byte stays. */
 export function setFields(stored: string, fields: Values): string {
-  const [whole, opening = "", before = ""] = FRONT_MATTER.exec(stored) ?? [];
-  if (whole === undefined && OTHER_FRONT_MATTER.test(stored))
+  const text = cleanText(stored.replace(/^\uFEFF/, ""));
+  const split = splitFrontMatter(text);
+  if (split && (!split.between || split.language !== "yaml" || /json/i.test(split.opening)))
     throw cannotSet("is not YAML between two lines of `---`");
-  if (whole === undefined && LATE_FRONT_MATTER.test(stored))
+  if (!split && LATE_FRONT_MATTER.test(stored))
     throw cannotSet("has blanks before it, and so is read as text");
-  let source = before;
-  for (const [key, value] of Object.entries(fields)) source = setField(source, key, value, stored);
-  if (whole !== undefined) return opening + source + stored.slice(opening.length + before.length);
-  const rule = withLineEndsOf(stored, "---\n");
-  return source === "" ? stored : stored.replace(/^\uFEFF?/, (mark) => mark + rule + source + rule);
+  if ("" in fields) throw new RequestError("A key of `set` cannot be empty.");
+  const lineEnd = withLineEndsOf(stored, "\n");
+  if (!split) {
+    const source = withFields("", fields, lineEnd);
+    return stored.replace(/^\uFEFF?/, (mark) => mark + (source && `---${lineEnd}${source}---${lineEnd}`));
+  }
+  const lines = linesOf(stored);
+  const closing = text.slice(0, split.between?.end).split("\n").length;
+  const source = withFields(lines.slice(1, closing).join(""), fields, lineEnd);
+  return [lines[0], source, ...lines.slice(closing)].join("");
 }
 
-function setField(source: string, key: string, value: unknown, stored: string): string {
+function withFields(source: string, fields: Values, lineEnd: string): string {
+  if (Buffer.byteLength(JSON.stringify(fields)) > MAX_JSON_BYTES) throw tooLarge();
   const document = parse(source);
   const { contents } = document;
-  if (document.errors.length > 0 || (contents && !isMap(contents))) throw cannotSet("is not valid YAML");
-  const field = fieldNamed(isMap(contents) ? (contents.items as Field[]) : [], key);
-  const name = field ? nameOf(field) : key;
-  const { [name]: current, ...others } = valuesOf(document) ?? {};
-  if (value === null ? !field : field && isEqual(current, value)) return source;
-
-  const splices = !field
-    ? [addition(source.length, /^( *)[^\s#]/m.exec(source)?.[1] ?? "", key, value)]
-    : value === null
-      ? [removal(source, field)]
-      : changes(source, field, current, value);
+  if (!isValid(document) || (contents && !isMap(contents))) throw cannotSet("is not valid YAML");
+  const existing = isMap(contents) ? (contents.items as Field[]) : [];
+  const byName = new Map(existing.map((field) => [nameOf(field), field]));
+  const expected = new Map(Object.entries(valuesOf(document) ?? {}));
+  const indent = /^( *)[^\s#]/m.exec(source)?.[1] ?? "";
+  const [edits, additions, changed]: [Splice[], Splice[], string[]] = [[], [], []];
+  for (const [name, value] of underTheirNames(fields, [...byName.keys()])) {
+    const [field, current] = [byName.get(name), expected.get(name)];
+    if (value === null ? !field : field && isEqual(current, value)) continue;
+    changed.push(name);
+    if (value === null) expected.delete(name);
+    else expected.set(name, value);
+    if (!field) additions.push(addition(source.length, indent, name, value));
+    else edits.push(...(value === null ? [removal(source, field)] : changes(source, field, current, value)));
+  }
+  if (changed.length === 0) return source;
   const result = spliced(
     source,
-    splices.map((splice) => ({ ...splice, text: withLineEndsOf(stored, splice.text) })),
+    [...edits, ...additions].map((splice) => ({ ...splice, text: splice.text.replace(LINE_END, lineEnd) })),
   );
   // Anchors, merges and rare layouts can make an edit to one key reach another.
-  if (!isEqual(valuesOf(parse(result)), value === null ? others : { ...others, [name]: value }))
-    throw cannotSet(`is written in a way in which ${quote(key)} cannot be changed alone`);
+  if (!isEqual(valuesOf(parse(result)), Object.fromEntries(expected)))
+    throw cannotSet(`is written in a way in which ${quoteAll(changed.slice(0, 10))} cannot be changed alone`);
   return result;
 }
 
+/** A field is read in any letter case, so a second spelling of it would not take effect. */
+function underTheirNames(fields: Values, names: readonly string[]): Map<string, unknown> {
+  const folded = (name: string): string => composed(name).toLowerCase();
+  const exact = new Set(names);
+  const spellings = new Map(
+    [...names, ...Object.keys(fields)].toReversed().map((name) => [folded(name), name]),
+  );
+  return new Map(
+    Object.entries(fields).map(([key, value]) => [
+      exact.has(key) ? key : (spellings.get(folded(key)) ?? key),
+      value,
+    ]),
+  );
+}
+
 function parse(source: string): Document.Parsed {
-  if (Buffer.byteLength(source) > LIMITS.frontMatterBytes)
-    throw cannotSet(`would be over ${LIMITS.frontMatterBytes / 1024} KB`);
-  const document = parseDocument(source, { logLevel: "silent" });
+  if (Buffer.byteLength(source) > LIMITS.frontMatterBytes) throw tooLarge();
+  // The library's own check for repeated keys takes quadratic time.
+  const document = parseDocument(source, { logLevel: "silent", uniqueKeys: false });
   // A key such as `1.10` or `007` is the name that is typed, and no number.
   visit(document, {
     Scalar(role, node) {
@@ -79,10 +106,20 @@ function parse(source: string): Document.Parsed {
   return document;
 }
 
+function isValid(document: Document.Parsed): boolean {
+  let hasKeyTwice = false;
+  visit(document, {
+    Map(_, { items }) {
+      hasKeyTwice ||= new Set((items as Field[]).map(nameOf)).size < items.length;
+    },
+  });
+  return document.errors.length === 0 && !hasKeyTwice;
+}
+
 /** Nothing if the YAML is invalid, or its aliases lead nowhere. */
 function valuesOf(document: Document.Parsed): Values | undefined {
   try {
-    return document.errors.length > 0 ? undefined : (document.toJS() ?? {});
+    return isValid(document) ? (document.toJS() ?? {}) : undefined;
   } catch {
     return undefined;
   }
@@ -90,15 +127,6 @@ function valuesOf(document: Document.Parsed): Values | undefined {
 
 function nameOf({ key }: Field): string {
   return String(isScalar(key) ? key.value : key);
-}
-
-/** A field is read in any letter case, so a second spelling of it would not take effect. */
-function fieldNamed(fields: readonly Field[], key: string): Field | undefined {
-  const folded = (name: string): string => composed(name).toLowerCase();
-  return (
-    fields.find((field) => nameOf(field) === key) ??
-    fields.find((field) => folded(nameOf(field)) === folded(key))
-  );
 }
 
 function addition(at: number, indent: string, key: string, value: unknown): Splice {
@@ -140,7 +168,11 @@ function inBlockList(source: string, list: YAMLSeq.Parsed, current: unknown[], v
   );
   let position = lines[0]?.start ?? 0;
   const indent = source.slice(position, list.range[0]);
-  return diffArrays(current, value, { comparator: isEqual }).flatMap(({ added, removed, value: items }) => {
+  const differences = diffArrays(current, value, { comparator: isEqual, maxEditLength: MAX_DIFFERENCES }) ?? [
+    { added: false, removed: true, value: current },
+    { added: true, removed: false, value },
+  ];
+  return differences.flatMap(({ added, removed, value: items }) => {
     if (added)
       return { start: position, end: position, text: `${yamlOf(items, list).replace(/^/gm, indent)}\n` };
     const passed = lines.splice(0, items.length);
@@ -151,18 +183,20 @@ function inBlockList(source: string, list: YAMLSeq.Parsed, current: unknown[], v
 
 function inFlowList(source: string, list: YAMLSeq.Parsed, current: unknown[], value: unknown[]): Splice[] {
   const places = list.items.map(({ range: [start, end] }) => ({ start, end }));
-  const entries = value.map(
-    (item) => places[current.findIndex((old) => isEqual(old, item))] ?? yamlOf([item], list).slice(1, -1),
+  const byValue = new Map(
+    current.map((old, index) => [JSON.stringify(old), places[index]] as const).reverse(),
   );
+  const entries = value.map((item) => byValue.get(JSON.stringify(item)) ?? yamlOf([item], list).slice(1, -1));
   return inFlow(source, places, entries);
 }
 
 function inFlowMap(source: string, map: YAMLMap.Parsed, current: Values, value: Values): Splice[] {
   const places = map.items.map(({ key, value }) => ({ start: key.range[0], end: (value ?? key).range[1] }));
   const names = map.items.map(nameOf);
+  const byName = new Map(names.map((name, index) => [name, places[index]]));
   const entries = union(intersection(names, Object.keys(value)), Object.keys(value)).map(
     (key) =>
-      (isEqual(current[key], value[key]) && places[names.indexOf(key)]) ||
+      (isEqual(current[key], value[key]) && byName.get(key)) ||
       yamlOf({ [key]: value[key] }, map).slice(1, -1),
   );
   return inFlow(source, places, entries);
@@ -228,21 +262,8 @@ function afterColon(value: unknown, old: ParsedNode | undefined, indent: string)
   return isBlock ? `\n${text}`.replaceAll("\n", `\n${indent}`) : ` ${text}`;
 }
 
-function yamlOf(value: unknown, old?: ParsedNode): string {
-  const document = new Document(value, { flow: isCollection(old) && old.flow === true });
-  const model = isCollection(old) ? old.items[0] : old;
-  const quoting = isScalar(model) && model.type?.startsWith("QUOTE") ? model.type : undefined;
-  visit(document, {
-    Scalar(role, node) {
-      if (typeof node.value !== "string") return;
-      if (quoting && role !== "key") node.type = quoting;
-      if (node.value.includes("\n") || (!node.type && NO_TEXT_IN_OLD_YAML.test(node.value)))
-        node.type = "QUOTE_DOUBLE";
-    },
-  });
-  return document
-    .toString({ lineWidth: 0, flowCollectionPadding: false, doubleQuotedAsJSON: true })
-    .trimEnd();
+function tooLarge(): RequestError {
+  return cannotSet(`would be over ${LIMITS.frontMatterBytes / 1024} KB`);
 }
 
 function cannotSet(reason: string): RequestError {

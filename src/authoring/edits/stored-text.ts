@@ -16,7 +16,7 @@ export interface Splice extends Offsets {
 export function spliced(stored: string, splices: readonly Splice[]): string {
   let result = "";
   let position = 0;
-  for (const { start, end, text } of splices.toSorted((a, b) => a.start - b.start)) {
+  for (const { start, end, text } of splices.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
     result += stored.slice(position, start) + text;
     position = end;
   }

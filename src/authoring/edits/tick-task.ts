@@ -8,27 +8,29 @@ import { composed } from "../../platform/text.js";
 import { occurrencesOf } from "./replace.js";
 import { linesOf, spliced } from "./stored-text.js";
 
-/** A view's row with one mark, and the same with another. */
+/** The one mark in which two texts differ, with the text that follows it. */
 interface Tick {
   readonly from: string;
   readonly to: string;
-  /** How well the row shows this task, whose words in the page are `typed`: 0 if it does not. */
-  fit(task: Task, typed: string): number;
+  /** A table shows `true` or `false` in the place of a box. */
+  readonly isInTable: boolean;
+  readonly following: string;
 }
 
 /** Logseq has a word in the place of the box. */
 const LOGSEQ_WORD = /^[A-Z-]{3,}$/;
 const LOGSEQ_WORDS: Readonly<Record<string, string>> = { x: "DONE", "-": "CANCELED", "/": "DOING" };
+const BOXES: Readonly<Record<string, string>> = { true: "x", false: " " };
 const PAGE_LINK = /\[([^[\]]*)\]\((?:<[^<>:]*>|[^\s():]*)\)/g;
-const LIST_ROW = /^\s*(?:[-*+] )?\[(.\uFE0F?|[A-Z-]{3,})\] (.+)$/u;
+const MARK = /((?<=\[)(?:.\uFE0F?|[A-Z-]{3,})(?=\] )|(?<=\| {0,99})(?:true|false)(?= *\|))/u;
 
 /**
  * A view shows a task in other words than its page has: escaped, on one line, and with its date moved.
  * If `old` is such a row and `replacement` the same with another mark, this sets the mark in the page.
  */
 export function tickTask(page: Page, old: string, replacement: string): string | undefined {
-  const tick = tickInList(old.trim(), replacement.trim()) ?? tickInTable(old.trim(), replacement.trim());
-  const tasks = tick ? tasksMeantBy(tick, page) : [];
+  const tick = tickBetween(old.trim(), replacement.trim());
+  const tasks = tick ? tasksMeantBy(old, tick, page) : [];
   const [task, other] = tasks;
   if (!tick || !task) return undefined;
 
@@ -49,51 +51,56 @@ export function tickTask(page: Page, old: string, replacement: string): string |
   return spliced(page.stored, [{ start: at, end: at + task.status.length, text: mark }]);
 }
 
-/** `- [ ] Words (due 2026-03-01) — [Page](page.md)`, with or without what follows the words. */
-function tickInList(old: string, replacement: string): Tick | undefined {
-  const [, from, words] = LIST_ROW.exec(old) ?? [];
-  const [, to, newWords] = LIST_ROW.exec(replacement) ?? [];
-  if (!from || !to || !words || words !== newWords) return undefined;
-  const shown = (text: string, spell = plain): number =>
-    `${spell(words)}—`.startsWith(`${spell(text)}—`) ? spell(text).length : 0;
+function tickBetween(old: string, replacement: string): Tick | undefined {
+  // Splitting on a pattern with a group puts each mark at an odd index.
+  const [before = [], after = []] = [old, replacement].map((text) => text.split(MARK));
+  const [at = 0, other] = before.flatMap((piece, index) =>
+    plain(piece) === plain(after[index] ?? "") ? [] : index,
+  );
+  if (before.length !== after.length || at % 2 === 0 || other !== undefined || old.includes("\n"))
+    return undefined;
+  const [from = "", to = ""] = [before[at], after[at]];
   return {
-    from,
-    to,
-    fit: ({ text, due }, typed) => {
-      // Dataview leaves the date where it is.
-      const whole =
-        shown(due ? `${text} (due ${due})` : text) ||
-        shown(typed, typed.includes("[[") ? withoutPageLinks : plain);
-      return whole > 0 ? whole + 1 : shown(text);
-    },
+    from: BOXES[from] ?? from,
+    to: BOXES[to] ?? to,
+    isInTable: from in BOXES,
+    following: before.slice(at + 1).join(""),
   };
 }
 
-/** `| Words | false | 2026-03-01 |`, in which just the cell for `done` changes. */
-function tickInTable(old: string, replacement: string): Tick | undefined {
-  const [cells = [], newCells = []] = [old, replacement].map((row) => row.split(/(?<!\\)\|/).map(plain));
-  const changes = cells.flatMap((cell, index) => (cell === newCells[index] ? [] : [cell, newCells[index]]));
-  const isTicked = changes.join() === "false,true";
-  if (cells.length !== newCells.length || (!isTicked && changes.join() !== "true,false")) return undefined;
-  const has = (text: string | undefined): number => Number(!!text && cells.includes(plain(text)));
-  return {
-    from: isTicked ? " " : "x",
-    to: isTicked ? "x" : " ",
-    fit: ({ text, due }) => has(text) && 1 + has(due),
-  };
-}
-
-/** Those that fit best. The same mark decides between two that are worded alike. */
-function tasksMeantBy({ from, fit }: Tick, page: Page): Task[] {
+/** The page's tasks that `row` shows most of. The same mark decides between two that are worded alike. */
+function tasksMeantBy(row: string, tick: Tick, page: Page): Task[] {
+  const { from, isInTable, following } = tick;
+  const fit = isInTable ? fitInTable(row) : fitInList(following);
   const scored = page.tasks
     .filter(({ done }) => done === /^(x|DONE)$/i.test(from))
     .map((task) => {
-      const { start, end } = offsetsOf(page, task);
-      const degree = fit(task, page.stored.slice(start, end).replace(/^[^\]]*\]/, ""));
+      const degree = fit(task);
       return { task, score: degree && 2 * degree + Number(task.status === from) };
     });
   const best = maxBy(scored, ({ score }) => score)?.score;
   return scored.flatMap(({ task, score }) => (score > 0 && score === best ? task : []));
+}
+
+/** How much of a task follows the box, up to a dash or the row's end: 0 if it is another. */
+function fitInList(following: string): (task: Task) => number {
+  const [row, unlinked] = [plain(following), withoutPageLinks(following)];
+  const lengthIn = (shown: string, words: string): number =>
+    `${shown}—`.startsWith(`]${words}—`) ? words.length : 0;
+  return ({ text, due, source = text }) => {
+    // Dataview leaves the date where it is typed.
+    const whole =
+      lengthIn(row, plain(due ? `${text} (due ${due})` : text)) ||
+      (source.includes("[[") ? lengthIn(unlinked, withoutPageLinks(source)) : lengthIn(row, plain(source)));
+    return whole > 0 ? whole + 1 : lengthIn(row, plain(text));
+  };
+}
+
+/** How many cells a task's words and date fill: 0 if its words fill none. */
+function fitInTable(row: string): (task: Task) => number {
+  const shown = `|${plain(row)}|`;
+  const fills = (text: string | undefined): number => Number(!!text && shown.includes(`|${plain(text)}|`));
+  return ({ text, due }) => fills(text) && 1 + fills(due);
 }
 
 /** The line that has this very text, if just one has and it is no stored result of a view. */
