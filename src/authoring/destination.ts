@@ -2,7 +2,7 @@ import { lstatSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Brain, Snapshot } from "../brain/brain.js";
 import { pagesAtPath } from "../brain/find-page.js";
-import { suggestPages } from "../brain/links/suggest-pages.js";
+import { suggestPages } from "../brain/links/near-pages.js";
 import type { Page } from "../brain/page.js";
 import type { Reader } from "../brain/reader.js";
 import { RequestError, unlessSystemError } from "../platform/errors.js";
@@ -63,7 +63,7 @@ export function pageAt(reader: Reader, path: string): Page | undefined {
 
 /** A page is moved or deleted by its path alone, so that a near name never stands in for it. */
 export async function noPageAt(reader: Reader, path: string): Promise<RequestError> {
-  const near = suggestPages(path, await reader.pages()).map((page) => page.path);
+  const near = (await suggestPages(path, reader)).map((page) => page.path);
   const advice =
     near.length > 0 ? `The nearest are ${quoteAll(near)}.` : "Find its path with search_pages or list_pages.";
   return new RequestError(`There is no page ${quote(path)}. ${advice}`);

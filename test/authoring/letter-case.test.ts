@@ -29,7 +29,7 @@ test("a folder that holds only hidden pages answers as an absent one does, in an
   };
   const absent = await answers({});
   expect(absent).toEqual(
-    [/^Created/, /may not write/, /`open` exists/, /on Windows/].map(expect.stringMatching),
+    [/^Created/, /may not write/, /`open` exists/, /on Windows/].map((one) => expect.stringMatching(one)),
   );
   // Where the disk ignores case, the write would land in the hidden folder, and is refused.
   const skipped = process.platform === "linux" ? 0 : 1;
