@@ -20,7 +20,7 @@ function realPath(path: string): string {
 }
 
 export function readPolicy(file: string): PolicyFile {
-  const policy = readJsonFile(file, policySchema);
+  const policy = readJsonFile(file, policySchema, { uniqueKeys: true });
   if (!policy) throw new SetupError(`The policy file ${file} does not exist.`);
   return policy;
 }

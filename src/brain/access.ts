@@ -1,22 +1,30 @@
-import { isEqual, maxBy } from "es-toolkit";
-import { isWithin } from "../platform/paths.js";
+import { isEqual } from "es-toolkit";
 import type { Layout } from "./layout.js";
-import { foldCase, type Policy, type Rule, rulesOf } from "./policy.js";
+import { guardsOf, type Policy } from "./policy.js";
 
 export type Caller =
   | { readonly kind: "owner" }
-  | { readonly kind: "user"; readonly name: string; readonly groups: readonly string[] };
+  | {
+      readonly kind: "user";
+      readonly name: string;
+      readonly groups: readonly string[];
+      readonly email?: string | undefined;
+    };
 
 export const OWNER: Caller = { kind: "owner" };
 
 /** What one caller may do. The operator's flags can still forbid writes and code tools. */
 export interface Access {
-  /** Equal for callers who see the same pages, and empty for one who sees them all. */
+  /** Equal for callers who see the same. */
   readonly key: string;
+  /** Whether `canRead` is true of every path. */
+  readonly seesAll: boolean;
   readonly isOwner: boolean;
   readonly isWriter: boolean;
   readonly usesCodeTools: boolean;
   readonly readsHistory: boolean;
+  /** Whether they may read files that are not pages. */
+  readonly readsFiles: boolean;
   canRead(path: string): boolean;
   /** Whether the policy opens both paths to the same users and groups. The owner is bound by no policy. */
   hasSameReaders(a: string, b: string): boolean;
@@ -24,10 +32,12 @@ export interface Access {
 
 export const FULL_ACCESS: Access = {
   key: "",
+  seesAll: true,
   isOwner: true,
   isWriter: true,
   usesCodeTools: true,
   readsHistory: true,
+  readsFiles: true,
   canRead: () => true,
   hasSameReaders: () => true,
 };
@@ -37,20 +47,21 @@ export function accessOf(caller: Caller, policy: Policy, layout: Layout): Access
   const names = new Set(principalsOf(caller));
   const isListed = (list: readonly string[] = []): boolean =>
     list.some((name) => names.has(name.normalize("NFC")));
-  const { written, held } = rulesOf(policy, layout);
-  // A hold rests on a guess at where pages went, so it can close a path and never open one.
-  const rulesFor = (path: string): Rule[] => [written, held].flatMap((rules) => deciding(rules, path));
+  const guards = guardsOf(policy, layout);
   const readersOf = (path: string): Set<string> =>
-    new Set(rulesFor(path).map(({ allow }) => JSON.stringify([...new Set(allow)].sort())));
-  const seesAll = [...written, ...held].every(({ allow }) => isListed(allow));
-  const verdicts = [written, held].map((rules) => rules.map(({ path, allow }) => [path, isListed(allow)]));
+    new Set(guards.at(path).map(({ allow }) => JSON.stringify([...new Set(allow)].sort())));
+  const failed = [...guards.allowed].filter(([, allow]) => !isListed(allow)).map(([typed]) => typed);
+  const seesAll = failed.length === 0;
+  const places = guards.written.map(({ typed, path }) => [typed, path]);
   return {
-    key: seesAll ? "" : JSON.stringify(verdicts),
+    key: seesAll ? "" : JSON.stringify([failed, places, guards.holds, guards.neverHeld]),
+    seesAll,
     isOwner: false,
     isWriter: isListed(policy.writers),
     usesCodeTools: isListed(policy.codeToolUsers),
     readsHistory: isListed(policy.historyReaders),
-    canRead: (path) => seesAll || rulesFor(path).every(({ allow }) => isListed(allow)),
+    readsFiles: isListed(policy.fileReaders),
+    canRead: (path) => seesAll || guards.at(path).every(({ allow }) => isListed(allow)),
     hasSameReaders: (a, b) => isEqual(readersOf(a), readersOf(b)),
   };
 }
@@ -68,12 +79,4 @@ export function mayReadPage(
   { path, linkTarget }: { readonly path: string; readonly linkTarget?: string | undefined },
 ): boolean {
   return access.canRead(path) && (linkTarget === undefined || access.canRead(linkTarget));
-}
-
-/** The rules with the longest path that covers this one. Only holds can share a path. */
-function deciding(rules: readonly Rule[], path: string): Rule[] {
-  const folded = foldCase(path);
-  const covering = rules.filter((rule) => isWithin(rule.path, folded));
-  const longest = maxBy(covering, (rule) => rule.path.length);
-  return covering.filter((rule) => rule.path === longest?.path);
 }

@@ -1,6 +1,7 @@
 import { sortBy, uniqBy } from "es-toolkit";
 import * as z from "zod";
-import { childPath, isWithin, joinPath, typedPath } from "../platform/paths.js";
+import { childPath, folderOf, isPageName, isWithin, joinPath, typedPath } from "../platform/paths.js";
+import type { FileTree } from "./folder/file-tree.js";
 import type { Layout } from "./layout.js";
 
 const WHOLE_FOLDER = /(^|\/)\*\*?$/;
@@ -21,16 +22,20 @@ export const policySchema = z.strictObject({
       "two rules have the same path",
     )
     .optional(),
+  neverHeld: z.array(rulePath).optional(),
   writers: principals.optional(),
   codeToolUsers: principals.optional(),
   historyReaders: principals.optional(),
+  fileReaders: principals.optional(),
 });
 
-/** Keeps a folder or page under the rule that it was moved away from. */
+/** Keeps a folder or file under the rule that guarded it at an earlier path. */
 export interface Hold {
   /** The rule's path, as typed. */
   readonly rule: string;
   readonly path: string;
+  /** Once the rule has left the policy, whom it last allowed. */
+  readonly allow?: readonly string[] | undefined;
 }
 
 export type PolicyFile = z.infer<typeof policySchema>;
@@ -48,11 +53,63 @@ export interface Rule {
   readonly allow: readonly string[];
 }
 
-/** The rules at the paths that the operator wrote, and at those to which their pages have moved. */
-export function rulesOf(
-  { access = [], holds = [] }: Policy,
-  layout: Layout,
-): { written: Rule[]; held: Rule[] } {
+/** Which rules guard a path: those that the operator wrote, and those under which it is held. */
+export class Guards {
+  readonly written: readonly Rule[];
+  /** Case-folded. */
+  readonly neverHeld: readonly string[];
+  /** Those that are in force. */
+  readonly holds: Hold[] = [];
+  /** Whom each rule allows, by its typed path. */
+  readonly allowed: Map<string, readonly string[]>;
+  readonly #writtenByPath = new Map<string, Rule[]>();
+  readonly #heldByPath = new Map<string, Rule[]>();
+
+  constructor(written: readonly Rule[], holds: readonly Hold[] = [], neverHeld: readonly string[] = []) {
+    this.written = written;
+    this.neverHeld = neverHeld;
+    this.allowed = new Map(written.map(({ typed, allow }) => [typed, allow]));
+    for (const rule of written) addRule(this.#writtenByPath, rule);
+    for (const hold of holds) this.hold(hold);
+  }
+
+  /** A reader must pass them all, so a hold can close a path and never open one. */
+  at(path: string): Rule[] {
+    return [...longestMatch(this.#writtenByPath, foldCase(path)), ...this.heldAt(path)];
+  }
+
+  heldAt(path: string): readonly Rule[] {
+    if (this.holds.length === 0) return [];
+    const folded = foldCase(path);
+    return this.#isNeverHeld(folded) ? [] : longestMatch(this.#heldByPath, folded);
+  }
+
+  /** Does nothing if the path is never held, or the rule is unknown. */
+  hold({ rule: typed, path, allow: lastAllowed }: Hold): void {
+    const allow = this.allowed.get(typed) ?? lastAllowed;
+    const folded = foldCase(path);
+    const isHeld = this.#heldByPath.get(folded)?.some((rule) => rule.typed === typed);
+    if (!allow || isHeld || this.#isNeverHeld(folded)) return;
+    this.allowed.set(typed, allow);
+    addRule(this.#heldByPath, { typed, path: folded, allow });
+    const isWritten = this.written.some((rule) => rule.typed === typed);
+    this.holds.push({ rule: typed, path, ...(!isWritten && { allow }) });
+  }
+
+  #isNeverHeld(folded: string): boolean {
+    return this.neverHeld.some((folder) => isWithin(folder, folded));
+  }
+}
+
+function addRule(byPath: Map<string, Rule[]>, rule: Rule): void {
+  byPath.set(rule.path, [...(byPath.get(rule.path) ?? []), rule]);
+}
+
+function longestMatch(byPath: ReadonlyMap<string, readonly Rule[]>, path: string): readonly Rule[] {
+  return byPath.get(path) ?? (path === "" ? [] : longestMatch(byPath, folderOf(path)));
+}
+
+export function guardsOf({ access = [], holds, neverHeld = [] }: Policy, layout: Layout): Guards {
   const spellings = access.flatMap(({ path: typed, allow = [] }) => {
     const plain = withoutStars(typed);
     return pathsMeantBy(plain, layout).map((path) => ({
@@ -62,27 +119,32 @@ export function rulesOf(
     }));
   });
   const plainFirst = sortBy(spellings, ["isShort", "hasStars"]).map(({ rule }) => rule);
-  return {
-    written: uniqBy(plainFirst, ({ path }) => path),
-    held: holds.flatMap(({ rule, path }) =>
-      access
-        .filter(({ path: typed }) => typed === rule)
-        .map(({ allow = [] }) => ({ typed: rule, path: foldCase(path), allow })),
-    ),
-  };
+  return new Guards(
+    uniqBy(plainFirst, ({ path }) => path),
+    holds,
+    neverHeld.flatMap((typed) => pathsMeantBy(withoutStars(typed), layout)),
+  );
 }
 
-/** The paths, as typed, of the rules that cover none of these pages. */
+/** The paths, as typed, of the rules that cover none of these files. */
 export function unmatchedRules(
   { access = [] }: Policy,
   layout: Layout,
-  pagePaths: readonly string[],
+  filePaths: readonly string[],
 ): string[] {
-  const pages = pagePaths.map(foldCase);
-  const coversPage = (folder: string): boolean => pages.some((page) => isWithin(folder, page));
+  const files = filePaths.map(foldCase);
+  const coversFile = (folder: string): boolean => files.some((file) => isWithin(folder, file));
   return access
     .map(({ path }) => path)
-    .filter((typed) => !pathsMeantBy(withoutStars(typed), layout).some(coversPage));
+    .filter((typed) => !pathsMeantBy(withoutStars(typed), layout).some(coversFile));
+}
+
+/** The same for a brain. A rule may be for attachments outside the content roots, which only a walk finds. */
+export function rulesWithoutFiles(policy: Policy, tree: FileTree): string[] {
+  const paths = [...tree.listing.files, ...tree.others.files].map(({ path }) => path);
+  if (unmatchedRules(policy, tree.layout, paths).length === 0) return [];
+  const attachments = tree.wholeFolder().flatMap(({ path }) => (isPageName(path) ? [] : path));
+  return unmatchedRules(policy, tree.layout, [...paths, ...attachments]);
 }
 
 /** Going through upper case also joins `ß` with `ss`, as file systems that ignore case do. */

@@ -38,7 +38,7 @@ export async function serveOverHttp(
   const path = resolve(folder);
   if ((policy || accounts) && !flags.stateDir && passesThroughLink(parse(path).root, path))
     warn(
-      `${path} or a folder above it is a symbolic link. Once that is repointed, \`pagetools users\` and the next start use a new state folder, with no accounts and no holds on moved pages. To keep this one, give them --state-dir ${stateFolder}`,
+      `${path} or a folder above it is a symbolic link. Once that is repointed, \`pagetools users\` and the next start use a new state folder, with no accounts and no holds on moved files. To keep this one, give them --state-dir ${stateFolder}`,
     );
   const hasSignIn = flags.auth !== false;
   const { issuer } = flags;
@@ -65,7 +65,7 @@ export async function serveOverHttp(
     });
   };
 
-  await withBrain(folder, { poll: flags.poll, policy: policy?.at, warn }, (brain) =>
+  await withBrain(folder, { poll: flags.poll, policy: policy?.at, warn, hasSignIn }, (brain) =>
     withCatalogue(
       brain,
       flags,

@@ -33,7 +33,7 @@ export const validateCommand = addCodeLoadingFlags(new Command("validate"))
       .default("text"),
   )
   .option("--strict", "fail on warnings too")
-  .option("--policy <file>", "also check that each rule of this policy matches a page", notEmpty)
+  .option("--policy <file>", "also check that each rule of this policy matches a file", notEmpty)
   .option("--watch", "print the report again whenever it changes")
   .option("--poll", "with --watch, look for edits where file events don't arrive")
   .action((folder: string, flags: ValidateFlags) =>
@@ -56,12 +56,7 @@ async function reportOn(
   if (codeTools) report = await withCodeToolErrors(report, codeTools, brain.root);
   if (flags.policy) {
     const file = resolve(flags.policy);
-    report = withUnmatchedRules(
-      report,
-      readPolicy(file),
-      brainPathOf(brain.root, file) ?? file,
-      snapshot.reader,
-    );
+    report = withUnmatchedRules(report, readPolicy(file), brainPathOf(brain.root, file) ?? file, brain.tree);
   }
   process.exitCode = fails(report, flags.strict ?? false) ? 1 : 0;
   switch (flags.format) {
