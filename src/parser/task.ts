@@ -40,9 +40,11 @@ const PRIORITIES = new Map([
   ["⏬", "lowest"],
 ]);
 
+export const TASK_BOX = /^\[([^\]\n]\uFE0F?)\](?:\s+|$)/u;
+
 /** Reads the first paragraph of a list item as a checkbox item. */
 export function parseTask(paragraph: string): TaskFacts | undefined {
-  const [box, status = ""] = /^\[([^\]\n]\uFE0F?)\](?:\s+|$)/u.exec(paragraph) ?? [];
+  const [box, status = ""] = TASK_BOX.exec(paragraph) ?? [];
   if (!box) return undefined;
   const text = oneLine(paragraph.slice(box.length));
   const task = { text, status, done: status.toLowerCase() === "x", cancelled: status === "-" };

@@ -20,7 +20,7 @@ const IMAGE_TYPES = new Map([
   [".avif", "image/avif"],
   [".bmp", "image/bmp"],
 ]);
-const IMAGE_DATA = /data:image\/(?:png|jpeg|gif|webp|avif|bmp);base64,[\w+/=]+/g;
+const IMAGE_DATA = /^data:image\/(?:png|jpeg|gif|webp|avif|bmp);base64,[\w+/=]+/;
 /** Obsidian's `|400` or `|400x300` at the end of an image's label. */
 const SIZE = /(?:^|\|) *(\d{1,4})(?:x\d{1,4})? *$/;
 
@@ -52,7 +52,6 @@ export class PageLinks {
   readonly #page: Page | undefined;
   readonly #context: ScreenContext;
   readonly #namesImages: boolean;
-  readonly #imageData = new Map<string, string>();
 
   constructor(page: Page | undefined, context: ScreenContext, { namesImages = false } = {}) {
     this.#page = page;
@@ -65,7 +64,7 @@ export class PageLinks {
     const { target, label } = splitWikiLink(inner, this.#page?.dialect);
     const typed = wikiLink(inner, this.#page?.dialect);
     if (!typed) return `[[${inner}]]`;
-    const definedAs = this.#page && definedPathsOf(this.#page).get(typed.target);
+    const definedAs = this.#page && this.#context.settingOf(this.#page).definedPaths.get(typed.target);
     const link = definedAs ? { ...typed, definedAs } : typed;
     const markup = isEmbed ? this.#embed(link, label, target) : this.#link(link, [label]);
     this.wikiLinks.set(`[[${inner}]]`, { text: label, ...(markup.kind === "link" && { to: markup.to }) });
@@ -86,18 +85,9 @@ export class PageLinks {
     return link ? this.#link(link, label) : brokenLink(label);
   }
 
-  /** Gives a short address to a picture that is pasted into the text, since remark cannot take so long a word. */
-  withoutImageData(typed: string): string {
-    return typed.replace(IMAGE_DATA, (data) => {
-      const address = `data:image-${this.#imageData.size + 1}`;
-      this.#imageData.set(address, data);
-      return address;
-    });
-  }
-
   /** An image on the web is named and never loaded. */
   image(href: string, label: string): Markup {
-    const data = this.#imageData.get(href);
+    const data = IMAGE_DATA.exec(href)?.[0];
     const { left } = this.#context;
     if (data && !this.#namesImages && data.length <= left.imageBytes) {
       left.imageBytes -= data.length;
@@ -105,7 +95,7 @@ export class PageLinks {
     }
     const link = pathLink(href);
     if (link) return this.#embed(link, label, link.target);
-    return this.path(href, [`Image: ${label.replace(SIZE, "") || href}`]);
+    return this.path(href, [`Image: ${label.replace(SIZE, "") || (data ? "Picture" : href)}`]);
   }
 
   #link(link: LinkTarget, label: readonly Markup[]): Node {
@@ -134,15 +124,4 @@ export class PageLinks {
     left.imageBytes -= bytes.length;
     return picture(`data:${type};base64,${bytes.toString("base64")}`, label, name);
   }
-}
-
-const definedPathsByPage = new WeakMap<Page, ReadonlyMap<string, string>>();
-
-/** Where Foam's `[name]: path` sends a wiki link, as the link graph has it. */
-function definedPathsOf(page: Page): ReadonlyMap<string, string> {
-  const paths =
-    definedPathsByPage.get(page) ??
-    new Map(page.links.flatMap(({ target, definedAs }) => (definedAs ? [[target, definedAs]] : [])));
-  definedPathsByPage.set(page, paths);
-  return paths;
 }

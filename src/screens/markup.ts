@@ -1,4 +1,4 @@
-import type { Markup } from "./shapes.js";
+import type { Markup, TaskState } from "./shapes.js";
 
 export type Node = Exclude<Markup, string>;
 
@@ -16,6 +16,11 @@ export function element(
 /** An empty spot that a link can lead to. */
 export function anchorAt(name: string): Markup {
   return element("span", { "data-anchor": name });
+}
+
+export function taskStateOf(mark: string): TaskState {
+  if (mark === "x" || mark === "X") return "done";
+  return mark === "-" ? "cancelled" : mark === "/" ? "started" : "open";
 }
 
 /** The words of some markup. A view or a formula has none. */

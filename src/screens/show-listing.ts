@@ -1,6 +1,7 @@
 import { countBy } from "es-toolkit";
 import { headingFor } from "../brain/links/anchors.js";
 import type { Page } from "../brain/page.js";
+import { FENCE, LIST_MARKER } from "../parser/markdown/markers.js";
 import { oneLine } from "../platform/text.js";
 import type { Listing } from "../results/result.js";
 import type { Excerpt } from "../search/best-line.js";
@@ -11,12 +12,13 @@ import { showLine } from "./markdown/render.js";
 import { textOf, withoutLinks } from "./markup.js";
 import type { ShownEntry, ShownExcerpt, ShownListing } from "./shapes.js";
 
-const OPENING_MARKS =
-  /^(?:\s*(?:#{1,6} |(?:!!!|\?\?\?\+?) [\w-]+ |\[\^[^\s\]]+\]: |> ?(?:\[![\w-]+\][+-]? )?|(?:[-*+]|\d{1,9}[.)]) (?=\S))){1,5}(?:\[.\] )?/;
+const OPENING_MARKS = new RegExp(
+  String.raw`^(?:\s*(?:#{1,6} |(?:!!!|\?\?\?\+?) [\w-]+ |\[\^[^\s\]]+\]: |> ?(?:\[![\w-]+\][+-]? )?|${LIST_MARKER} (?=\S))){1,5}(?:\[.\] )?`,
+);
 /** A line that opens a block of its own. Any other goes on from the one before. */
-const BLOCK_START = /\n(?=[|#>]|(?:[-*+]|\d{1,9}[.)]) |[\w-]+::? )/;
+const BLOCK_START = new RegExp(String.raw`\n(?=[|#>]|${LIST_MARKER} |[\w-]+::? )`);
 /** A fence, a rule, or the line below a table's head. */
-const ONLY_MARKS = /^(?:`{3}.*|~{3}.*|[-|: ]+)$/gm;
+const ONLY_MARKS = new RegExp(`^(?:${FENCE}.*|[-|: ]+)$`, "gm");
 const FIELD = /^([\p{L}\p{N}_][^:=]{0,100}?) *[:=](?: |$)/u;
 const SPAN = /!?\[\[[^[\]]{1,300}\]\]|!?\[[^[\]]{1,300}\]\([^()]{1,500}\)|`[^`]{1,300}`|\*\*[^*]{1,300}\*\*/g;
 const LONGEST_LINE = 10_000;

@@ -2,6 +2,7 @@ import type { Page } from "../brain/page.js";
 import type { Reader } from "../brain/reader.js";
 import { findInboundLinks } from "../ops/find-inbound-links.js";
 import { readPage } from "../ops/read-page.js";
+import { cleanOffsetsOf } from "../parser/ranges.js";
 import { RequestError } from "../platform/errors.js";
 import { isPageName } from "../platform/paths.js";
 import { quote } from "../platform/text.js";
@@ -66,16 +67,11 @@ async function showProse(
   return showMarkdown(markdown.slice(from), shifted, page, context);
 }
 
-/** An anchor before the words of each heading. */
-function headingAnchors({ text, headings }: Page): Replacement[] {
-  const lineStarts = [0, ...[...text.matchAll(/\n/g)].map(({ index }) => index + 1)];
-  return headings
-    .filter((heading) => heading.text !== "")
-    .map(({ line, column }) => {
-      const at = (lineStarts[line - 1] ?? 0) + column - 1;
-      const start = at + (/^#{1,6}[ \t]/.exec(text.slice(at, at + 7))?.[0].length ?? 0);
-      return { start, end: start, markup: anchorAt(anchorOfLine(line)) };
-    });
+function headingAnchors(page: Page): Replacement[] {
+  return page.headings.map((heading) => {
+    const { start } = cleanOffsetsOf(page, heading);
+    return { start, end: start, markup: anchorAt(anchorOfLine(heading.line)) };
+  });
 }
 
 async function showComputed(content: Computed, page: Page, context: ScreenContext): Promise<Markup> {

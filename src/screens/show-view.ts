@@ -7,9 +7,8 @@ import type { Figure, ViewResult, ViewRow } from "../results/result.js";
 import type { ScreenContext } from "./context.js";
 import { labelOf } from "./form.js";
 import { anchorOfLine, PageLinks } from "./links.js";
-import { taskStateOf } from "./markdown/dialect.js";
 import { showLine, showMarkdown } from "./markdown/render.js";
-import { SHORT_CELL, textOf } from "./markup.js";
+import { SHORT_CELL, taskStateOf, textOf } from "./markup.js";
 import type { Markup, ShownFigure, ShownGroup, ShownItem, ShownRow, ShownView } from "./shapes.js";
 import { showValue } from "./show-value.js";
 

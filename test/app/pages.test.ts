@@ -171,7 +171,7 @@ Inside
     await expectTexts(widget.locator(".excerpt:visible, .excerpt strong"), ["Ask Eva about it", "Eva"]);
   });
 
-  test("what would hang the parser is shown as typed", async () => {
+  test("what is nested too deeply is shown as typed", async () => {
     const text = `${">".repeat(10_000)} a`;
     const { widget } = await read({ "page.md": text });
     await expectTexts(widget.locator(".as-typed"), [text]);

@@ -24,6 +24,18 @@ test.for([
   ],
   ["1. a\n\n<!--\nold <!-- older -->\n\n1. b", "<ol><li>a</li></ol><ol><li>b</li></ol>"],
   ["`a\n%%b%% $c$` ==d\ne==", "<p><code>a %%b%% $c$</code> <mark>d\ne</mark></p>"],
+  [
+    "|a|\n|-|\n%%b%%\n|`c\\|d`|",
+    "<table><thead><tr><th>a</th></tr></thead><tbody><tr><td short><code>c|d</code></td></tr></tbody></table>",
+  ],
+  ["a <!-- b\n\n- c\n\n--> d", "<p>a </p><p> d</p>"],
+  ["<div>\n[[page]] *a* %%b%%\n</div>", "<div>\n<link page.md>page</link> *a* \n</div>"],
+  [
+    "www.a.b/c_d_(e), f_g@h.io.",
+    "<p><web http://www.a.b/c_d_(e)>www.a.b/c_d_(e)</web>, <web mailto:f_g@h.io>f_g@h.io</web>.</p>",
+  ],
+  ["[https://a\\.b](https://a.b)", "<p><web https://a.b>https://a.b</web></p>"],
+  ["[a](ftp://b) <ssh:c>", "<p>[a](ftp://b) <ssh:c></p>"],
   ["- [ ]", "<ul><li><task></task></li></ul>"],
   ["`%%kept%% ==too== $x$`", "<p><code>%%kept%% ==too== $x$</code></p>"],
   ["```\n%%kept%% [[a]]\n```", "<code>%%kept%% [[a]]</code>"],
@@ -91,14 +103,6 @@ test.for([
   expect(sketch(backlinks.entries[0].excerpts[0].lines[0])).toMatch(expected);
 });
 
-test("a very long list keeps its numbers", async () => {
-  const { page } = await screenOf(open({ "page.md": "1. a\n".repeat(1_001) }), { page: "page.md" });
-  expect(page.body.parts.map(({ attributes, children }) => [attributes?.start, children.length])).toEqual([
-    [undefined, 1_000],
-    ["1001", 1],
-  ]);
-});
-
 test("a task's footnotes leave no syntax in its row", async () => {
   const brain = open({ "a.md": "- [ ] Call[^1] Eva^[at *noon*]\n\n[^1]: Soon" });
   const { outcome } = await screenOf(brain, { tool: "query_pages", arguments: { view: "kind: tasks" } });
@@ -110,16 +114,35 @@ test.for(
     quotes: `${">".repeat(10_000)} a`,
     lists: `${"- ".repeat(5_000)}a`,
     stairs: Array.from({ length: 170 }, (_, depth) => `${"\t".repeat(depth)}- a`).join("\n"),
+    cells: `|a|b|c|d|e|f|g|h|\n${"|-".repeat(8)}|\n${"|a|b|c|d|e|f|g|h|\n".repeat(30_000)}`,
+  }),
+)("what is nested too deeply or has too much markup is shown as typed: %s", async ([, text]) => {
+  const { page } = await screenOf(open({ "page.md": `*Before*\n\n${text}` }), { page: "page.md" });
+  const [before, , asTyped] = page.body.parts;
+  expect(sketch([before])).toBe("<p><em>Before</em></p>");
+  expect(asTyped).toEqual({ kind: "code", text: text.trimEnd(), isAsTyped: true });
+});
+
+test.for(
+  Object.entries({
     emphasis: `${"*a **b ".repeat(1_000)}${"b** a* ".repeat(1_000)}`,
     brackets: `${"![".repeat(2_500)}a${"](b)".repeat(2_500)}`,
-    table: `${"|a".repeat(900)}\n${"|-".repeat(900)}\n${"a\n".repeat(5_000)}`,
     address: "www.a_".repeat(6_000),
+    openings: "^[ ==a <!-- [^a $b ".repeat(1_000),
     line: "a ".repeat(400_000),
+    list: "1. a\n".repeat(2_000),
   }),
-)("a page that would hang the parser is shown as typed: %s", async ([, text]) => {
-  const { page } = await screenOf(open({ "page.md": text }), { page: "page.md" });
-  const asTyped = page.body.parts.filter(({ isAsTyped }) => isAsTyped);
-  expect(asTyped.map((part) => part.text.trimEnd())).toEqual([text.trimEnd()]);
+)("a flood of markup is drawn to its end: %s", async ([, text]) => {
+  const { page } = await screenOf(open({ "page.md": `${text}\n\n*End*` }), { page: "page.md" });
+  expect(page.body.parts).toHaveLength(2);
+  expect(sketch(page.body.parts.slice(1))).toBe("<p><em>End</em></p>");
+});
+
+test("a section borrows the links and footnotes that are defined elsewhere in its page", async () => {
+  const other = "## A\n[See][r][^n]\n## B\n[r]: page.md\n[^n]: A *note*";
+  expect(await drawn("![[other#A]]", { "other.md": other })).toMatch(
+    /<link page\.md>See<\/link><sup>.*<li>.*A <em>note<\/em>/,
+  );
 });
 
 test("line breaks follow the folder", async () => {
@@ -197,12 +220,10 @@ describe("an attachment", () => {
   });
 });
 
-test("any text is drawn, with no mark of ours left in it and no tag that can act", async () => {
+test("any text is drawn, with no tag that can act", async () => {
   const { reader } = await open({ "page.md": "", "a.png": PIXEL }).brain.snapshot();
   const pieces = [
-    ..."[[ ]] ![[a.png]] [[page]] [a]( ) $ $$ == %% <!-- --> ^[ ] [^1] ` ``` * | \\ # > - ^id x \uFDD0 0 \uFDD1".split(
-      " ",
-    ),
+    ..."[[ ]] ![[a.png]] [[page]] [a]( ) $ $$ == %% <!-- --> ^[ ] [^1] ` ``` * | \\ # > - ^id x 0".split(" "),
     ...[
       "\n",
       "\n\n",
@@ -216,6 +237,7 @@ test("any text is drawn, with no mark of ours left in it and no tag that can act
       "<a href='javascript:x'>",
       "<img src=x>",
       "<p id='",
+      "<slot data-index='0'>",
     ],
   ];
   const texts = fc
@@ -223,7 +245,7 @@ test("any text is drawn, with no mark of ours left in it and no tag that can act
     .map((all) => all.join(""));
   const property = fc.asyncProperty(texts, async (text) => {
     const { parts } = await showMarkdown(text, [], reader.page("page.md"), await screenContext(reader));
-    expect(JSON.stringify(parts)).not.toMatch(/[\uFDD0-\uFDD3]|"tag":"(script|a)"|"(href|url)":/);
+    expect(JSON.stringify(parts)).not.toMatch(/"tag":"(script|a|slot)"|"(href|url)":/);
   });
   await fc.assert(property, { seed: 21, numRuns: 200 });
 });

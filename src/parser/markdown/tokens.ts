@@ -5,7 +5,7 @@ import { BudgetSpent, markdown, type Parse, type Token } from "./syntax.js";
 /** Enough for 5 MB of prose full of links, and spent in well under a second on any shape. */
 const STEPS_FOR_A_PAGE = 700_000;
 
-const MAY_HOLD_MARK = /[[#<]|%%|::|\(\(|`\s?\$?=/;
+const MAY_HOLD_MARK = /[[#<]|%%|\{%|::|\(\(|`\s?\$?=/;
 
 export interface Tokens {
   /**

@@ -1,41 +1,40 @@
-import type { Blockquote, PhrasingContent, Root } from "mdast";
-import { visit } from "unist-util-visit";
+import type { InlineText } from "./inline-syntax.js";
 
-const OPENING = /^\[!([^\]|\n]{1,50})(?:\|[^\]\n]*)?\]([+-]?) */;
-
-/** Makes a `callout` element of a quote that starts with `[!type]`. Its first child is the title. */
-export function remarkCallouts(): (tree: Root) => void {
-  return (tree) => visit(tree, "blockquote", toCallout);
+/** What the first paragraph of a callout says. */
+export interface CalloutHead {
+  readonly type: string;
+  /** `+` if it can be folded, and `-` if it starts folded. */
+  readonly fold: string | undefined;
+  readonly title: InlineText;
+  /** The paragraph's further lines. */
+  readonly rest: InlineText;
 }
 
-function toCallout(quote: Blockquote): void {
-  const [first, ...blocks] = quote.children;
-  const [start, ...inline] = first?.type === "paragraph" ? first.children : [];
-  const [opening, type = "", fold] = (start?.type === "text" && OPENING.exec(start.value)) || [];
-  if (start?.type !== "text" || !opening) return;
-  const [title, rest] = splitAtLineEnd([
-    { type: "text", value: start.value.slice(opening.length) },
-    ...inline,
-  ]);
-  const hasTitle = title.some((node) => node.type !== "text" || node.value.trim() !== "");
-  const name = type.charAt(0).toUpperCase() + type.slice(1).toLowerCase();
-  quote.data = { hName: "callout", hProperties: { type: type.toLowerCase(), dataFold: fold } };
-  quote.children = [
-    { type: "paragraph", children: hasTitle ? title : [{ type: "text", value: name }] },
-    ...(rest.length > 0 ? [{ type: "paragraph", children: rest } as const] : []),
-    ...blocks,
-  ];
+const CALLOUT = /^\[!(?<type>[^\]|\n]{1,50})(?:\|[^\]\n]*)?\](?<fold>[+-])? *(?<title>.*)\s*/d;
+const ADMONITION = /^(?<type>[\p{L}\p{N}_-]*) *(?:[^"\n]*(?=".*"))?(?<quote>"?)(?<title>.*)\k<quote>.*\s*/du;
+const FOLDS: Readonly<Record<string, string>> = { "???": "-", "???+": "+" };
+
+/** From a quote that starts with `[!type]`. */
+export function calloutHead(paragraph: InlineText): CalloutHead | undefined {
+  return headOf(CALLOUT, paragraph);
 }
 
-function splitAtLineEnd(nodes: PhrasingContent[]): [PhrasingContent[], PhrasingContent[]] {
-  const index = nodes.findIndex(
-    (node) => node.type === "break" || (node.type === "text" && node.value.includes("\n")),
-  );
-  const node = nodes[index];
-  if (!node) return [nodes, []];
-  const [before = "", after = ""] = node.type === "text" ? node.value.split(/\n(.*)/s) : [];
-  return [
-    [...nodes.slice(0, index), { type: "text", value: before }],
-    [{ type: "text", value: after }, ...nodes.slice(index + 1)],
-  ];
+/** From what follows the marker of a MkDocs admonition or tab: `!!! type "Title"`. */
+export function admonitionHead(marker: string, paragraph: InlineText): CalloutHead | undefined {
+  const head = headOf(ADMONITION, paragraph);
+  return head && { ...head, fold: FOLDS[marker.trim()] };
+}
+
+function headOf(pattern: RegExp, { content, start }: InlineText): CalloutHead | undefined {
+  const match = pattern.exec(content);
+  if (!match) return undefined;
+  const { type, fold, title = "" } = match.groups ?? {};
+  const [titleStart = 0] = match.indices?.groups?.title ?? [];
+  const { length } = match[0];
+  return {
+    type: type?.toLowerCase() || "note",
+    fold,
+    title: { content: title, start: start + titleStart },
+    rest: { content: content.slice(length), start: start + length },
+  };
 }

@@ -1,6 +1,21 @@
-import type { Root } from "mdast";
-import type { Options as Schema } from "rehype-sanitize";
-import { visit } from "unist-util-visit";
+import type { ElementContent, Literal, Root, RootContent } from "hast";
+import rehypeRaw from "rehype-raw";
+import rehypeSanitize, { type Options as Schema } from "rehype-sanitize";
+import { unified } from "unified";
+
+/** HTML as it was typed, which rehype-raw parses in its place. */
+interface Raw extends Literal {
+  type: "raw";
+}
+
+declare module "hast" {
+  interface ElementContentMap {
+    typedHtml: Raw;
+  }
+  interface RootContentMap {
+    typedHtml: Raw;
+  }
+}
 
 /** These hold nothing, or end where the next begins, so they add no depth. */
 const FLAT_TAGS = new Set("br wbr hr img p li dt dd tr td th thead tbody tfoot".split(" "));
@@ -14,15 +29,16 @@ const HARMLESS_TAGS = new Set([
 ]);
 
 /** No styles, classes or handlers. An address is only read, and never reaches the app as it is. */
-export const SCHEMA: Schema = {
-  tagNames: [...HARMLESS_TAGS, "section", "callout"],
+const SCHEMA: Schema = {
+  tagNames: [...HARMLESS_TAGS, "section", "callout", "slot"],
   attributes: {
     "*": ["id", "title", "align"],
-    a: ["href", "name", "dataFootnoteRef", "dataFootnoteBackref", "ariaLabel"],
+    a: ["href", "name"],
     callout: ["type", "dataFold"],
     details: ["open"],
     img: ["src", "alt", "width"],
     ol: ["start"],
+    slot: ["dataIndex"],
     td: ["colSpan", "rowSpan"],
     th: ["colSpan", "rowSpan"],
   },
@@ -30,35 +46,41 @@ export const SCHEMA: Schema = {
   protocols: {},
 };
 
-/** All that is left of a comment that is a block. */
-export const EMPTY_COMMENT = "<!---->";
+const sanitizer = unified().use(rehypeSanitize, SCHEMA).freeze();
+const rawSanitizer = unified().use(rehypeRaw).use(rehypeSanitize, SCHEMA).freeze();
 
 const MAX_TAGS = 10_000;
 const MAX_DEPTH = 32;
 const TAG = /<(\/?)([a-z][a-z\d]*)(?:\s[^<>]*)?\/?>|</gi;
 
-/**
- * Leaves harmless tags to the sanitizer, and makes text of all others, which it would drop:
- * `List<String>` and `<your name>` are words.
- */
-export function remarkHarmlessHtml(): (tree: Root) => void {
-  return (tree) => {
-    const open: string[] = [];
-    let count = 0;
-    const isDrawn = (tag: string, isClosing: boolean, name: string): boolean => {
-      if (!HARMLESS_TAGS.has(name) || /\son\w+\s*=/i.test(tag) || ++count > MAX_TAGS) return false;
-      if (FLAT_TAGS.has(name)) return true;
-      if (!isClosing) return open.length < MAX_DEPTH && open.push(name) > 0;
-      return open.includes(name) && open.splice(open.lastIndexOf(name), 1).length > 0;
-    };
-    visit(tree, "html", (node, _, parent) => {
-      const html = node.value
-        .replaceAll(EMPTY_COMMENT, "")
-        .replace(TAG, (tag, slash?: string, name = "") =>
-          isDrawn(tag, slash === "/", name.toLowerCase()) ? tag : `&lt;${tag.slice(1)}`,
-        );
-      const isBlock = ["root", "blockquote", "listItem"].includes(parent?.type ?? "");
-      node.value = isBlock && html.trim() !== "" && !html.includes("<") ? `<p>${html}</p>` : html;
-    });
-  };
+/** Takes the HTML that is typed in one text, in order, and makes the tree that holds it safe. */
+export class HtmlFilter {
+  readonly #open: string[] = [];
+  #count = 0;
+  #hasRaw = false;
+
+  /**
+   * Leaves harmless tags to the sanitizer, and makes text of all others, which it would drop:
+   * `List<String>` and `<your name>` are words.
+   */
+  raw(typed: string): ElementContent {
+    this.#hasRaw = true;
+    const value = typed.replace(TAG, (tag, slash?: string, name = "") =>
+      this.#isDrawn(tag, slash === "/", name.toLowerCase()) ? tag : `&lt;${tag.slice(1)}`,
+    );
+    return { type: "raw", value };
+  }
+
+  sanitize(children: ElementContent[]): RootContent[] {
+    const root: Root = { type: "root", children };
+    return (this.#hasRaw ? rawSanitizer : sanitizer).runSync(root).children;
+  }
+
+  #isDrawn(tag: string, isClosing: boolean, name: string): boolean {
+    const open = this.#open;
+    if (!HARMLESS_TAGS.has(name) || /\son\w+\s*=/i.test(tag) || ++this.#count > MAX_TAGS) return false;
+    if (FLAT_TAGS.has(name)) return true;
+    if (!isClosing) return open.length < MAX_DEPTH && open.push(name) > 0;
+    return open.includes(name) && open.splice(open.lastIndexOf(name), 1).length > 0;
+  }
 }

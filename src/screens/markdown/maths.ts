@@ -8,8 +8,10 @@ const MAX_CHARACTERS = 4_000;
 const MAX_EXPANSIONS = 200;
 const MAX_MATHML = 100_000;
 
-/** TeX as MathML, or as it was typed if it cannot be read. */
-export function showMaths(tex: string, isDisplayed: boolean, typed: string): Markup {
+/** `$…$` or `$$…$$` as MathML, or as it was typed if it cannot be read. */
+export function showMaths(typed: string): Markup {
+  const isDisplayed = typed.startsWith("$$");
+  const tex = (isDisplayed ? typed.slice(2, -2) : typed.slice(1, -1)).replace(/\n[ \t]+/g, "\n");
   const mathMl = tex.length <= MAX_CHARACTERS ? toMathMl(tex, isDisplayed) : undefined;
   if (mathMl === undefined || mathMl.length > MAX_MATHML) return element("code", {}, typed);
   const attributes = isDisplayed ? { class: "maths scroller", tabindex: "0" } : {};

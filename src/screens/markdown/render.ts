@@ -1,47 +1,34 @@
-import type { Root } from "mdast";
-import rehypeRaw from "rehype-raw";
-import rehypeSanitize from "rehype-sanitize";
-import remarkBreaks from "remark-breaks";
-import remarkRehype from "remark-rehype";
-import { unified } from "unified";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { sortBy } from "es-toolkit";
+import type { ElementContent } from "hast";
 import type { Page } from "../../brain/page.js";
-import { cleanText } from "../../platform/text.js";
+import type { Offsets } from "../../parser/ranges.js";
 import type { ScreenContext } from "../context.js";
 import { PageLinks } from "../links.js";
+import { element } from "../markup.js";
 import type { Markup, ShownProse } from "../shapes.js";
-import { remarkCallouts } from "./callouts.js";
-import { type Definitions, definitionsFor, definitionsIn } from "./definitions.js";
-import { masked, type Rewriting, toCommonMark } from "./dialect.js";
-import { remarkHarmlessHtml, SCHEMA } from "./html.js";
-import { withoutIndentedProse } from "./indented.js";
-import { parseMarkdown, parsePart } from "./parse.js";
-import { Slots } from "./slots.js";
-import { isBlock, MarkupMaker } from "./to-markup.js";
+import { type Block, type BlockRendering, renderBlocks } from "./blocks.js";
+import { type BlockTree, blockTreeOf } from "./document.js";
+import { Footnotes } from "./footnotes.js";
+import { HtmlFilter } from "./html.js";
+import { phrase } from "./inline.js";
+import { MarkupMaker, Slots } from "./to-markup.js";
 
-/** What takes the place of a stretch of Markdown. */
-export interface Replacement {
-  readonly start: number;
-  readonly end: number;
+/**
+ * What takes the place of a stretch of Markdown. Without markup the stretch is left out, and an empty stretch
+ * gives the anchor of the heading that starts there.
+ */
+export interface Replacement extends Offsets {
   readonly markup: Markup | undefined;
 }
 
 /** A line costs about as much as this many characters. */
 const LINE_WEIGHT = 20;
-/** The same for starting remark, which a view may do for each of its rows. */
-const START_WEIGHT = 400;
-const MAY_BE_FORMATTED = /[*_~`[<&\\@]|:\/\/|www\./;
+/** A list takes two levels, and a quote one. */
+const MAX_LEVEL = 48;
+const AS_TYPED = "This part has too much markup to format, so it is shown as typed.";
 
-function processorFor(keepsLineBreaks: boolean, hasHtml: boolean) {
-  return unified()
-    .use(remarkCallouts)
-    .use(keepsLineBreaks ? [remarkBreaks] : [])
-    .use(remarkHarmlessHtml)
-    .use(remarkRehype, { allowDangerousHtml: true, clobberPrefix: "", footnoteLabel: "Notes" })
-    .use(hasHtml ? [rehypeRaw] : [])
-    .use(rehypeSanitize, SCHEMA);
-}
-
-/** Some or all of a page's Markdown. The replacements are in order, and one that starts inside another is passed over. */
+/** Some or all of a page's Markdown. The replacements are in order. */
 export async function showMarkdown(
   whole: string,
   replacements: readonly Replacement[],
@@ -49,41 +36,84 @@ export async function showMarkdown(
   context: ScreenContext,
 ): Promise<ShownProse> {
   if (context.left.prose <= 0) return { kind: "prose", parts: [], links: [], isCut: whole !== "" };
-  const markdown = takeWhatFits(whole, context);
-  context.left.prose -= START_WEIGHT;
-  const rewriting = { links: new PageLinks(page, context), slots: new Slots(), footnotes: [] };
-  const own = withMarks(Slots.clean(markdown), replacements, rewriting.slots);
-  const dialect = page?.dialect ?? "markdown";
-  const text = withoutIndentedProse(page ? withRestOfPage(own, page) : own, dialect);
-  const source = [toCommonMark(text, rewriting, masked(text, dialect)), ...rewriting.footnotes].join("\n\n");
-  const parts = toMarkup(await parseMarkdown(source), source, rewriting, context);
-  return {
-    kind: "prose",
-    parts,
-    links: [...rewriting.links.wikiLinks],
-    isCut: markdown.length < whole.length,
+  // A base has no text, and is all view.
+  if (whole === "")
+    return {
+      kind: "prose",
+      parts: replacements.flatMap(({ markup }) => markup ?? []),
+      links: [],
+      isCut: false,
+    };
+  const fitting = takeWhatFits(whole, context);
+  await nextTurn();
+  const { source, kept } = withoutDeletions(fitting, replacements);
+  const tree = blockTreeOf(source, page?.dialect ?? "markdown");
+  const setting = page && context.settingOf(page);
+  const { keepsLineBreaks } = context.reader.layout.settings;
+  const links = new PageLinks(page, context);
+  const slots = new Slots();
+  const footnotes = new Footnotes(slots);
+  const filter = new HtmlFilter();
+
+  const renderingOf = (
+    { source, references, comments }: BlockTree,
+    own: readonly Replacement[],
+  ): BlockRendering => {
+    const lineBefore = (end: number): string => source.slice(source.lastIndexOf("\n", end - 1) + 1, end);
+    const isHardBreak = (end: number): boolean =>
+      keepsLineBreaks || Boolean(setting?.brokenLines.has(lineBefore(end)));
+    const starts = (list: readonly Replacement[]) =>
+      new Map(list.map(({ start, markup }) => [start, markup ?? ""]));
+    const filled = own.filter(({ start, end }) => start < end);
+    const markups: ReadonlyMap<unknown, Markup> = starts(filled);
+    return {
+      ...{ source, links, slots, filter, footnotes, referTo },
+      markupAt: (start) => markups.get(start),
+      anchors: starts(own.filter(({ start, end }) => start === end)),
+      around: {
+        // A section's links may be defined elsewhere in its page.
+        references: Object.assign(Object.create(setting?.whole?.references ?? null), references),
+        replaced: outermost([...filled, ...comments]),
+        isHardBreak,
+      },
+    };
   };
+  const rendering = renderingOf(tree, kept);
+  function referTo(mark: string): ElementContent | undefined {
+    const key = mark.toLowerCase();
+    const home = tree.footnotes.has(key) ? tree : setting?.whole;
+    const blocks = home?.footnotes.get(key);
+    if (!home || !blocks) return undefined;
+    return footnotes.reference(key, () =>
+      renderBlocks(blocks, home === tree ? rendering : renderingOf(home, [])),
+    );
+  }
+
+  const body = tree.blocks.flatMap((block, index) => {
+    const isUnfinished = !tree.isComplete && index === tree.blocks.length - 1;
+    if (!isUnfinished && !isTooDeep(block)) return renderBlocks([block], rendering);
+    const text = source.slice(
+      block.token.start,
+      isUnfinished ? undefined : tree.blocks[index + 1]?.token.start,
+    );
+    const notice = element("p", {}, element("em", {}, AS_TYPED));
+    return [slots.add(notice), slots.add({ kind: "code", text: text.trimEnd(), isAsTyped: true })];
+  });
+  const sanitized = filter.sanitize([...body, ...footnotes.section()]);
+  const parts = new MarkupMaker(links, slots).blocks(sanitized);
+  return { kind: "prose", parts, links: [...links.wikiLinks], isCut: fitting.length < whole.length };
 }
 
 /** One line of a page, such as a task or an excerpt. It holds no blocks, and only names its images. */
 export function showLine(line: string, page: Page | undefined, context: ScreenContext): readonly Markup[] {
   const links = new PageLinks(page, context, { namesImages: true });
-  const rewriting: Rewriting = { links, slots: new Slots() };
-  // With a mark before it, the line cannot open a list or a heading.
-  const text = toCommonMark(rewriting.slots.markFor("", "") + Slots.clean(line), rewriting);
-  if (!MAY_BE_FORMATTED.test(text) || context.left.lines-- <= 0) return rewriting.slots.fill(text);
-  const [paragraph] = toMarkup({ type: "root", children: parsePart(text) }, text, rewriting, context);
-  return typeof paragraph === "object" && "children" in paragraph ? paragraph.children : [line];
-}
-
-function toMarkup(
-  tree: Root,
-  source: string,
-  { links, slots }: Rewriting,
-  { reader }: ScreenContext,
-): Markup[] {
-  const html = processorFor(reader.layout.settings.keepsLineBreaks, source.includes("<")).runSync(tree);
-  return new MarkupMaker(links, slots).blocks(html.children);
+  const [slots, filter] = [new Slots(), new HtmlFilter()];
+  const around = { replaced: [], isHardBreak: () => false };
+  const parts = phrase(
+    { content: line, start: 0 },
+    { links, slots, filter, around, markupAt: () => undefined },
+  );
+  return new MarkupMaker(links, slots).inline(filter.sanitize(parts));
 }
 
 function takeWhatFits(markdown: string, { left }: ScreenContext): string {
@@ -96,48 +126,30 @@ function takeWhatFits(markdown: string, { left }: ScreenContext): string {
   return markdown.slice(0, end).toWellFormed();
 }
 
-function withMarks(markdown: string, replacements: readonly Replacement[], slots: Slots): string {
-  let text = "";
-  let position = 0;
-  for (const { start, end, markup } of replacements.filter(({ start }) => start <= markdown.length)) {
-    if (start < position) continue;
-    text += markdown.slice(position, start);
-    position = end;
-    if (markup === undefined) continue;
-    const mark = slots.markFor(markup, typeof markup === "string" ? markup : markdown.slice(start, end));
-    const margin = markdown.slice(markdown.lastIndexOf("\n", start - 1) + 1, start);
-    const hasOwnLine = /^[\s>*+\d.)-]*$/.test(margin) && /^\n?$/.test(markdown.charAt(end));
-    // A heading is the one block that ends with its line, whatever stands around it. It is unwrapped later.
-    text += isBlock(markup) && hasOwnLine ? `###### ${mark}` : mark;
+/** What is left out may be a line's indentation, so it goes before the blocks are read. */
+function withoutDeletions(
+  markdown: string,
+  replacements: readonly Replacement[],
+): { source: string; kept: Replacement[] } {
+  const kept: Replacement[] = [];
+  let [source, position] = ["", 0];
+  for (const { start, end, markup } of replacements) {
+    if (start < position || start > markdown.length) continue;
+    const shift = position - source.length;
+    if (markup !== undefined) kept.push({ start: start - shift, end: end - shift, markup });
+    else [source, position] = [source + markdown.slice(position, start), end];
   }
-  return text + markdown.slice(position);
+  return { source: source + markdown.slice(position), kept };
 }
 
-const factsByPage = new WeakMap<Page, { definitions: Definitions; broken: ReadonlySet<string> }>();
-
-/** Kept, since a view may show a thousand sections of one page. */
-function factsOf(page: Page): { definitions: Definitions; broken: ReadonlySet<string> } {
-  const facts = factsByPage.get(page) ?? {
-    definitions: definitionsIn(page.text),
-    broken: new Set(
-      page.stored
-        .split(/\r\n?|\n/)
-        .filter((line) => line.endsWith("  "))
-        .map(cleanText),
-    ),
-  };
-  factsByPage.set(page, facts);
-  return facts;
+/** In order, and without those that start inside another. */
+function outermost(stretches: readonly Offsets[]): Offsets[] {
+  const kept: Offsets[] = [];
+  for (const stretch of sortBy(stretches, ["start"]))
+    if (stretch.start >= (kept.at(-1)?.end ?? 0)) kept.push(stretch);
+  return kept;
 }
 
-/** A section's footnotes and references may be defined elsewhere in its page. */
-function withRestOfPage(markdown: string, page: Page): string {
-  const borrowed = definitionsFor(markdown, factsOf(page).definitions).map(Slots.clean);
-  return withHardBreaks([markdown, ...borrowed].join("\n\n"), page);
-}
-
-/** Two blanks at a line's end make a break, and clean text has lost them. */
-function withHardBreaks(text: string, page: Page): string {
-  const { broken } = factsOf(page);
-  return broken.size === 0 ? text : text.replace(/^.+$/gm, (line) => (broken.has(line) ? `${line}  ` : line));
+function isTooDeep({ token, children }: Block): boolean {
+  return token.level > MAX_LEVEL || children.some(isTooDeep);
 }

@@ -2,10 +2,24 @@ import type { Element, Properties, RootContent } from "hast";
 import type { PageLinks } from "../links.js";
 import { anchorAt, element, SHORT_CELL, textOf, withoutLinks } from "../markup.js";
 import type { Markup } from "../shapes.js";
-import type { Slots } from "./slots.js";
+import { html, text } from "./tree.js";
 
 /** Between the children of these, a line end means nothing. */
 const LAYOUT_TAGS = /^(ul|ol|dl|table|thead|tbody|tfoot|tr|section|blockquote|callout)$/;
+
+/** Markup that is already finished waits here while the tree is sanitized, in which a `slot` element stands for it. */
+export class Slots {
+  readonly #markups: Markup[] = [];
+
+  /** `typed` is shown instead where the slot turns out to lie in a `<pre>`. */
+  add(markup: Markup, typed = ""): Element {
+    return html("slot", [text(typed)], { dataIndex: this.#markups.push(markup) - 1 });
+  }
+
+  markupOf({ properties }: Element): Markup {
+    return this.#markups[Number(properties.dataIndex)] ?? "";
+  }
+}
 
 /** Makes what the app draws of a sanitized tree: every link resolved, and every slot filled. */
 export class MarkupMaker {
@@ -18,12 +32,12 @@ export class MarkupMaker {
   }
 
   blocks(nodes: readonly RootContent[]): Markup[] {
-    return this.#all(nodes.filter((node) => node.type !== "text" || node.value.trim() !== ""));
+    return this.inline(nodes.filter((node) => node.type !== "text" || node.value.trim() !== ""));
   }
 
-  #all(nodes: readonly RootContent[]): Markup[] {
+  inline(nodes: readonly RootContent[]): Markup[] {
     return nodes.flatMap((node) => {
-      if (node.type === "text") return this.#slots.fill(node.value);
+      if (node.type === "text") return node.value || [];
       if (node.type !== "element") return [];
       const { id, name, ...properties } = node.properties;
       const markup = this.#element({ ...node, properties });
@@ -38,13 +52,14 @@ export class MarkupMaker {
 
   #element(node: Element): Markup[] {
     const { tagName: tag, properties } = node;
+    if (tag === "slot") return [this.#slots.markupOf(node)];
     if (tag === "img") return [this.#image(properties)];
-    if (tag === "pre") return [this.#code(node)];
-    const children = LAYOUT_TAGS.test(tag) ? this.blocks(node.children) : this.#all(node.children);
-    if (tag === "a") return this.#anchor(properties, children);
+    if (tag === "pre") return [{ kind: "code", text: sourceOf(node).replace(/\n$/, ""), isAsTyped: false }];
+    const children = LAYOUT_TAGS.test(tag) ? this.blocks(node.children) : this.inline(node.children);
+    if (tag === "a") return this.#link(properties, children);
     if (tag === "callout") return [calloutOf(properties, children)];
-    if (/^(p|h6)$/.test(tag) && children.every(isBlock)) return children.map(inOwnBlock);
-    const attributes = Object.entries(properties).map(([name, value]) => [name, this.#text(value)]);
+    if (tag === "p" && children.every(isBlock)) return children.map(inOwnBlock);
+    const attributes = Object.entries(properties).map(([name, value]) => [name, String(value)]);
     if (tag === "td") attributes.push(["class", textOf(children).length > SHORT_CELL ? "long" : "short"]);
     return [
       {
@@ -57,37 +72,19 @@ export class MarkupMaker {
     ];
   }
 
-  #text(value: Properties[string]): string {
-    return this.#slots.restore(String(value ?? ""));
+  #image({ src = "", alt = "", width }: Properties): Markup {
+    return this.#links.image(String(src), String(alt) + (/^\d+$/.test(String(width)) ? `|${width}` : ""));
   }
 
-  #image({ src, alt, width }: Properties): Markup {
-    return this.#links.image(
-      this.#text(src),
-      this.#text(alt) + (/^\d+$/.test(String(width)) ? `|${width}` : ""),
-    );
-  }
-
-  #code(node: Element): Markup {
-    const source = (child: RootContent): string =>
-      child.type === "text"
-        ? child.value
-        : child.type === "element"
-          ? child.children.map(source).join("")
-          : "";
-    const [first] = node.children;
-    const isAsTyped = first?.type === "element" && first.tagName === "samp";
-    return { kind: "code", text: this.#slots.restore(source(node)).replace(/\n$/, ""), isAsTyped };
-  }
-
-  #anchor(properties: Properties, children: Markup[]): Markup[] {
-    const { href, ariaLabel } = properties;
-    if (href === undefined) return children;
-    if ("dataFootnoteRef" in properties || "dataFootnoteBackref" in properties)
-      return [{ kind: "jump", anchor: this.#text(href).slice(1), label: ariaLabel?.toString(), children }];
+  #link({ href }: Properties, children: Markup[]): Markup[] {
     // A link cannot hold another, as that around a badge would.
-    return [this.#links.path(this.#text(href), withoutLinks(children))];
+    return href === undefined ? children : [this.#links.path(String(href), withoutLinks(children))];
   }
+}
+
+function sourceOf(node: RootContent): string {
+  if (node.type === "text") return node.value;
+  return node.type === "element" ? node.children.map(sourceOf).join("") : "";
 }
 
 export function isBlock(node: Markup): boolean {
