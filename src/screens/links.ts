@@ -24,6 +24,13 @@ const IMAGE_DATA = /^data:image\/(?:png|jpeg|gif|webp|avif|bmp);base64,[\w+/=]+/
 /** Obsidian's `|400` or `|400x300` at the end of an image's label. */
 const SIZE = /(?:^|\|) *(\d{1,4})(?:x\d{1,4})? *$/;
 
+/** The app opens only pages and the web. A link of another scheme stays as typed, so that one sees where it points. */
+export function isDrawn(address: string): boolean {
+  return (
+    WEB_ADDRESS.test(address) || /^data:image\//.test(address) || !/^\s*[a-z][a-z\d+.-]*:/i.test(address)
+  );
+}
+
 /** A heading goes by its line, since its words can repeat, and are not drawn as they are typed. */
 export function anchorOfLine(line: number): string {
   return `L${line}`;

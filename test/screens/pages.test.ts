@@ -35,7 +35,7 @@ test.for([
     "<p><web http://www.a.b/c_d_(e)>www.a.b/c_d_(e)</web>, <web mailto:f_g@h.io>f_g@h.io</web>.</p>",
   ],
   ["[https://a\\.b](https://a.b)", "<p><web https://a.b>https://a.b</web></p>"],
-  ["[a](ftp://b) <ssh:c>", "<p>[a](ftp://b) <ssh:c></p>"],
+  ["[a](ftp://b) <ssh:c> [d][e]\n\n[e]: data:f", "<p>[a](ftp://b) <ssh:c> [d][e]</p>"],
   ["- [ ]", "<ul><li><task></task></li></ul>"],
   ["`%%kept%% ==too== $x$`", "<p><code>%%kept%% ==too== $x$</code></p>"],
   ["```\n%%kept%% [[a]]\n```", "<code>%%kept%% [[a]]</code>"],
@@ -117,8 +117,8 @@ test.for(
     cells: `|a|b|c|d|e|f|g|h|\n${"|-".repeat(8)}|\n${"|a|b|c|d|e|f|g|h|\n".repeat(30_000)}`,
   }),
 )("what is nested too deeply or has too much markup is shown as typed: %s", async ([, text]) => {
-  const { page } = await screenOf(open({ "page.md": `*Before*\n\n${text}` }), { page: "page.md" });
-  const [before, , asTyped] = page.body.parts;
+  const context = await screenContext((await open({ "a.md": "" }).brain.snapshot()).reader);
+  const [before, , asTyped] = (await showMarkdown(`*Before*\n\n${text}`, [], undefined, context)).parts;
   expect(sketch([before])).toBe("<p><em>Before</em></p>");
   expect(asTyped).toEqual({ kind: "code", text: text.trimEnd(), isAsTyped: true });
 });

@@ -1,3 +1,4 @@
+import { pickBy } from "es-toolkit";
 import type { Page } from "../../brain/page.js";
 import type { Dialect } from "../../parser/dialects/dialect.js";
 import { readMarkdown } from "../../parser/markdown/document.js";
@@ -5,6 +6,7 @@ import type { Token } from "../../parser/markdown/syntax.js";
 import type { Tokens } from "../../parser/markdown/tokens.js";
 import type { Offsets } from "../../parser/ranges.js";
 import { cleanText } from "../../platform/text.js";
+import { isDrawn } from "../links.js";
 import { footnotesIn } from "./footnotes.js";
 import { type Node, nest } from "./tree.js";
 
@@ -25,7 +27,7 @@ export function blockTreeOf(source: string, dialect: Dialect, firstLine = 1): Bl
   return {
     source,
     blocks,
-    references,
+    references: pickBy(references, ({ href }) => isDrawn(href)) as Tokens["references"],
     footnotes: footnotesIn(blocks),
     comments: hidden.comments,
     isComplete,

@@ -5,6 +5,7 @@ import { OWN_ID } from "../../parser/dialects/attributes.js";
 import { MATHS } from "../../parser/dialects/maths.js";
 import { WIKI_LINK_IN_TEXT } from "../../parser/links.js";
 import { indexAround, type Offsets } from "../../parser/ranges.js";
+import { isDrawn } from "../links.js";
 
 /** Running text, and its offset in the Markdown that holds it. */
 export interface InlineText {
@@ -106,9 +107,8 @@ function lineEndRule(state: StateInline, silent: boolean): boolean {
 
 function parserFor(preset: "default" | "zero"): (text: InlineText, around: Surroundings) => Token[] {
   const markdown = new MarkdownIt(preset, { html: true, maxNesting: 20 }).enable("html_inline");
-  // Every address is resolved or refused later, and none reaches the app as it is.
   markdown.normalizeLink = (url: string): string => url;
-  markdown.validateLink = (): boolean => true;
+  markdown.validateLink = isDrawn;
   const { ruler } = markdown.inline;
   ruler.at("text", textRule);
   ruler.at("newline", lineEndRule);

@@ -1,9 +1,8 @@
 import type { ElementContent } from "hast";
-import type { Token } from "markdown-it";
 import { idIn } from "../../parser/dialects/attributes.js";
 import { markdown } from "../../parser/markdown/syntax.js";
 import { plainLine } from "../../parser/plain-text.js";
-import { type PageLinks, WEB_ADDRESS } from "../links.js";
+import type { PageLinks } from "../links.js";
 import { anchorAt } from "../markup.js";
 import type { Markup } from "../shapes.js";
 import type { Footnotes } from "./footnotes.js";
@@ -65,7 +64,7 @@ function renderNode({ token, children }: Node, rendering: Rendering): ElementCon
     case "comment":
       return [];
     case "link_open":
-      return link(token, inner());
+      return html("a", inner(), { href: attributeOf(token, "href") });
     case "web_address": {
       const address = markdown.utils.unescapeAll(content);
       return html("a", [text(address)], { href: address.replace(/^www\./, "http://www.") });
@@ -98,11 +97,4 @@ function renderNode({ token, children }: Node, rendering: Rendering): ElementCon
     default:
       return text(content);
   }
-}
-
-/** The app opens only pages and the web, and the reader should still see where any other link points. */
-function link(token: Token, label: ElementContent[]): ElementContent[] {
-  const href = attributeOf(token, "href") ?? "";
-  if (WEB_ADDRESS.test(href) || !/^\s*[a-z][a-z\d+.-]*:/i.test(href)) return [html("a", label, { href })];
-  return token.markup === "autolink" ? [text(`<${href}>`)] : [text("["), ...label, text(`](${href})`)];
 }
