@@ -52,7 +52,6 @@ export class CodeTool {
   #load: Promise<Load> | undefined;
   /** The same load, but `loading` for as long as it is slow. */
   #promptLoad: Promise<Load | "loading"> | undefined;
-  #wasSlow: boolean;
   #lastManifest: Manifest | undefined;
 
   constructor(location: ToolLocation, shared: Pick<RunnerParts, "processes" | "rules">) {
@@ -64,7 +63,6 @@ export class CodeTool {
     this.#parts = { ...shared, log: this.log };
     this.#version = new Version(location.path);
     this.#lastManifest = this.state.lastManifest();
-    this.#wasSlow = this.state.wasSlow();
   }
 
   /** Loads the tool if it has changed, is enabled and `mayRun`. Gives nothing for a file that is no tool. */
@@ -152,17 +150,8 @@ export class CodeTool {
     return this.#promptLoad;
   }
 
-  async #loadVersion(identity: Identity, stopWaiting: () => void): Promise<Load> {
-    // Only the first load goes by the last start. A later one may be of a mended file.
-    const isSlow = this.#wasSlow;
-    this.#wasSlow = false;
-    if (isSlow) stopWaiting();
-    let savingPace: Promise<void> | undefined;
-    const onSlow = (): void => {
-      savingPace = this.state.rememberPace(true).then(stopWaiting);
-    };
-    const load = await this.#version.load(identity, this.#parts, { isSlow, onSlow });
-    if (!this.#parts.processes.isClosed) await (savingPace ?? this.state.rememberPace(false));
+  async #loadVersion(identity: Identity, onSlow: () => void): Promise<Load> {
+    const load = await this.#version.load(identity, this.#parts, onSlow);
     if (load.kind === "failed") {
       this.log.add("error", load.reason);
       return { ...load, reason: this.log.mask(load.reason) };

@@ -21,11 +21,6 @@ export interface Loaded {
 
 export type Load = Loaded | { readonly kind: "failed"; readonly reason: string };
 
-interface Pace {
-  readonly isSlow: boolean;
-  readonly onSlow: () => void;
-}
-
 const loadTurns = new Semaphore(CODE_LIMITS.loadsAtOnce);
 
 /** What lies at a path, for as long as its files stay as they are. Only `load` runs any of it. */
@@ -41,18 +36,18 @@ export class Version {
     this.identity = identify(path);
   }
 
-  /** A load that is slow, or known to be, takes no turn from the others. */
+  /** A load that proves slow gives its turn to the others. */
   async load(
     { kind, file, reason }: Identity,
     shared: Omit<RunnerParts, "sources">,
-    { isSlow, onSlow }: Pace,
+    onSlow: () => void,
   ): Promise<Load> {
     if (reason) return { kind: "failed", reason };
     const parts = { ...shared, sources: this.sources };
     const runner =
       kind === "module" ? new ModuleRunner(file, this.#folder, parts) : executableRunner(file, parts);
-    if (!isSlow) await loadTurns.acquire();
-    const endTurn = once(() => isSlow || loadTurns.release());
+    await loadTurns.acquire();
+    const endTurn = once(() => loadTurns.release());
     const timer = setTimeout(() => {
       endTurn();
       onSlow();

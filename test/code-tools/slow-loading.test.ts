@@ -29,7 +29,7 @@ function brainWith(tools) {
   return { folder, start };
 }
 
-test("tools that never finish loading delay only themselves, and are not waited for at the next start", async () => {
+test("tools that never finish loading delay only themselves", async () => {
   override(CODE_LIMITS, { loadSeconds: 600, slowLoadSeconds: 0.2 });
   const { start, folder } = brainWith({
     ...Object.fromEntries(range(5).map((index) => [`hangs${index}`, HANGS])),
@@ -42,10 +42,6 @@ test("tools that never finish loading delay only themselves, and are not waited 
   const answer = first.call("tardy");
   writeFiles(folder, { go: "" });
   expect(await answer).toBe("here");
-  await first.host.close();
-
-  override(CODE_LIMITS, { slowLoadSeconds: 600 });
-  expect(await start().names()).toEqual(expect.arrayContaining(["tardy", "well"]));
 });
 
 test("loading is given up when its time is over", async () => {

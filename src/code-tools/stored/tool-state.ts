@@ -12,7 +12,6 @@ const choicesSchema = z.object({
   secrets: z.record(z.string(), z.string()).default(() => ({})),
 });
 const lastManifestSchema = z.object({ manifest: manifestSchema.optional() });
-const paceSchema = z.object({ isSlow: z.boolean().default(false) });
 
 /** What the operator has chosen for one tool. */
 export type Choices = z.output<typeof choicesSchema>;
@@ -24,14 +23,12 @@ export class ToolState {
   readonly #location: ToolLocation;
   readonly #choices: StateFile<Choices>;
   readonly #lastManifest: StateFile<z.output<typeof lastManifestSchema>>;
-  readonly #pace: StateFile<z.output<typeof paceSchema>>;
 
   constructor(location: ToolLocation) {
     this.#location = location;
     this.folder = join(toolStateFolder(), idOf(location));
     this.#choices = new StateFile(join(this.folder, "settings.json"), choicesSchema);
     this.#lastManifest = new StateFile(join(this.folder, "last-manifest.json"), lastManifestSchema);
-    this.#pace = new StateFile(join(this.folder, "pace.json"), paceSchema);
   }
 
   /** Throws a `SetupError` if the file cannot be read, so that a disabled tool never runs for that reason. */
@@ -46,15 +43,6 @@ export class ToolState {
   /** By this a tool is known while it may not run, or does not load. */
   lastManifest(): Manifest | undefined {
     return attempt(() => this.#lastManifest.read())[1]?.manifest;
-  }
-
-  /** Whether its last load was slow, so that a start need not wait to find that out again. */
-  wasSlow(): boolean {
-    return attempt(() => this.#pace.read())[1]?.isSlow ?? false;
-  }
-
-  async rememberPace(isSlow: boolean): Promise<void> {
-    if (isSlow !== this.wasSlow()) await this.#pace.overwrite({ isSlow }).catch(() => undefined);
   }
 
   /** Only a convenience, so a failure to write is no error. */
