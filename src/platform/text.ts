@@ -1,5 +1,5 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { deburr } from "es-toolkit";
+import { deburr, trimEnd } from "es-toolkit";
 
 /** UTF-8, or whatever a byte-order mark says; the mark itself is dropped. */
 export function decodeText(bytes: Uint8Array<ArrayBuffer>): string {
@@ -9,9 +9,9 @@ export function decodeText(bytes: Uint8Array<ArrayBuffer>): string {
 /** Removes what editors differ in and nobody sees. Every line keeps its number. */
 export function cleanText(text: string): string {
   const lines = text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
-  // Few lines end in a blank, and looking from their ends is far quicker.
-  const hasBlanks = /\n(?<=[ \t]\n)/.test(lines) || /[ \t]/.test(lines.slice(-1));
-  return composed(hasBlanks ? lines.replace(/(?<![ \t])[ \t]+(?=\n|$)/g, "") : lines);
+  // Few lines end in a blank, and finding them by their line ends is far quicker than trying each blank.
+  const stretches = lines.split(/\n(?<=[ \t]\n)/);
+  return composed(stretches.map((stretch) => trimEnd(stretch, [" ", "\t"])).join("\n"));
 }
 
 /** NFC. Ordering a run of combining marks takes quadratic time, so an absurd run is broken up first. */
