@@ -26,7 +26,7 @@ export interface BrainOptions {
   /** With sign-in, a folder whose content roots are unclear is refused, since a guess could show too much. */
   readonly hasSignIn?: boolean;
   readonly warn?: Warn | undefined;
-  /** For a command that answers once and ends. It needs no file events, and holds up no one while it reads. */
+  /** For a command that answers once and ends, and so needs no file events. */
   readonly isOneOff?: boolean;
   /** For a command that is about to write the first page. */
   readonly mayBeEmpty?: boolean;
@@ -58,7 +58,7 @@ export class Brain {
   readonly #indexes: Indexes;
   readonly #policy: NonNullable<BrainOptions["policy"]>;
   readonly #scopes = new Map<string, Scope>();
-  readonly #events = new EventEmitter<{ change: []; progress: [Progress] }>().setMaxListeners(0);
+  readonly #events = new EventEmitter<{ change: []; progress: [Progress]; warm: [] }>().setMaxListeners(0);
   #settleTimer: NodeJS.Timeout | undefined;
   #pollTimer: NodeJS.Timeout | undefined;
   #announcedVersion = 0;
@@ -90,7 +90,7 @@ export class Brain {
       this.tree.close();
       throw new SetupError(`The folder ${resolve(folder)} ${whyEmpty(this.tree)}`);
     }
-    this.#indexes = new Indexes(this.tree, { warn, savesCaches, isOneOff }, (progress) =>
+    this.#indexes = new Indexes(this.tree, { warn, savesCaches }, (progress) =>
       this.#events.emit("progress", progress),
     );
   }
@@ -129,8 +129,14 @@ export class Brain {
   warmUp(): Promise<void> {
     this.#warming ??= this.#currentState()
       .then((state) => this.#indexes.warmUp(state))
-      .catch(() => undefined);
+      .catch(() => undefined)
+      .then(() => void this.#events.emit("warm"));
     return this.#warming;
+  }
+
+  /** Calls `listener` when `warmUp` has ended. */
+  onWarm(listener: () => void): void {
+    this.#events.once("warm", listener);
   }
 
   /** Calls `listener` soon after something in the folder may have changed. Returns a way to stop. */

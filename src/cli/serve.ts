@@ -1,15 +1,11 @@
 import { setFlagsFromString } from "node:v8";
 import { Command } from "commander";
+import type { Brain } from "../brain/brain.js";
 import { SetupError } from "../platform/errors.js";
 import { addHttpFlags, type ServeFlags } from "./http-flags.js";
 import { untilStopped, warn } from "./terminal.js";
 import { withBrain } from "./with-brain.js";
 import { addGrantFlags, withCatalogue } from "./with-catalogue.js";
-
-/** About what a warm start takes, which is not the time to save memory. */
-const START_MILLISECONDS = 1_000;
-/** Without the second, V8 would compact a large brain's whole heap at every other total. */
-const SAVE_MEMORY = "--optimize-for-size --heap-growing-percent=20";
 
 export const serveCommand = addHttpFlags(addGrantFlags(new Command("serve")))
   .description("serve a brain over MCP, on standard input and output unless --http is given")
@@ -21,11 +17,10 @@ export const serveCommand = addHttpFlags(addGrantFlags(new Command("serve")))
         "--trust-project is refused with --http: whoever can push to the brain could run code on the server.",
       );
     if (flags.http) return (await import("./serve-http.js")).serveOverHttp(folder, flags);
-    // This one serves a single person and runs all day, so V8 should give memory back rather than keep it for speed.
-    setTimeout(() => setFlagsFromString(SAVE_MEMORY), START_MILLISECONDS).unref();
     const { serveStdio } = await import("../mcp/stdio.js");
     return withBrain(folder, { poll: flags.poll }, (brain) =>
       withCatalogue(brain, flags, (catalogue) => {
+        saveMemory(brain);
         if (process.stdin.isTTY)
           warn(
             "Waiting for an MCP client on standard input. `pagetools connect --help` shows how to set one up.",
@@ -34,3 +29,10 @@ export const serveCommand = addHttpFlags(addGrantFlags(new Command("serve")))
       }),
     );
   });
+
+/** A server on stdio serves one person and runs all day, so V8 should give memory back rather than keep it for speed. */
+function saveMemory(brain: Brain): void {
+  setFlagsFromString("--heap-growing-percent=20");
+  // This one would make building the indexes far slower.
+  brain.onWarm(() => setFlagsFromString("--optimize-for-size"));
+}
