@@ -7,7 +7,7 @@ import { packList, unpackList } from "./packed-list.js";
 import { namesFor, type PageNames } from "./page-names.js";
 
 // A packed page is a line of JSON for its summary, one for each of its lists, and then the bytes of its file.
-// It lies outside the JavaScript heap, and goes as it is between threads and into the cache.
+// It lies outside the JavaScript heap, and is written to the cache as it is, so a warm start parses nothing.
 
 /** The lists of a page that are unpacked only when wanted. The long ones come last. */
 const LISTS = [

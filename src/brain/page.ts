@@ -186,18 +186,3 @@ export function makePage(source: PageSource, bytes: Uint8Array<ArrayBuffer>): Pa
 export function unreadablePage(source: PageSource, reason: Diagnostic): Page {
   return new Page(source, packPage(source.path, dialectOf(source), new Uint8Array()), reason);
 }
-
-/** Neighbours that have at most `bytes` together. A larger page is a batch of its own. */
-export function batchesOf(pages: readonly Page[], bytes: number): Page[][] {
-  const batches: Page[][] = [];
-  let room = -1;
-  for (const page of pages) {
-    if (page.size > room) {
-      batches.push([]);
-      room = bytes;
-    }
-    batches.at(-1)?.push(page);
-    room -= page.size;
-  }
-  return batches;
-}

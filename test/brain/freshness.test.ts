@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -82,17 +82,16 @@ async function readEverything({ call }) {
   return results;
 }
 
-test.each([false, true])("after any edits every read equals a fresh brain's (poll: %s)", async (poll) => {
+test("after any edits, every read of a watched and of a polled brain equals a fresh brain's", async () => {
   const home = "```okf-view\nas: table\ncolumns: title, file.backlinks\n```\n```okf-view\nkind: tasks\n```";
-  const live = open({ "home.md": home }, { poll });
-  for (const edits of fc.sample(fc.array(edit, { minLength: 1, maxLength: 3 }), {
-    seed: poll ? 3 : 4,
-    numRuns: 30,
-  })) {
-    for (const one of edits) apply(live.folder, one);
-    const seen = await readEverything(live);
-    const fresh = open(live.folder);
-    expect(seen, JSON.stringify(edits)).toEqual(await readEverything(fresh));
+  const folder = makeFolder({ "home.md": home });
+  // With no cache, the fresh brain owes nothing to the others.
+  const live = [false, true].map((poll) => open(folder, { poll, savesCaches: false }));
+  for (const edits of fc.sample(fc.array(edit, { minLength: 1, maxLength: 3 }), { seed: 4, numRuns: 30 })) {
+    for (const one of edits) apply(folder, one);
+    const fresh = open(folder, { savesCaches: false });
+    const [watched, polled, expected] = await Promise.all([...live, fresh].map(readEverything));
+    expect({ watched, polled }, JSON.stringify(edits)).toEqual({ watched: expected, polled: expected });
     await fresh.brain.close();
   }
 });
@@ -106,9 +105,11 @@ test.each([false, true])("an edit of the same size in the same instant is seen (
 });
 
 test("a burst that overflows the kernel's queue of events loses nothing", async () => {
-  const brain = open({ "a.md": "old" });
+  const brain = open({ "a.md": "old", "0.txt": "", "1.txt": "" });
   await brain.text("list_pages");
-  for (let count = 0; count < 20_000; count++) writeFileSync(join(brain.folder, `${count % 2}.txt`), "x");
+  // The kernel joins events that repeat, so two files take turns.
+  for (let count = 0; count < 20_000; count++)
+    utimesSync(join(brain.folder, `${count % 2}.txt`), count, count);
   writeFiles(brain.folder, { "a.md": "new", "b.md": "new" });
   expect(await brain.paths("search_pages", { query: "new" })).toEqual(["a.md", "b.md"]);
 });

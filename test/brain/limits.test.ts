@@ -1,8 +1,12 @@
-import { linkSync, mkdirSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { range } from "es-toolkit";
 import { expect, test } from "vitest";
-import { makeFolder, toolPage } from "../support/folders.js";
+import { TOO_MANY_PAGES } from "../../src/brain/indexes.js";
+import { LIMITS } from "../../src/platform/limits.js";
+import { toolPage } from "../support/folders.js";
 import { open } from "../support/in-process.js";
+import { override } from "../support/overrides.js";
 
 const KB = 1024;
 const bytes = (text) => Buffer.byteLength(text);
@@ -32,21 +36,20 @@ test("front matter: 256 KB", async () => {
   expect(await brain.paths("search_pages", { query: "findable" })).toHaveLength(2);
 });
 
-test("pages in a brain: 60,000", { timeout: 240_000 }, async () => {
-  const folder = makeFolder({ "tools/a.md": toolPage("") });
-  for (let group = 0; group < 60; group++) {
-    mkdirSync(join(folder, `${group}`));
-    const first = join(makeFolder({ empty: "" }), "empty");
-    for (let page = 0; page < 1000; page++) linkSync(first, join(folder, `${group}/${page}.md`));
-  }
-  const brain = open(folder);
+test("pages in a brain: 60,000", async () => {
+  expect(LIMITS.pages).toBe(60_000);
+  expect(TOO_MANY_PAGES).toContain("more than 60,000 pages");
+  // The benchmark serves a brain of nearly the real size.
+  override(LIMITS, { pages: 60 });
+  const pages = Object.fromEntries(range(60).map((number) => [`${number}.md`, ""]));
+  const brain = open({ ...pages, "tools/a.md": toolPage("") });
   for (const [name, args] of [["list_pages"], ["search_pages", { query: "x" }]])
-    expect(await brain.refusal(name, args)).toContain("60,000");
+    expect(await brain.refusal(name, args)).toBe(TOO_MANY_PAGES);
   expect(await brain.codes()).toEqual(["too-large"]);
-  expect(await brain.text("read_page", { path: "9/9" })).toContain("9/9.md");
+  expect(await brain.text("read_page", { path: "9" })).toContain("9.md");
   expect(await brain.text("tool_a")).toBe("Do it.");
-  rmSync(join(folder, "0/0.md"));
-  expect(await brain.text("list_pages")).toContain("Found 60,000 pages");
+  rmSync(join(brain.folder, "0.md"));
+  expect(await brain.text("list_pages")).toContain("Found 60 pages");
 });
 
 test("a query: 1,000 characters; any other argument: 100,000", async () => {

@@ -40,11 +40,14 @@ test("a link's definition is held once, however often it is used", () => {
   expect(page.packed.length).toBeLessThan(100_000);
 });
 
-test("many pages, which another thread reads, are as they are when read one by one", async () => {
+test("pages that are loaded together, large ones on another thread, are as they are when read one by one", async () => {
   const files = Object.fromEntries(
-    range(600).map((number) => [`${number}.md`, `# Page ${number}\r\n[[${number + 1}]]`]),
+    range(20).map((number) => [`${number}.md`, `# Page ${number}\r\n[[${number + 1}]]`]),
   );
-  const { brain, folder, paths } = open({ ...files, "huge.md": "x".repeat(6_000_000) }, { poll: true });
+  const { brain, folder, paths } = open(
+    { ...files, "large.md": "# Large\r\n[[1]] ".padEnd(300_000, "x"), "huge.md": "x".repeat(6_000_000) },
+    { poll: true },
+  );
   const describe = ({ path, title, stored, links, modifiedAt, unreadable }) => [
     path,
     title,

@@ -2,11 +2,19 @@ import { utimesSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
+import { packPage } from "../../src/brain/packed-page.js";
 import { toolPage } from "../support/folders.js";
 import { open } from "../support/in-process.js";
 
 // A sync service has offloaded these files, by name. A read of one waits for its promise, or fails with it.
 const offloaded = vi.hoisted(() => new Map());
+// Names that the system refuses to open. A mode would not do, as it does not stop root.
+const forbidden = vi.hoisted(() => new Set());
+
+vi.mock("../../src/brain/packed-page.js", async (importOriginal) => {
+  const original = await importOriginal();
+  return { ...original, packPage: vi.fn(original.packPage) };
+});
 
 vi.mock("node:fs", async (importOriginal) => {
   const fs = await importOriginal();
@@ -16,14 +24,22 @@ vi.mock("node:fs", async (importOriginal) => {
       const fetch = offloaded.get(basename(path)) ?? (async () => undefined);
       fetch().then(() => fs.readFile(path, options, done), done);
     },
+    readdirSync(path, options) {
+      if (forbidden.has(basename(path))) throw Object.assign(new Error(), { code: "EACCES" });
+      return fs.readdirSync(path, options);
+    },
     readFileSync(path, options) {
+      if (forbidden.has(basename(String(path)))) throw Object.assign(new Error(), { code: "EACCES" });
       if (offloaded.has(basename(String(path)))) throw new Error(`Reading ${path} would hold up every call.`);
       return fs.readFileSync(path, options);
     },
   };
 });
 
-beforeEach(() => offloaded.clear());
+beforeEach(() => {
+  offloaded.clear();
+  forbidden.clear();
+});
 
 const fail = () => Promise.reject(Object.assign(new Error(), { code: "Unknown system error -11" }));
 
@@ -41,6 +57,36 @@ test.each([false, true])("pages that cannot be read are named, and tried again (
   await expect.poll(() => paths("find_inbound_links", { path: "a" })).toEqual(["b.md"]);
   expect(await text("search_pages", { query: "fruit" })).not.toContain("could not be read");
 });
+
+test.each([false, true])(
+  "folders that cannot be read are named, and tried again (poll: %s)",
+  async (poll) => {
+    forbidden.add("closed").add("pay").add(".gitignore");
+    const pages = ["a/a.md", "closed/b.md", "hr/pay/c.md", "ruled/d.md", "ruled/secret.md"];
+    const { text, paths, report } = open(
+      { ...Object.fromEntries(pages.map((path) => [path, "fruit"])), "ruled/.gitignore": "secret.md" },
+      {
+        poll,
+        caller: { kind: "user", name: "bo", groups: [] },
+        policy: () => ({ access: [{ path: "hr/" }] }),
+      },
+    );
+    const note = "2 folders could not be read, so this may be incomplete: `closed/`, `ruled/`.";
+    expect(await text("search_pages", { query: "fruit" })).toContain(note);
+    expect(await text("find_inbound_links", { path: "a" })).toContain(note);
+    expect(await text("query_pages", { view: "as: count" })).toContain(note);
+    expect(await text("query_pages", { view: "under: a\nas: count" })).not.toContain("could not be read");
+    expect(await text("query_pages", { view: "under: closed/deep" })).toContain("1 folder could not be read");
+    expect(await paths("list_pages")).toEqual(["a/a.md"]);
+    expect((await report()).diagnostics).toMatchObject([
+      { code: "unreadable-page", path: "closed" },
+      { code: "unreadable-page", path: "ruled" },
+    ]);
+    forbidden.clear();
+    expect(await paths("list_pages")).toEqual(["a/a.md", "closed/b.md", "ruled/d.md"]);
+    expect(await text("list_pages")).not.toContain("could not be read");
+  },
+);
 
 test("a page that is slow to fail is not tried at every call", async () => {
   const { text } = open({ "a.md": "", "b.md": "" });
@@ -114,9 +160,10 @@ test("a warm start reads only the files that changed, even if their size and dat
   expect(await open(folder).paths("search_pages", { query: "apple" })).toEqual(["a.md", "b.md"]);
 });
 
-test("a large page is read and parsed on another thread", async () => {
-  const { text } = open({ "large.md": `${"Some words.\n\n".repeat(30_000)}## End\n\nHere.` });
-  // Only this thread's reads fail.
-  offloaded.set("large.md", fail);
+test("a large page is parsed on another thread", async () => {
+  const { text } = open({ "large.md": `${"Some words.\n\n".repeat(30_000)}## End\n\nHere.`, "small.md": "" });
+  packPage.mockClear();
   expect(await text("read_page", { path: "large.md", section: "End" })).toContain("Here.");
+  await text("read_page", { path: "small.md" });
+  expect(packPage.mock.calls.map(([path]) => path)).toEqual(["small.md"]);
 });

@@ -1,5 +1,6 @@
+import { batchesOf } from "../../platform/batches.js";
 import { cacheFile, readCacheParts, writeCacheParts } from "../../platform/cache.js";
-import { batchesOf, type Page } from "../page.js";
+import type { Page } from "../page.js";
 import type { Signature } from "./page-file.js";
 
 /** A page with what its file was like when it was read. */

@@ -8,8 +8,8 @@ import { LIMITS } from "../../platform/limits.js";
 import { isSettled, statOf } from "../../platform/reloading.js";
 import { packPage } from "../packed-page.js";
 import { PAGE_TOO_LARGE } from "../page.js";
+import { packOnThread } from "./read-thread.js";
 
-/** Plain data, so that another thread can do the reading. */
 export interface ReadRequest {
   readonly path: string;
   readonly diskPath: string;
@@ -18,7 +18,7 @@ export interface ReadRequest {
   readonly knownHash: string | undefined;
 }
 
-/** Changes whenever a file does. As text, it would take a third of a sweep's time to make. */
+/** Changes whenever a file does. Polling compares one for each page, so it is not made into text. */
 export type Signature = readonly [inode: number, size: number, mtimeMs: number, ctimeMs: number];
 
 interface Found {
@@ -47,6 +47,9 @@ const GONE: Unread = {
   reason: diagnose("unreadable-page", PAGE_START, "The file was moved or removed just now.", "try again"),
 };
 
+/** A larger page is parsed on another thread, so that other calls go on meanwhile. */
+const LARGE_PAGE_BYTES = 256 * 1024;
+
 // The file may have been swapped for a link or a pipe since it was listed. Node takes a number here, though its types do not.
 const PLAIN_FILE = {
   flag: (constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK) as unknown as string,
@@ -65,30 +68,35 @@ export function hasSignature(diskPath: string, signature: Signature): boolean {
   );
 }
 
+/** For a caller that cannot wait. It holds up every other call. */
 export function readPageFile(file: ReadRequest): Reading {
   const found = inspect(file);
+  if ("kind" in found) return found;
   try {
-    return "kind" in found ? found : { ...found, ...parsed(file, readFileSync(file.diskPath, PLAIN_FILE)) };
+    const bytes = readFileSync(file.diskPath, PLAIN_FILE);
+    const packed = isKnown(file, bytes) ? undefined : packPage(file.path, file.dialect, bytes);
+    return { ...found, kind: "read", packed };
   } catch (error) {
     return { ...found, ...failure(error) };
   }
 }
 
-/** For files that may be slow, as those are that a sync service must first fetch. */
+/** Lets other calls go on while a file is large, or slow as one is that a sync service must first fetch. */
 export async function loadPageFile(file: ReadRequest): Promise<Reading> {
   const found = inspect(file);
+  if ("kind" in found) return found;
   try {
-    return "kind" in found
-      ? found
-      : { ...found, ...parsed(file, await readFileAsync(file.diskPath, PLAIN_FILE)) };
+    const bytes = await readFileAsync(file.diskPath, PLAIN_FILE);
+    const pack = bytes.length > LARGE_PAGE_BYTES ? packOnThread : packPage;
+    const packed = isKnown(file, bytes) ? undefined : await pack(file.path, file.dialect, bytes);
+    return { ...found, kind: "read", packed };
   } catch (error) {
     return { ...found, ...failure(error) };
   }
 }
 
-function parsed({ path, dialect, knownHash }: ReadRequest, bytes: Buffer<ArrayBuffer>): Read {
-  const isKnown = knownHash !== undefined && knownHash === blobId(bytes);
-  return { kind: "read", packed: isKnown ? undefined : packPage(path, dialect, bytes) };
+function isKnown({ knownHash }: ReadRequest, bytes: Uint8Array): boolean {
+  return knownHash !== undefined && knownHash === blobId(bytes);
 }
 
 /** Comes before the read, so that an edit in between leaves a signature that no longer matches. */
