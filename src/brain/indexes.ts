@@ -22,7 +22,6 @@ export interface Progress {
 interface IndexOptions {
   readonly warn: Warn;
   readonly savesCaches: boolean;
-  readonly isOneOff: boolean;
 }
 
 export const TOO_MANY_PAGES = `The brain has more than ${formatNumber(LIMITS.pages)} pages, which is the limit. Narrow it with \`content\` or \`ignore\` in pagetools.json.`;
@@ -44,17 +43,13 @@ export class Indexes {
   #saving: Promise<unknown> = Promise.resolve();
   #isClosed = false;
 
-  constructor(
-    tree: FileTree,
-    { warn, savesCaches, isOneOff }: IndexOptions,
-    onProgress: (progress: Progress) => void,
-  ) {
+  constructor(tree: FileTree, { warn, savesCaches }: IndexOptions, onProgress: (progress: Progress) => void) {
     this.tree = tree;
     const onRead = (fraction: number, pages: readonly Page[]): void => {
       this.#search.indexAhead(pages);
       onProgress({ percent: Math.floor(fraction * READING_SHARE), message: "Reading pages" });
     };
-    this.store = new PageStore(tree, onRead, () => !this.#search.isStarted, isOneOff);
+    this.store = new PageStore(tree, onRead);
     this.#search = new SearchIndex(cacheFile(tree.root, "search"), () =>
       tree.listing.pages.map(({ path }) => path),
     );
