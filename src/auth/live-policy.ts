@@ -4,7 +4,6 @@ import { principalsOf } from "../brain/access.js";
 import type { Brain } from "../brain/brain.js";
 import type { FileTree } from "../brain/folder/file-tree.js";
 import { type Policy, type PolicyFile, rulesWithoutFiles } from "../brain/policy.js";
-import type { Reader } from "../brain/reader.js";
 import type { Warn } from "../platform/errors.js";
 import { Reloading } from "../platform/reloading.js";
 import { quote } from "../platform/text.js";
@@ -35,7 +34,7 @@ export class LivePolicy {
   }
 
   /** The rules for the brain as it is now. Every snapshot asks, so no call sees a move before it is held. */
-  readonly at = async (_: Reader, tree: FileTree): Promise<Policy> => {
+  readonly at = async (tree: FileTree): Promise<Policy> => {
     const file = this.#file.current();
     return { ...file, holds: await this.#holds.at(tree, file) };
   };

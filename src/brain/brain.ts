@@ -21,8 +21,8 @@ import type { BrainState, Overlay } from "./state.js";
 export interface BrainOptions {
   /** Check the disk at each call rather than rely on file events. */
   readonly poll?: boolean | undefined;
-  /** The rules for a state of the whole brain. Without any, whoever is signed in reads everything and writes nothing. */
-  readonly policy?: ((wholeBrain: Reader, tree: FileTree) => Policy | Promise<Policy>) | undefined;
+  /** The rules for the files as they are now. Without any, whoever is signed in reads everything and writes nothing. */
+  readonly policy?: ((tree: FileTree) => Policy | Promise<Policy>) | undefined;
   /** With sign-in, a folder whose content roots are unclear is refused, since a guess could show too much. */
   readonly hasSignIn?: boolean;
   readonly warn?: Warn | undefined;
@@ -114,7 +114,7 @@ export class Brain {
     const late = (): PageFile[] =>
       state.listing.inToolFolders.slice(0, 2 * LIMITS.tools).filter(({ path }) => !state.held(path));
     const loading = state.load(late());
-    // Only short waits that bring no page count, since time also passes while the machine is merely busy.
+    // A wait in which a page arrived does not count, so a busy machine is not taken for a slow drive.
     for (let waits = 0, left = late().length; waits < TOOL_PAGE_WAITS && left > 0; left = late().length) {
       await Promise.race([loading, sleep(WAIT_MILLISECONDS, undefined, { ref: false })]);
       if (late().length >= left) waits++;
@@ -186,11 +186,10 @@ export class Brain {
       today,
       history: once(() => indexes.history()),
     };
-    const whole = new Reader(moment, this.#scopeOf(FULL_ACCESS), FULL_ACCESS);
     return this.#snapshotAt(
       moment,
       caller,
-      accessOf(caller, await this.#policy(whole, this.tree), whole.layout),
+      accessOf(caller, await this.#policy(this.tree), state.listing.layout),
     );
   }
 

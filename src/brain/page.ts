@@ -28,8 +28,6 @@ export const PAGE_TOO_LARGE = diagnose(
 
 const NONE: readonly never[] = [];
 
-let pagesSoFar = 0;
-
 /** The texts that were last asked for. Callers go through pages one at a time, so a few are enough. */
 const recentTexts = new LRUCache<Page, { readonly stored: string; readonly text: string }>({
   max: 4,
@@ -44,8 +42,6 @@ const recentTexts = new LRUCache<Page, { readonly stored: string; readonly text:
  * Its lists are unpacked when first wanted, and its text whenever it is.
  */
 export class Page implements PageFacts, PageNames, PageSource {
-  /** No other page has it. As an index into an array it is quicker than the page is as a key in a large map. */
-  readonly serial: number = pagesSoFar++;
   readonly path: string;
   readonly area: Area;
   readonly linkTarget?: string | undefined;
@@ -158,7 +154,7 @@ export class Page implements PageFacts, PageNames, PageSource {
     return this.#tasks;
   }
 
-  /** `links`, for one pass over all pages: what this unpacks is not kept. */
+  /** The same as `links`, but the list is not kept. For a pass over all pages, which would fill the heap. */
   linksInPassing(): PageFacts["links"] {
     return this.#lists?.links ?? listIn(this.packed, "links");
   }

@@ -12,7 +12,7 @@ export interface PageSupply {
   read(file: PageFile): Page;
   /** Reads without holding up other calls, and hands over each page as it comes. */
   load(files: readonly PageFile[], take: (page: Page) => void): Promise<void>;
-  /** An equal list from earlier, if there is one, so that what is cached on it stays. */
+  /** An equal list from an earlier state, if there is one, so that the indexes built for it stay in use. */
   share(pages: readonly Page[]): readonly Page[];
 }
 

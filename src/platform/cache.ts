@@ -9,7 +9,7 @@ import { SOURCE_HASH } from "./build-info.js";
 import { unlessSystemError } from "./errors.js";
 import { userFolder } from "./user-folders.js";
 
-// A cache file is a row of parts, each a length, a checksum, and a value as V8 serialises it.
+// A cache file is a sequence of parts, each a length, a checksum, and a value as V8 serialises it.
 // What it holds is checked against the brain before use, so an old one is never wrong.
 
 const HEADER_BYTES = 8;
@@ -25,7 +25,7 @@ export function cacheFile(root: string, name: "pages" | "search" | "history"): s
   return join(userFolder("cache"), brainId(root), name);
 }
 
-/** What this very code once wrote there, or nothing. */
+/** What this same version of the code wrote there, or nothing. */
 export function readCache<T>(file: string): T | undefined {
   const [value] = readCacheParts<T>(file);
   return value;
@@ -57,7 +57,7 @@ export function* readCacheParts<T>(file: string): Generator<T> {
   }
 }
 
-/** For more than should be in memory twice, or be written without a pause. */
+/** For a large cache: one part at a time is serialised, so that memory stays low and other calls go on. */
 export async function writeCacheParts(file: string, values: Iterable<unknown>): Promise<void> {
   try {
     // A cache holds the pages' text, so it is for its owner alone.

@@ -19,7 +19,7 @@ export function signatureOf(stats: Stats | undefined): string | undefined {
   return isSettled(stats) ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : undefined;
 }
 
-/** A file that is not settled goes by its content, which costs far less to read than to load again. A folder only marks. */
+/** A file that is not settled is compared by content. Of a folder, only its being there matters. */
 function signatureOrContent(file: string): string | undefined {
   const stats = statOf(file);
   if (stats?.isDirectory()) return `folder:${stats.ino}`;

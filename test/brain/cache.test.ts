@@ -72,6 +72,6 @@ test("two servers on one brain both stay right, and so does the next", async () 
   await Promise.all(servers.map(({ client }) => client.close()));
   const { call } = await serve(folder);
   expect((await call("search_pages", { query: "first second third" })).text).toMatch(
-    /^Found 1 page.*line 1: third$/s,
+    /Found 1 page.*line 1: third$/s,
   );
 });

@@ -204,7 +204,7 @@ export class FileTree {
     }
   }
 
-  /** Applies changes to plain files. Anything else gives nothing, and calls for a new scan. */
+  /** Applies changes to plain files. Returns nothing for any other change, which needs a new scan. */
   #apply(changes: ReadonlyMap<string, ReadonlySet<string>>): string[] | undefined {
     const touched = new Map<string, PageFile | undefined>();
     let haveOthersChanged = false;

@@ -48,7 +48,7 @@ export class FolderWatcher {
     this.during(() => undefined);
   }
 
-  /** Called before a folder is listed, it misses nothing. */
+  /** Call it before listing the folder, so that no change falls between the two. */
   watch({ path, diskPath }: FolderAddress): void {
     if (this.failure) return;
     try {
