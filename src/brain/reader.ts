@@ -1,7 +1,6 @@
 import { once } from "es-toolkit";
 import type { Committed } from "../history/committed.js";
 import type { History } from "../history/history.js";
-import { type Past, pastOf } from "../history/past.js";
 import type { Present } from "../history/work-tree.js";
 import type { Day } from "../parser/dates.js";
 import { textAt } from "../parser/yaml-fields.js";
@@ -172,10 +171,6 @@ export class Reader {
     };
     return (await this.#moment.history()).seenBy(this.#access, present, this.layout.settings.timeZone);
   });
-
-  async past(): Promise<Past> {
-    return pastOf(await this.history());
-  }
 
   /** Lets the search index load while a call that is going to search does other things. */
   expectSearch(): void {
