@@ -24,7 +24,12 @@ const entrySchema = z.object({
       message: z.string(),
       caller: z.discriminatedUnion("kind", [
         z.object({ kind: z.literal("owner") }),
-        z.object({ kind: z.literal("user"), name: z.string(), groups: z.array(z.string()).default([]) }),
+        z.object({
+          kind: z.literal("user"),
+          name: z.string(),
+          email: z.string().optional(),
+          groups: z.array(z.string()).default([]),
+        }),
       ]),
       files: z.array(z.object({ before: fileState, after: fileState })),
       newFolders: z.array(z.string()),

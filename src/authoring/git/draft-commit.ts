@@ -100,7 +100,7 @@ export async function draftCommit(
     }
     if (entry && from) files.push({ path: from, before: entry });
   }
-  const identity = await identityOf(tree, change.caller.kind === "user" ? change.caller.name : undefined);
+  const identity = await identityOf(tree, change.caller);
   const author = (await git(tree.top, ["var", "GIT_AUTHOR_IDENT"], identity)).trim();
   const leftOut = [...obstacles].map(
     ([path, reason]) => `${quote(path.slice(tree.prefix.length))} ${reason}`,

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { type Caller, OWNER } from "../../brain/access.js";
 import { git } from "../../history/git.js";
 import { SetupError } from "../../platform/errors.js";
 import { messageOf } from "../../platform/text.js";
@@ -91,9 +92,10 @@ export function quotedForGit(path: string): string {
 }
 
 /** Says who made a commit. The owner commits as git knows them, if it does. */
-export async function identityOf({ top }: WorkTree, name?: string): Promise<NodeJS.ProcessEnv> {
+export async function identityOf({ top }: WorkTree, caller: Caller = OWNER): Promise<NodeJS.ProcessEnv> {
+  const { name, email: given } = caller.kind === "user" ? caller : {};
   if (name === undefined && (await git(top, ["var", "GIT_COMMITTER_IDENT"]).catch(() => ""))) return {};
-  const email = name?.includes("@") ? name : "";
+  const email = given ?? (name?.includes("@") ? name : "");
   return {
     GIT_AUTHOR_NAME: name ?? "pagetools",
     GIT_AUTHOR_EMAIL: email,
