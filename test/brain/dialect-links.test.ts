@@ -64,6 +64,7 @@ describe("Jekyll", () => {
 
   test("keeps a path from a pretty address in a move", async () => {
     const brain = open({ ...SITE, "_config.yml": "permalink: pretty", "b/index.md": "" });
+    expect(await linkers(brain, "docs/b.md")).toEqual(["docs/tour.md"]);
     await brain.text("move_page", { path: "docs/tour.md", to: "docs/more/tour.md" });
     expect(filesIn(brain.folder)["docs/more/tour.md"]).toBe("![](../../../assets/barn.jpg) [x](../../b/)");
   });

@@ -27,7 +27,7 @@ async function follow(text) {
   const { reader } = await brain.brain.snapshot();
   const links = await reader.links();
   const leadsTo = (await reader.pages())
-    .filter((page) => links.inbound(page).length > 0)
+    .filter((page) => links.backlinksOf(page).length > 0)
     .map(({ path }) => path);
   return { leadsTo, codes: await brain.codes() };
 }

@@ -42,7 +42,7 @@ export async function backlinksTo(reader: Reader, targets: readonly Page[]): Pro
 export async function backlinksToName(reader: Reader, name: string): Promise<Backlink[]> {
   const links = await reader.links();
   return linking(
-    [...links.inboundToUnwritten(name).map(({ page }) => page), ...readCanvases(reader).canvases],
+    [...links.backlinksOfName(name), ...readCanvases(reader).canvases],
     (link, from) => isSameName(link, from, name) && links.targetsFrom(from, link).length === 0,
   );
 }

@@ -79,18 +79,15 @@ export class LinkGraph {
     }));
   }
 
-  inboundCount(target: Page): number {
-    return this.backlinksOf(target).length;
+  /** The pages with a link to this name or path that leads to no page, in order of path. */
+  backlinksOfName(name: string): Page[] {
+    return this.#linkingTo(keysOfLink({ target: name }, "")).filter((page) =>
+      page.links.some((link) => isSameName(link, page.path, name) && this.targetsOf(link, page).length === 0),
+    );
   }
 
-  /** The pages with a link to this name or path that leads to no page, in order of path. */
-  inboundToUnwritten(name: string): InboundLink[] {
-    return this.#linkingTo(keysOfLink({ target: name }, "")).flatMap((page) => {
-      const links = page.links.filter(
-        (link) => isSameName(link, page.path, name) && this.targetsOf(link, page).length === 0,
-      );
-      return links.length > 0 ? { page, links } : [];
-    });
+  inboundToUnwritten(name: string): { page: Page }[] {
+    return this.backlinksOfName(name).map((page) => ({ page }));
   }
 
   /** The pages with a link that has one of `target`'s names, wherever it leads, in order of path. */
