@@ -17,7 +17,7 @@ async function everythingIn(reader) {
     tools: paths([...reader.toolPages()]),
     named: paths(await reader.named(["ada", "plan"])).sort(),
     targets: pages.map((page) => page.links.map((link) => paths(links.targetsOf(link, page)))),
-    inbound: pages.map((page) => links.inbound(page).map((link) => link.page.path)),
+    inbound: pages.map((page) => links.backlinksOf(page).map(({ path }) => path)),
   };
 }
 
