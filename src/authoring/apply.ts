@@ -1,4 +1,3 @@
-import { isUtf8 } from "node:buffer";
 import {
   accessSync,
   constants,
@@ -19,25 +18,15 @@ import {
   temporaryBeside,
   whenNotBusy,
   writeDurably,
-  writeFileAtomically,
 } from "../platform/atomic-file.js";
-import { errorCode, RequestError, unlessSystemError } from "../platform/errors.js";
+import { RequestError, unlessSystemError } from "../platform/errors.js";
 import { folderOf } from "../platform/paths.js";
 import { statOf } from "../platform/reloading.js";
 import { quote } from "../platform/text.js";
 import { type Change, ChangedMeanwhile, type FileChange, type FileState, pathsOf } from "./change-set.js";
-import { withoutChange } from "./edits/take-back.js";
 import { bringBack, setAside } from "./original-file.js";
 
 const FILES_AT_ONCE = 32;
-
-/** The files in which a change could not be taken back. */
-export interface Remains {
-  /** Someone has saved these, in a way that cannot be told apart from the change. */
-  readonly edited: readonly FileChange[];
-  /** The system refused, so a later try may succeed. */
-  readonly refused: readonly FileChange[];
-}
 
 /**
  * First writes every new text beside its file, which is all that a full disk can stop, and then renames.
@@ -67,26 +56,6 @@ export async function finishChange(root: string, change: Change): Promise<void> 
   }
 }
 
-/** Takes a change back in the files that it may have touched, and keeps what people have saved since. */
-export async function revertChange(
-  root: string,
-  change: Change,
-  touched: ReadonlySet<FileChange> = new Set(change.files),
-): Promise<Remains> {
-  const [edited, refused]: [FileChange[], FileChange[]] = [[], []];
-  for (const step of stepsOf(root, change)) {
-    try {
-      if (!touched.has(step.file)) await clearUp(step);
-      else if (!(await revert(root, step))) edited.push(step.file);
-    } catch (error) {
-      if (errorCode(error) === undefined) throw error;
-      if (touched.has(step.file)) refused.push(step.file);
-    }
-  }
-  removeEmptyFolders(root, change.newFolders);
-  return { edited, refused };
-}
-
 /** Whether the disk is as the plan took it to be. */
 export function canApply(root: string, { before, after }: FileChange): boolean {
   if (before && !isAsStated(root, before)) return false;
@@ -105,13 +74,13 @@ export function missingFolders(root: string, files: readonly FileChange[]): stri
   return [...needed].filter((folder) => !exists(root, folder));
 }
 
-interface Step {
+export interface Step {
   readonly file: FileChange;
   /** Only for a file that gets a new text. */
   readonly rewrite: Rewrite | undefined;
 }
 
-interface Rewrite {
+export interface Rewrite {
   readonly target: string;
   /** Where the new text waits. */
   readonly staged: string;
@@ -119,7 +88,7 @@ interface Rewrite {
   readonly aside: string;
 }
 
-function stepsOf(root: string, { id, files }: Change): Step[] {
+export function stepsOf(root: string, { id, files }: Change): Step[] {
   return files.map((file, index) => {
     const { before, after } = file;
     if (!after || after.hash === before?.hash) return { file, rewrite: undefined };
@@ -166,57 +135,13 @@ async function swap(root: string, { file, rewrite }: Step, onTouched: () => void
   if (!before) await removeFile(rewrite.staged);
 }
 
-async function clearUp({ file, rewrite }: Step): Promise<void> {
+export async function clearUp({ file, rewrite }: Step): Promise<void> {
   if (!rewrite) return;
   if (statOf(rewrite.staged)) await removeFile(rewrite.staged);
   await bringBack(rewrite.aside, rewrite.target, file.before?.hash);
 }
 
-/** Resolves to whether the file is now free of the change. */
-async function revert(root: string, step: Step): Promise<boolean> {
-  const { before, after } = step.file;
-  if (!before || !after) {
-    await clearUp(step);
-    if (after && isAsStated(root, after)) await removeFile(join(root, after.path));
-    if (before?.text !== undefined && !exists(root, before.path)) {
-      mkdirSync(join(root, folderOf(before.path)), { recursive: true });
-      await writeFileAtomically(join(root, before.path), before.text);
-    }
-    return !after || !exists(root, after.path);
-  }
-  const isOldNameFree = !exists(root, before.path) || isSameFile(root, before.path, after.path);
-  const isTextBack = !step.rewrite || (await revertText(step.rewrite, before, after));
-  await clearUp(step);
-  if (before.path === after.path || !exists(root, after.path)) return isTextBack;
-  if (isOldNameFree) await moveFile(root, after.path, before.path);
-  return isOldNameFree && isTextBack;
-}
-
-async function revertText(rewrite: Rewrite, before: FileState, after: FileState): Promise<boolean> {
-  const { target, staged, aside } = rewrite;
-  const hash = hashOf(target);
-  if (hash === undefined || hash === before.hash) return true;
-  // Putting the original back needs no room on the disk.
-  const isOriginalEnough = hash === after.hash && hashOf(aside) === before.hash;
-  if (!isOriginalEnough) {
-    const saved = readFileSync(target);
-    const [old, written] = [before.text ?? "", after.text];
-    const canMerge = written !== undefined && isUtf8(saved);
-    const text = hash === after.hash ? old : canMerge && withoutChange(saved.toString(), old, written);
-    if (typeof text !== "string") return false;
-    if (text === saved.toString()) return true;
-    await removeFile(staged);
-    await writeDurably(staged, text, permissionsOf(target));
-  }
-  let isSavedAgain = false;
-  await whenNotBusy(() => {
-    isSavedAgain = hashOf(target) !== hash;
-    if (!isSavedAgain) renameSync(isOriginalEnough ? aside : staged, target);
-  });
-  return !isSavedAgain || revertText(rewrite, before, after);
-}
-
-async function moveFile(root: string, from: string, to: string): Promise<void> {
+export async function moveFile(root: string, from: string, to: string): Promise<void> {
   mkdirSync(join(root, folderOf(to)), { recursive: true });
   await whenNotBusy(() => {
     if (exists(root, to) && !isSameFile(root, from, to)) throw new RequestError(`${quote(to)} exists.`);
@@ -228,12 +153,12 @@ async function moveFile(root: string, from: string, to: string): Promise<void> {
     await moveFile(root, oldFolder, newFolder);
 }
 
-function removeEmptyFolders(root: string, folders: readonly string[]): void {
+export function removeEmptyFolders(root: string, folders: readonly string[]): void {
   for (const folder of folders.toSorted((a, b) => b.length - a.length))
     unlessSystemError(() => rmdirSync(join(root, folder)));
 }
 
-function permissionsOf(file: string): Permissions {
+export function permissionsOf(file: string): Permissions {
   const stats = statSync(file);
   return { mode: stats.mode & 0o7777, owner: stats };
 }
@@ -243,7 +168,7 @@ export function exists(root: string, path: string): boolean {
 }
 
 /** Whether these are two spellings of one name, as they can be on macOS and Windows. */
-function isSameFile(root: string, a: string, b: string): boolean {
+export function isSameFile(root: string, a: string, b: string): boolean {
   if (a === b) return true;
   if (a.normalize("NFC").toLowerCase() !== b.normalize("NFC").toLowerCase()) return false;
   const [first, second] = [a, b].map((path) => statOf(join(root, path))?.ino);
@@ -254,6 +179,6 @@ export function isAsStated(root: string, { path, hash }: FileState): boolean {
   return hash === undefined ? exists(root, path) : hashOf(join(root, path)) === hash;
 }
 
-function hashOf(file: string): string | undefined {
+export function hashOf(file: string): string | undefined {
   return statOf(file)?.isFile() ? blobId(readFileSync(file)) : undefined;
 }

@@ -2,15 +2,7 @@ import { randomBytes } from "node:crypto";
 import type { Caller } from "../brain/access.js";
 import { errorCode, RequestError, type Warn } from "../platform/errors.js";
 import { messageOf, quote, quoteAll } from "../platform/text.js";
-import {
-  applyChange,
-  canApply,
-  finishChange,
-  isApplied,
-  missingFolders,
-  type Remains,
-  revertChange,
-} from "./apply.js";
+import { applyChange, canApply, finishChange, isApplied, missingFolders } from "./apply.js";
 import {
   brainPathsOf,
   type Change,
@@ -20,6 +12,7 @@ import {
 } from "./change-set.js";
 import type { Committer } from "./git/committer.js";
 import type { Journal } from "./journal.js";
+import { type Remains, revertChange } from "./revert.js";
 import { systemReason } from "./system-reason.js";
 
 /** What a change is made in, by whoever holds the writer's lock. */

@@ -154,7 +154,7 @@ test("with saves, a full disk and a kill at any steps, a move ends as its reply 
       expect([isNew, line]).toEqual([false, expect.stringMatching(/has been taken back\.$/)]);
     outcomes.add(isNew ? "kept" : "taken back");
   });
-  await fc.assert(property, { seed: 25, numRuns: Number(process.env.RUNS ?? 40), endOnFailure: true });
+  await fc.assert(property, { seed: 25, numRuns: 40, endOnFailure: true });
   expect(outcomes.size).toBe(4);
 });
 
