@@ -2,6 +2,7 @@ import type * as lsp from "vscode-languageserver/node";
 import type { Page } from "../brain/page.js";
 import type { Fence } from "../parser/body.js";
 import type { Position } from "../parser/diagnostic.js";
+import { FENCE } from "../parser/markdown/markers.js";
 import { directiveLines, type Span } from "../parser/span.js";
 import type { InputSyntax } from "../parser/tool/input.js";
 import { parseToolBlock, type ToolBlock } from "../parser/tool/tool-block.js";
@@ -30,12 +31,13 @@ export function textAround({ lines, line, column }: Cursor): [before: string, af
   return [text.slice(0, column - 1), text.slice(column - 1)];
 }
 
+const CLOSING_FENCE = new RegExp(String.raw`^[>\s]*${FENCE}\s*$`);
+
 /** The fence whose content holds the cursor. One that is still being typed goes on to the page's end. */
 export function fenceAround({ page, lines, line }: Cursor): Fence | undefined {
   const fence = page.fences.findLast((candidate) => candidate.line < line);
   if (!fence) return undefined;
-  const isClosed =
-    fence.endLine > fence.line && /^[>\s]*(`{3,}|~{3,})\s*$/.test(lines[fence.endLine - 1] ?? "");
+  const isClosed = fence.endLine > fence.line && CLOSING_FENCE.test(lines[fence.endLine - 1] ?? "");
   return (isClosed ? line < fence.endLine : fence.isTopLevel || line <= fence.endLine) ? fence : undefined;
 }
 

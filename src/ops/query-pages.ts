@@ -2,6 +2,7 @@ import * as z from "zod";
 import { findPage } from "../brain/find-page.js";
 import type { Reader } from "../brain/reader.js";
 import { type Diagnostic, PAGE_START } from "../parser/diagnostic.js";
+import { FENCE } from "../parser/markdown/markers.js";
 import { directiveLines, type Span } from "../parser/span.js";
 import { RequestError } from "../platform/errors.js";
 import { LIMITS } from "../platform/limits.js";
@@ -45,9 +46,12 @@ export async function queryPages(
   return { ...result, notes: [...described, ...result.notes] };
 }
 
+const VIEW_WRAPPER = new RegExp(`^(?:${FENCE}|view:$)`);
+const DATAVIEW_FENCE = new RegExp(`^${FENCE}(?:dataview)?$`, "gm");
+
 /** A view may come as it would stand in a page: in its fence, or below `view:`. */
 export function viewLinesOf(text: string): Span[] {
-  return directiveLines(cleanText(text), 1).filter((line) => !/^(```|~~~|view:$)/.test(line.text));
+  return directiveLines(cleanText(text), 1).filter((line) => !VIEW_WRAPPER.test(line.text));
 }
 
 export function compileViewText(text: string): ReturnType<typeof compileView> {
@@ -66,10 +70,7 @@ async function queryWithDataview(
   offset = 0,
 ): Promise<ViewResult> {
   const { compileQuery } = await import("../views/dataview/compile.js");
-  const { syntax, diagnostics } = compileQuery(
-    cleanText(text).replace(/^(```+|~~~+)(dataview)?$/gm, ""),
-    PAGE_START,
-  );
+  const { syntax, diagnostics } = compileQuery(cleanText(text).replace(DATAVIEW_FENCE, ""), PAGE_START);
   const described = diagnostics
     .slice(0, MAX_DIAGNOSTICS)
     .map((found) => describeDiagnostic({ ...found, severity: "error" }));

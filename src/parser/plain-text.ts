@@ -38,6 +38,11 @@ const INLINE_RULES = [
   rule("[", String.raw`(?<=\S)\[\^[\w-]{1,200}\]`),
   // The id of a heading or a block.
   rule("{^", String.raw`\{:? ?#[\w-]{1,200} ?\}$|(?<!\S)\^[\w-]{1,200}$`),
+  rule(
+    "<",
+    String.raw`<((?:https?:\/\/|mailto:|[\w.+-]{1,64}@)[^\s<>]{1,2000})>`,
+    ([, address = ""]) => address,
+  ),
   rule("&", ENTITY, ([entity]) => decodeEntity(entity)),
   rule("<", String.raw`<\/?(?:${BLOCK_TAGS})${ATTRIBUTES}\/?>`, ([tag]) => ` ${lineEndsOf(tag)}`),
   rule("<", String.raw`<\/?(?:${INLINE_TAGS})${ATTRIBUTES}\/?>`),
@@ -108,9 +113,13 @@ export function plainText(markdown: string, dialect: Dialect): string {
   return withoutMarkup(markdown, dialect, dialect === "mdx" ? MDX_PAGE : PAGE);
 }
 
-/** The same, on one line, for text that holds no blocks: a heading, a cell or a value. An image leaves nothing. */
+/** The same for text that holds no blocks: a heading, a cell or a value. An image leaves nothing. */
+export function plainInline(markdown: string, dialect: Dialect): string {
+  return withoutMarkup(markdown, dialect, LINE);
+}
+
 export function plainLine(markdown: string, dialect: Dialect = "markdown"): string {
-  return oneLine(withoutMarkup(markdown, dialect, LINE));
+  return oneLine(plainInline(markdown, dialect));
 }
 
 function withoutMarkup(markdown: string, dialect: Dialect, { signs, rules }: Syntax): string {

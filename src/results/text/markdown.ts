@@ -1,3 +1,4 @@
+import { FENCE, LIST_MARKER } from "../../parser/markdown/markers.js";
 import { oneLine } from "../../platform/text.js";
 
 /** Someone's words as one line of Markdown that shows just those words, in a table too. */
@@ -27,13 +28,12 @@ export function linkTo(title: string, path: string): string {
   return `[${asText(title)}](${/[\s()]/.test(destination) ? `<${destination}>` : destination})`;
 }
 
-const FENCE_LINE = /^([ \t]*(?:(?:[-*+]|\d+[.)]) +)?)(`{3,}|~{3,})(.*)$/gm;
+const FENCE_LINE = new RegExp(String.raw`^([ \t]*(?:${LIST_MARKER} +)?)(${FENCE})(.*)$`, "gm");
 
 /** A page may end inside a code block, which would take in all that is shown after the page. */
 export function withFenceClosed(markdown: string): string {
   let open: { margin: string; marks: string } | undefined;
   for (const [, margin = "", marks = "", rest = ""] of markdown.matchAll(FENCE_LINE)) {
-    if (marks.startsWith("`") && rest.includes("`")) continue;
     if (!open) open = { margin, marks };
     else if (marks.startsWith(open.marks) && rest.trim() === "") open = undefined;
   }
