@@ -87,7 +87,7 @@ function lineStartsOf(text: string): number[] {
   return starts;
 }
 
-/** Callers go through the ranges of one page at a time, so the last text's lines are kept. */
+/** Keeps the last text's lines. Without that, going through all links of a page would take quadratic time. */
 function rememberingLineStarts(): (text: string) => readonly number[] {
   let last = { text: "", starts: [0] };
   return (text) => {

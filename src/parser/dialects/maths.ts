@@ -1,11 +1,11 @@
 import type { StateBlock } from "markdown-it";
 import { lineOf } from "../markdown/block-rules.js";
 
-/** `($$)` and `$$$` say how dear something is. */
+/** `($$)` and `$$$` are price ratings, as in a list of restaurants. */
 const DISPLAYED = String.raw`(?<!\$)\$\$(?![),.;])(?:[^$\\]|\\[^]){1,5000}\$\$(?!\$)`;
 /** `$5 for`, `$1,200, or`: an amount and then a word, a link or a tag. */
 const PRICE = String.raw`\d[\d,.]{0,20}[kKmM]?(?:[,;:)]? |/)(?:\p{L}{2}|\[|#)`;
-/** A formula is wrapped beside an operator. */
+/** An inline formula may go on in the next line only where the break is next to an operator. */
 const WRAP = String.raw`\n(?:(?<=[-+=,]\n)(?!\n)|(?<![-+=,]\n)(?= {0,20}[=\\]))`;
 /** As in Pandoc, no blank stands inside either sign and no digit follows. Nor does the name of a variable. `5$` opens none. */
 const INLINE = String.raw`(?<!\d)\$(?![\s),.;]|${PRICE})(?:[^$\\\n\x60]|\\.|${WRAP}){1,1000}(?<!\s)\$(?!\d|[A-Z_]{2})`;

@@ -8,13 +8,13 @@ import type { Fields, Quoted } from "../yaml-fields.js";
 export interface Reading {
   readonly fields: Fields;
   readonly quoted?: Quoted | undefined;
-  readonly entries: readonly Entry[];
+  readonly entries: readonly FieldOffsets[];
   readonly links: readonly FoundLink[];
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** A top-level key with its value. */
-export interface Entry {
+/** Where a top-level key and its value are. */
+export interface FieldOffsets {
   readonly name: string;
   readonly key: Offsets;
   readonly value: Offsets;

@@ -3,7 +3,7 @@ import { diagnose } from "../diagnostic.js";
 import type { Offsets } from "../ranges.js";
 import type { Source } from "../source.js";
 import type { Fields, FieldValue, Quoted } from "../yaml-fields.js";
-import { type Entry, linksIn, looksTyped, MAX_DEPTH, noFields, type Reading } from "./reading.js";
+import { type FieldOffsets, linksIn, looksTyped, MAX_DEPTH, noFields, type Reading } from "./reading.js";
 
 const STRING = String.raw`"""(?:[^\\]|\\[^])*?"{3,5}|'''[^]*?'{3,5}|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'`;
 const NUMBER = String.raw`[+-]?\d[\w:.+-]*(?: \d\d:[\w:.+-]+)?`;
@@ -71,7 +71,7 @@ function quotedIn(value: unknown): Quoted | true | undefined {
 }
 
 /** The library gives no positions. These are the `key = value` lines above the first table. */
-function entriesOf(toml: string, offset: number): Entry[] {
+function entriesOf(toml: string, offset: number): FieldOffsets[] {
   const top = toml.slice(0, toml.search(/^\[|$(?![\s\S])/m));
   const keys = [...top.matchAll(/^([\w-]+)[ \t]*=[ \t]*/gm)];
   return keys.map(({ 0: opening, 1: name = "", index }, position) => {

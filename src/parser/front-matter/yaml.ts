@@ -7,7 +7,7 @@ import type { FoundLink } from "../links.js";
 import type { Offsets } from "../ranges.js";
 import type { Source } from "../source.js";
 import { type FieldValue, isFields, type Quoted, quotedAt } from "../yaml-fields.js";
-import { type Entry, linksIn, looksTyped, MAX_DEPTH, type Reading } from "./reading.js";
+import { type FieldOffsets, linksIn, looksTyped, MAX_DEPTH, type Reading } from "./reading.js";
 
 export type YamlResult =
   | { readonly kind: "fields"; readonly reading: Reading }
@@ -80,7 +80,7 @@ type Pair = { readonly key: ParsedNode; readonly value: ParsedNode | null };
 
 /** Turns YAML nodes into values while adding up their size with every alias expanded. */
 class Converter {
-  readonly entries: Entry[] = [];
+  readonly entries: FieldOffsets[] = [];
   readonly links: FoundLink[] = [];
   readonly diagnostics: Diagnostic[] = [];
   size = 0;

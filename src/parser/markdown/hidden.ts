@@ -6,7 +6,7 @@ import type { Token } from "./syntax.js";
 /** The stretches of a page in which nothing counts as a link, tag, task or heading. Each list is in order. */
 export interface Hidden {
   readonly storedViews: readonly Offsets[];
-  /** `%% … %%` and `<!-- … -->`, but for the latter within one paragraph, where it is a single token. */
+  /** `%% … %%` and `<!-- … -->`. An HTML comment within one paragraph is a single token, and is not listed. */
   readonly comments: readonly Offsets[];
   /** Templater's `<% … %>`. */
   readonly templates: readonly Offsets[];

@@ -8,7 +8,7 @@ import { htmlIds, htmlLinks } from "./html.js";
 import { markdown, type Token } from "./syntax.js";
 import type { Tokens } from "./tokens.js";
 
-/** What running text can hold that matters beyond its own paragraph, at offsets in the page's clean text. */
+/** A link, a tag or other inline markup that the whole page needs to know of, at offsets in the page's clean text. */
 export type Mark = Offsets &
   (
     | { readonly kind: "link"; readonly link: FoundLink }

@@ -18,7 +18,7 @@ export interface Token extends PlainToken {
 }
 
 /** What the rules share while one page is parsed. */
-export interface Parse extends Env {
+export interface ParseEnv extends Env {
   readonly dialect: Dialect;
   stepsLeft: number;
   /** By line, the offset of the innermost block that starts on it. */
@@ -38,7 +38,7 @@ markdown.normalizeLink = (url: string): string => url;
 markdown.validateLink = (): boolean => true;
 
 function spend(env: Env, steps: number): void {
-  const parse = env as Parse;
+  const parse = env as ParseEnv;
   parse.stepsLeft -= steps;
   if (parse.stepsLeft < 0) throw new BudgetSpent();
 }
@@ -49,7 +49,7 @@ blocks.before(
   "step",
   (state, line) => {
     spend(state.env, 1);
-    (state.env as Parse).blockStarts[line] = startOf(state, line);
+    (state.env as ParseEnv).blockStarts[line] = startOf(state, line);
     return false;
   },
   { alt: ["paragraph", "reference", "blockquote", "list"] },
@@ -121,19 +121,19 @@ markdown.block.State = class extends markdown.block.State {
 
   override push(type: string, tag: string, nesting: -1 | 0 | 1): Token {
     spend(this.env, 1);
-    // This is right for what holds other blocks. The rest are pushed once their lines are passed.
+    // This offset is right for lists and quotes. Other tokens get theirs later, from their lines.
     const start = startOf(this, this.line);
     return pushToken(this, type, tag, nesting, start, start);
   }
 };
 
-/** A token reaches to the end of its text until the next step begins. */
+/** A new token's end is not known yet, and is set when the parser next moves on. */
 function endLastToken({ tokens, pos, src }: StateInline): void {
   const last = tokens.at(-1) as Token | undefined;
   if (last?.end === src.length) last.end = pos;
 }
 
-/** Starts nothing that is read here. markdown-it's own rule would also stop at each sign of the rules that are off. */
+/** Characters that start no enabled rule. markdown-it's own text rule would also stop for the disabled ones. */
 const PLAIN_TEXT = /[^\\`[\]<!#${%:]+/y;
 
 markdown.inline.ruler.at("text", (state, silent) => {
@@ -202,7 +202,7 @@ const inlineRulesOf = memoize((dialect: Dialect) => {
 });
 
 markdown.inline.ruler.before("link", "marks", (state, silent) => {
-  const rule = inlineRulesOf((state.env as Parse).dialect).get(state.src.charAt(state.pos));
+  const rule = inlineRulesOf((state.env as ParseEnv).dialect).get(state.src.charAt(state.pos));
   // While a link's label is being measured, taking `[[…]]` would count as a link inside a link.
   if (silent || !rule) return false;
   rule.pattern.lastIndex = state.pos;

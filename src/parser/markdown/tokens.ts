@@ -1,6 +1,6 @@
 import type { Dialect } from "../dialects/dialect.js";
 import type { Offsets } from "../ranges.js";
-import { BudgetSpent, markdown, type Parse, type Token } from "./syntax.js";
+import { BudgetSpent, markdown, type ParseEnv, type Token } from "./syntax.js";
 
 /** Enough for 5 MB of prose full of links, and spent in well under a second on any shape. */
 const STEPS_FOR_A_PAGE = 700_000;
@@ -14,14 +14,14 @@ export interface Tokens {
    */
   readonly tokens: readonly Token[];
   /** The destinations of link definitions, by normalised label. */
-  readonly references: NonNullable<Parse["references"]>;
+  readonly references: NonNullable<ParseEnv["references"]>;
   readonly isComplete: boolean;
 }
 
 /** Reads clean text from `firstLine` on. */
 export function tokenize(text: string, firstLine = 1, dialect: Dialect = "markdown"): Tokens {
   const tokens: Token[] = [];
-  const parse: Parse = { dialect, stepsLeft: STEPS_FOR_A_PAGE, blockStarts: [] };
+  const parse: ParseEnv = { dialect, stepsLeft: STEPS_FOR_A_PAGE, blockStarts: [] };
   const state = new markdown.block.State(text, markdown, parse, tokens);
   const blocksDone = withinBudget(() => markdown.block.tokenize(state, firstLine - 1, state.lineMax));
   locateBlocks(text, tokens, parse.blockStarts, state.eMarks);
