@@ -9,7 +9,7 @@ import { renderEntry } from "../results/text/listing.js";
 import type { Matches } from "../search/matches.js";
 import { defineOp, paginate } from "./op.js";
 import { excerptsFor, lineFor } from "./search-excerpts.js";
-import { type SelectedPages, selectPages } from "./select-pages.js";
+import { selectPages } from "./select-pages.js";
 import { cursor, limit, pageFilters } from "./shared-arguments.js";
 
 /** More hits than this never fit in a result, so no excerpt is worked out for them. */
@@ -47,13 +47,7 @@ export const searchPages = defineOp({
     const selected = await selectPages(reader, { ...args, withTools }, [
       { kind: "search", words, also, best: cursor + limit },
     ]);
-    const {
-      pages,
-      total,
-      complete = total,
-      notes,
-      changeOf,
-    } = selected as SelectedPages & { complete?: number };
+    const { pages, total, complete = total, notes, changeOf } = selected;
     const matches = selected.matches as Matches;
     const summary = [
       describeCount(total, complete),

@@ -1,4 +1,4 @@
-import { prefixTest } from "../brain/find-page.js";
+import { prefixTest, rootedForms } from "../brain/find-page.js";
 import type { Page } from "../brain/page.js";
 import type { Reader } from "../brain/reader.js";
 import { type Change, isSamePerson } from "../history/change.js";
@@ -56,7 +56,7 @@ function rowsWith(prefix: string | undefined, withTools: boolean, context: Conte
   const hasPrefix = prefixTest(reader, prefix);
   const found = prefix ? pages.filter(({ path }) => hasPrefix(path)) : pages;
   if (prefix && found.length === 0) notes.addAdvice(nothingUnder(reader, prefix));
-  noteUnreadable(found, context);
+  noteUnreadable(found, context, prefix ? rootedForms(reader, prefix) : [""]);
   return pageRows(withTools ? found : withoutTools(found, reader));
 }
 

@@ -75,7 +75,7 @@ export interface ShownEntry {
   readonly change: Change | undefined;
   readonly excerpts: readonly ShownExcerpt[];
   readonly linesLeft: number;
-  readonly labels?: readonly string[] | undefined;
+  readonly labels: readonly string[] | undefined;
   /** Whether the title does not tell which page this is, or why it is listed. */
   readonly needsPath: boolean;
 }

@@ -25,25 +25,28 @@ const LONGEST_LINE = 10_000;
 
 export function showListing({ summary, entries, total }: Listing, context: ScreenContext): ShownListing {
   const counts = countBy(entries, ({ title }) => `title ${title}`);
-  const shown = entries.map(({ path, title, change, excerpts: all = [], linesLeft = 0 }): ShownEntry => {
-    const page = context.reader.page(path);
-    const found = all.map((excerpt) => showExcerpt(excerpt, page, context));
-    // A section is named once.
-    const excerpts = found
-      .filter(({ lines }) => textOf(lines.flat()) !== title)
-      .map((excerpt, index, kept) =>
-        excerpt.section?.name === kept[index - 1]?.section?.name ? { lines: excerpt.lines } : excerpt,
-      );
-    const isShared = (counts[`title ${title}`] ?? 0) > 1;
-    return {
-      path,
-      title,
-      change,
-      excerpts,
-      linesLeft,
-      needsPath: isShared || (found.length > 0 && excerpts.length === 0),
-    };
-  });
+  const shown = entries.map(
+    ({ path, title, change, excerpts: all = [], linesLeft = 0, labels }): ShownEntry => {
+      const page = context.reader.page(path);
+      const found = all.map((excerpt) => showExcerpt(excerpt, page, context));
+      // A section is named once.
+      const excerpts = found
+        .filter(({ lines }) => textOf(lines.flat()) !== title)
+        .map((excerpt, index, kept) =>
+          excerpt.section?.name === kept[index - 1]?.section?.name ? { lines: excerpt.lines } : excerpt,
+        );
+      const isShared = (counts[`title ${title}`] ?? 0) > 1;
+      return {
+        path,
+        title,
+        change,
+        excerpts,
+        linesLeft,
+        labels,
+        needsPath: isShared || (found.length > 0 && excerpts.length === 0),
+      };
+    },
+  );
   return { kind: "listing", summary, entries: shown, total };
 }
 

@@ -1,7 +1,10 @@
+import { uniq } from "es-toolkit";
+import { compareCodePoints } from "../platform/text.js";
 import { idf, lengthNorm, tfSaturation } from "./bm25.js";
 import { NAME_FIELDS } from "./name-fields.js";
-import { stemOf } from "./stem.js";
+import { isInflection, stemOf } from "./stem.js";
 import type { TermIndex, WordForm } from "./term-index.js";
+import type { Word } from "./tokenize.js";
 
 /** Where some word forms occur, taken as one term. */
 export interface TermMatch {
@@ -57,9 +60,25 @@ export class Collection {
     return this.docIds.length;
   }
 
-  /** The forms that share a term's stem, also those that only hidden documents have. */
+  /** The forms that share a term's English stem, also those that only hidden documents have. */
   formsOf(term: string): readonly WordForm[] {
     return this.index.stems.get(stemOf(term)) ?? [];
+  }
+
+  /** The same for a word, in every language. An exact match in another language is listed twice, and counts so. */
+  variantsOf(word: Word): WordForm[] {
+    return [...this.formsOf(word.term), ...this.#foreignFormsOf(word)];
+  }
+
+  /** Those of a word's variants that are the same word. */
+  inflectionsOf(word: Word): WordForm[] {
+    const english = this.formsOf(word.term).filter(({ term }) => isInflection(term, word.term));
+    return [...english, ...this.#foreignFormsOf(word)];
+  }
+
+  #foreignFormsOf(word: Word): WordForm[] {
+    const { stemmers, stems } = this.index;
+    return stemmers.stemsOf(word).flatMap((stem) => stems.get(stem) ?? []);
   }
 
   forEachWith(form: WordForm, visit: (position: number, frequency: number) => void): void {
@@ -79,7 +98,7 @@ export class Collection {
     };
     // In a fixed order, since the order of a sum changes its last digits, and hidden documents change that of the index.
     const forms = candidates
-      .toSorted((a, b) => (a.term < b.term ? -1 : 1))
+      .toSorted((a, b) => compareCodePoints(a.term, b.term))
       .filter((form) => {
         let isPresent = false;
         this.forEachWith(form, (position, frequency) => {
@@ -88,7 +107,7 @@ export class Collection {
         });
         return isPresent;
       });
-    const terms = forms.map(({ term }) => term);
+    const terms = uniq(forms.map(({ term }) => term));
     for (const [field, name] of terms.length > 0 ? NAME_FIELDS.entries() : []) {
       this.index.names.forEachMatch(terms, name, (docId) => {
         const position = this.#positions[docId] ?? -1;

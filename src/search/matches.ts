@@ -35,7 +35,7 @@ export interface Matches<D extends SearchDocument = SearchDocument> {
 }
 
 /** The hits that are ranked again by their best passage: this many at most, within reach of the best score. */
-const RERANK = { documents: 40, bytes: 4_000_000, shareOfBest: 0.6 };
+const RERANK = { documents: 20, bytes: 4_000_000, shareOfBest: 0.6 };
 /** Far above any score, so that a document's own name picks it. */
 const TIER = 1_000;
 const TIERS = { exactTitle: 3, title: 2, alias: 1, other: 0, demoted: -1 };

@@ -1,7 +1,7 @@
 import { uniq } from "es-toolkit";
 import { flagsIn, fold, tokenize, type Word, wordsOf } from "./tokenize.js";
 
-export const PHRASE_QUOTES = /["“”]/g;
+const QUOTES = /["“”]/g;
 /** A phrase with or without a dash before it, or a word with one. */
 const OPERATORS = /((?<!\S)-)?["“”]([^"“”]*)["“”]|(?<!\S)-([^\s!-/:-@[-`{-~“”][^\s"“”]*)/g;
 
@@ -14,8 +14,8 @@ const STOP_WORDS = new Set(
 export interface Query {
   /** What is scored. */
   readonly words: readonly Word[];
-  /** A document has every word if it has one term of each of these. */
-  readonly clauses: readonly (readonly string[])[];
+  /** A document has every word if it has one word of each of these. */
+  readonly clauses: readonly (readonly Word[])[];
   /** Folded. */
   readonly phrases: readonly string[];
   /** Terms that a document must have, because they are part of a phrase. */
@@ -28,7 +28,7 @@ export interface Query {
 
 /** Text that is searched as words, whatever quotes and dashes it has. A phrase takes a hyphen for a dash. */
 export function asPlainWords(text: string): string {
-  return text.replace(PHRASE_QUOTES, " ").replace(/(?<![^\s-])-/g, "‐");
+  return text.replace(QUOTES, " ").replace(/(?<![^\s-])-/g, "‐");
 }
 
 /** `isFlag` tells whether a document has a word with its dash, as in `find -name`. */
@@ -54,12 +54,14 @@ export function parseQuery(typed: string, isFlag: (flag: string) => boolean): Qu
     !STOP_WORDS.has(term) || capitals.has(term) || phraseTerms.includes(term);
   const tokens = tokenize(text).map(wordsOf);
   const isKept = tokens.flat().some(isKeyword) ? isKeyword : () => true;
-  const flagWords = flags.map((flag): Word => ({ text: flag, term: flag, kind: "joined", humps: [] }));
+  const flagWords = flags.map(
+    (flag): Word => ({ text: flag, accented: flag, term: flag, kind: "joined", humps: [] }),
+  );
   return {
     words: [...tokens.flat().filter(isKept), ...flagWords],
     clauses: [
       ...tokens.filter((words) => words.some(isKept)).flatMap(clausesOf),
-      ...flags.map((flag) => [flag]),
+      ...flagWords.map((flag) => [flag]),
     ],
     phrases,
     phraseTerms,
@@ -69,11 +71,11 @@ export function parseQuery(typed: string, isFlag: (flag: string) => boolean): Qu
 }
 
 /** `OPS-142` and `max_retry` must be there whole. `sign-in` may also be two words, and `e-mail` one. */
-function clausesOf(words: readonly Word[]): string[][] {
+function clausesOf(words: readonly Word[]): Word[][] {
   const whole = words.find(({ kind }) => kind === "joined");
-  if (!whole) return words.map(({ term }) => [term]);
-  if (/[\d_+#]/.test(whole.text)) return [[whole.term]];
-  return words.filter((word) => word !== whole).map(({ term }) => [term, whole.term]);
+  if (!whole) return words.map((word) => [word]);
+  if (/[\d_+#]/.test(whole.text)) return [[whole]];
+  return words.filter((word) => word !== whole).map((part) => [part, whole]);
 }
 
 function termsOfPhrase(phrase: string): string[] {

@@ -2,7 +2,7 @@ import { uniq, uniqBy } from "es-toolkit";
 import type { Collection, TermMatch } from "./collection.js";
 import { nearMatches, shortestFirst } from "./near-terms.js";
 import { parseQuery, type Query } from "./query.js";
-import { isInflection, stemOf } from "./stem.js";
+import { stemOf } from "./stem.js";
 import type { Word } from "./tokenize.js";
 
 export interface WeightedWord {
@@ -71,7 +71,7 @@ function matchWords(
   { words, phraseTerms }: Query,
   collection: Collection,
 ): { word: Word; match: TermMatch }[] {
-  const matchOf = (word: Word) => ({ word, match: collection.match(collection.formsOf(word.term)) });
+  const matchOf = (word: Word) => ({ word, match: collection.match(collection.variantsOf(word)) });
   const matches = uniqBy(words, ({ term }) => term)
     .map(matchOf)
     .flatMap(({ word, match }) => {
@@ -82,10 +82,11 @@ function matchWords(
 }
 
 function conjunctionOf({ clauses, phrases }: Query, collection: Collection): Conjunction {
-  const inflectionsOf = (term: string) =>
-    collection.formsOf(term).filter((form) => isInflection(form.term, term));
   // A query with no words is met by nothing.
-  const groups = clauses.length > 0 ? clauses.map((terms) => terms.flatMap(inflectionsOf)) : [[]];
+  const groups =
+    clauses.length > 0
+      ? clauses.map((words) => words.flatMap((word) => collection.inflectionsOf(word)))
+      : [[]];
   return { hasEveryWord: collection.havingAll(groups), phrases };
 }
 

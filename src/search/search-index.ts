@@ -80,10 +80,6 @@ export class SearchIndex<D extends SearchDocument> {
     await thread?.stop();
   }
 
-  get isStarted(): boolean {
-    return this.#thread !== undefined || this.isBusy;
-  }
-
   get isBusy(): boolean {
     return this.#mutex.isLocked;
   }

@@ -1,10 +1,11 @@
 import { sum } from "es-toolkit";
 import { isWorthSaving } from "../platform/cache.js";
 import type { IndexInput } from "./document.js";
+import { type Language, languagesOf, Stemmers } from "./languages.js";
 import { NameFields } from "./name-fields.js";
 import { type PostingList, Postings, type PostingVisitor } from "./postings.js";
 import { stemOf } from "./stem.js";
-import { flagsIn, termsOf, tokenize } from "./tokenize.js";
+import { flagsIn, termsOf, tokenize, wordsOf } from "./tokenize.js";
 import { Vocabulary } from "./vocabulary.js";
 
 /** One of the terms that share a stem, with its postings. */
@@ -23,6 +24,7 @@ export interface IndexedDocument {
 export interface SavedIndex {
   readonly documents: Map<string, IndexedDocument>;
   readonly names: string;
+  readonly languages: readonly Language[];
   /** A stem and a term to a line, in the order of their postings. */
   readonly terms: string;
   /** For each term, the end of its postings and its last document. */
@@ -38,6 +40,7 @@ const MAX_DEAD_SHARE = 0.1;
 export class TermIndex {
   readonly names = new NameFields();
   readonly stems = new Vocabulary<WordForm[]>();
+  readonly stemmers = new Stemmers();
   /** By key. */
   readonly documents = new Map<string, IndexedDocument>();
   /** Saves splitting, stemming and looking up a token each time that it is met. */
@@ -58,10 +61,12 @@ export class TermIndex {
   }
 
   /** Returns the ids of the added documents. */
-  update(removedKeys: readonly string[], added: readonly IndexInput[]): number[] {
+  async update(removedKeys: readonly string[], added: readonly IndexInput[]): Promise<number[]> {
+    const languages = added.map(({ text }) => languagesOf(text));
+    await this.stemmers.load(languages.flat());
     for (const key of removedKeys) this.#remove(key);
     if (this.#deadTerms > MAX_DEAD_SHARE * this.#liveTerms) this.#compact();
-    return added.map((document) => this.#add(document));
+    return added.map((document, index) => this.#add(document, languages[index] ?? []));
   }
 
   get isWorthSaving(): boolean {
@@ -82,6 +87,7 @@ export class TermIndex {
     return {
       documents: this.documents,
       names: this.names.toSaved(),
+      languages: this.stemmers.languages,
       terms: terms.join("\n"),
       lists: new Uint32Array(lists),
       postings: this.#postings.bytes,
@@ -89,10 +95,9 @@ export class TermIndex {
   }
 
   /** Fills an empty index. A term that only unwanted documents have never enters the tree. */
-  restore(
-    { documents, names, terms, lists, postings }: SavedIndex,
-    isWanted: (key: string) => boolean,
-  ): void {
+  async restore(saved: SavedIndex, isWanted: (key: string) => boolean): Promise<void> {
+    const { documents, names, languages, terms, lists, postings } = saved;
+    await this.stemmers.load(languages);
     this.names.restore(names);
     for (const [key, document] of documents) this.#register(key, document);
     this.#unsavedTerms = 0;
@@ -108,20 +113,23 @@ export class TermIndex {
     }
   }
 
-  #add({ key, title, about, text }: IndexInput): number {
+  #add({ key, title, about, text }: IndexInput, languages: readonly Language[]): number {
     const docId = this.#nextDocId;
     const forms: WordForm[] = [];
     let length = 0;
-    for (const token of tokenize(text)) {
+    const count = (form: WordForm): void => {
+      if (form.frequency++ === 0) forms.push(form);
+    };
+    const tokens = tokenize(text);
+    for (const token of tokens) {
       for (const form of this.#formsByToken.get(token) ?? this.#learn(token)) {
-        if (form.frequency++ === 0) forms.push(form);
+        count(form);
         length++;
       }
     }
-    for (const flag of flagsIn(text)) {
-      const form = this.#formOf(detached(flag));
-      if (form.frequency++ === 0) forms.push(form);
-    }
+    for (const language of languages)
+      for (const token of tokens) this.#foreignFormsOf(token, language).forEach(count);
+    for (const flag of flagsIn(text)) count(this.#formOf(detached(flag)));
     for (const form of forms) {
       this.#postings.append(form, docId, form.frequency);
       form.frequency = 0;
@@ -151,15 +159,31 @@ export class TermIndex {
   }
 
   #learn(token: string): WordForm[] {
-    if (this.#formsByToken.size === MAX_KNOWN_TOKENS) this.#formsByToken.clear();
     const copy = detached(token);
-    const forms = termsOf(copy).map((term) => this.#formOf(term));
-    this.#formsByToken.set(copy, forms);
+    return this.#remember(
+      copy,
+      termsOf(copy).map((term) => this.#formOf(term)),
+    );
+  }
+
+  /** A word of another language is indexed once more, under its stem in that language. */
+  #foreignFormsOf(token: string, language: Language): WordForm[] {
+    const key = `${language}:${token}`;
+    const known = this.#formsByToken.get(key);
+    if (known) return known;
+    const forms = wordsOf(detached(token)).flatMap((word) =>
+      this.stemmers.stemsOf(word, [language]).map((stem) => this.#formOf(word.term, stem)),
+    );
+    return this.#remember(detached(key), forms);
+  }
+
+  #remember(token: string, forms: WordForm[]): WordForm[] {
+    if (this.#formsByToken.size === MAX_KNOWN_TOKENS) this.#formsByToken.clear();
+    this.#formsByToken.set(token, forms);
     return forms;
   }
 
-  #formOf(term: string): WordForm {
-    const stem = stemOf(term);
+  #formOf(term: string, stem: string = stemOf(term)): WordForm {
     const known = this.stems.get(stem)?.find((form) => form.term === term);
     return known ?? this.#addForm(stem, { term, frequency: 0, start: 0, end: 0, limit: 0, lastDocId: 0 });
   }

@@ -29,6 +29,8 @@ const FLAGS = /-(?<=(?:^|[\s`"'([|*])\\?-)[a-z\d][\w-]{0,64}/gi;
 export interface Word {
   /** As typed, folded. */
   readonly text: string;
+  /** In lower case with its accents, which the stemmers of other languages need. */
+  readonly accented: string;
   /** As the index holds it. It is not stemmed. */
   readonly term: string;
   /**
@@ -82,16 +84,22 @@ export function wordsOf(token: string): Word[] {
 function spacedWords(token: string): Word[] {
   const typed = token.replaceAll("\\", "");
   const text = fold(typed);
-  if (/^[a-z][+#]/.test(text)) return [{ text, term: text, kind: "sign", humps: [] }];
+  if (/^[a-z][+#]/.test(text)) return [{ text, accented: text, term: text, kind: "sign", humps: [] }];
   const parts = typed.split(/[-_.+#]/);
   const words = parts.map((part) => wordOf(part, humpsOf(part))).filter((word) => word.text !== "");
   if (parts.length === 1) return words;
-  return [...words, { text, term: text.replace(/[-_]/g, ""), kind: "joined", humps: [] }];
+  return [...words, { text, accented: text, term: text.replace(/[-_]/g, ""), kind: "joined", humps: [] }];
 }
 
 function wordOf(typed: string, humps: readonly Word[]): Word {
   const text = fold(typed);
-  return { text, term: text, kind: "word", humps };
+  return {
+    text,
+    accented: MAYBE_OTHER_LETTER.test(typed) ? withoutMarks(typed).toLowerCase().normalize() : text,
+    term: text,
+    kind: "word",
+    humps,
+  };
 }
 
 function humpsOf(word: string): Word[] {
@@ -107,7 +115,13 @@ function isUnspaced(token: string): boolean {
 function unspacedWords(token: string): Word[] {
   const characters = [...fold(token)];
   const grams = characters.length > 1 ? bigramsOf(characters) : characters;
-  return grams.map((text) => ({ text, term: encodeUnspaced(text), kind: "unspaced", humps: [] }));
+  return grams.map((text) => ({
+    text,
+    accented: text,
+    term: encodeUnspaced(text),
+    kind: "unspaced",
+    humps: [],
+  }));
 }
 
 function bigramsOf(characters: readonly string[]): string[] {

@@ -12,13 +12,13 @@ let collection: Collection | undefined;
 
 const methods = {
   /** Returns the key and the id of each document that was saved and still has one of these paths. */
-  load(cacheFile: string, paths: readonly string[]): [key: string, docId: number][] {
+  async load(cacheFile: string, paths: readonly string[]): Promise<[key: string, docId: number][]> {
     const saved = readCache<SavedIndex>(cacheFile);
     const listed = new Set(paths);
-    if (saved) index.restore(saved, (key) => listed.has(pathInKey(key)));
+    if (saved) await index.restore(saved, (key) => listed.has(pathInKey(key)));
     return Array.from(index.documents, ([key, { docId }]) => [key, docId]);
   },
-  update: (removedKeys: readonly string[], added: readonly IndexInput[]): number[] =>
+  update: (removedKeys: readonly string[], added: readonly IndexInput[]): Promise<number[]> =>
     index.update(removedKeys, added),
   rank(wordings: readonly string[], docIds: Uint32Array): Ranking[] {
     const seen =

@@ -54,9 +54,9 @@ test("a query of small words alone still finds them", async () => {
   ]);
 });
 
-test("a page's score is its BM25F, with statistics from the pages that the caller sees", () => {
+test("a page's score is its BM25F, with statistics from the pages that the caller sees", async () => {
   const index = new TermIndex();
-  const docIds = index.update(
+  const docIds = await index.update(
     [],
     [
       { key: "a", title: "apple", about: "", text: "apples pear pear" },
