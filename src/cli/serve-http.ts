@@ -30,8 +30,10 @@ export async function serveOverHttp(
   checkFolders(folder, flags);
   const { log } = terminal;
   const warn: Warn = (message) => log("warning", { message });
-  // oidc-provider has its say through the console.
-  console.warn = console.info = warn;
+  // oidc-provider logs through the console. It objects to Node 20, on which our tests of it pass.
+  console.warn = console.info = (message): void => {
+    if (!String(message).includes("Unsupported runtime")) warn(message);
+  };
   const stateFolder = stateFolderOf(folder, flags.stateDir);
   const policy = flags.policy ? new LivePolicy(flags.policy, stateFolder, warn) : undefined;
   const accounts = flags.auth ? new Accounts(stateFolder, warn) : undefined;

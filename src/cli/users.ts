@@ -12,6 +12,7 @@ interface UserFlags {
   readonly stateDir?: string;
   /** False for `--no-group`. */
   readonly group?: readonly string[] | false;
+  readonly email?: string;
   readonly password?: boolean;
 }
 
@@ -45,25 +46,31 @@ async function readPassword(): Promise<string> {
 
 subcommand("add <name>", "add a user, with a password from a prompt or standard input")
   .option("--group <name>", "a group to put them in; may be repeated", collectGroups)
+  .option("--email <address>", "the address in the commits of their writes", notEmpty)
   .action(async (name: string, flags: UserFlags) => {
     const accounts = await accountsOf(flags);
-    await accounts.add(name, flags.group || [], readPassword);
+    await accounts.add(name, flags.group || [], readPassword, flags.email);
     const whose = flags.stateDir
       ? "the server that has this --state-dir"
       : `the brain at ${rootOf(flags.brain)}`;
     print(`Added ${name} to ${whose}.\nIts accounts are in ${accounts.file}.`);
   });
 
-subcommand("update <name>", "change a user's groups or password")
+subcommand("update <name>", "change a user's groups, email address or password")
   .option("--group <name>", "a group, in place of all they had; may be repeated", collectGroups)
   .option("--no-group", "take them out of every group")
+  .option("--email <address>", "the address in the commits of their writes", notEmpty)
   .option("--password", "read a new password, and end their tokens and sign-ins")
   .action(async (name: string, flags: UserFlags) => {
-    if (flags.group === undefined && !flags.password)
-      throw new SetupError("Say what to change: --group, --no-group or --password.");
+    if (flags.group === undefined && !flags.email && !flags.password)
+      throw new SetupError("Say what to change: --group, --no-group, --email or --password.");
     const accounts = await accountsOf(flags);
     const askPassword = flags.password ? readPassword : undefined;
-    await accounts.update(name, { groups: flags.group === false ? [] : flags.group, askPassword });
+    await accounts.update(name, {
+      groups: flags.group === false ? [] : flags.group,
+      email: flags.email,
+      askPassword,
+    });
     print(`Updated ${name}.`);
   });
 
@@ -78,8 +85,9 @@ subcommand("list", "list the users, each with their groups").action(async (flags
   const accounts = await accountsOf(flags);
   const users = accounts.all();
   if (users.length === 0) return warn(`There are no users in ${accounts.file}.`);
-  const width = Math.max(...users.map(({ name }) => name.length));
-  const lines = users.map(({ name, groups }) => `${name.padEnd(width)}  ${groups.join(", ")}`.trimEnd());
+  const rows = users.map(({ name, email, groups }) => ({ who: email ? `${name} <${email}>` : name, groups }));
+  const width = Math.max(...rows.map(({ who }) => who.length));
+  const lines = rows.map(({ who, groups }) => `${who.padEnd(width)}  ${groups.join(", ")}`.trimEnd());
   print(lines.sort().join("\n"));
 });
 

@@ -59,6 +59,10 @@ const BASES = ["Staff.base", "hr/Staff.base#Scans", "Staff.base#Scans", "Staff.b
 /** The files of every brain that are no pages. */
 const ATTACHMENTS = [
   ["wiki/hr/scan.png", ""],
+  ...FOLDERS.map((folder) => [
+    `${folder}/Map.canvas`,
+    JSON.stringify({ nodes: [{ file: "wiki/plan.md" }, { text: "[[ada]] [[hr/plan]] [[salry]]" }] }),
+  ]),
   ...FOLDERS.slice(1).map((folder) => [`${folder}/Staff.base`, baseIn(folder)]),
 ];
 const ANCHORED = ["plan#Salary", "hr/ada#^pay", "Ada#Salry"];

@@ -45,6 +45,25 @@ describeInBrowser("the sign-in page", () => {
     expect(await tab.getByLabel("Password").count()).toBe(1);
   });
 
+  test("has a page for Back after a mistyped password", async () => {
+    const { tab, calledBack } = await openPage();
+    const submit = async (password: string) => {
+      await tab.getByLabel("Username").fill("ada");
+      await tab.getByLabel("Password").fill(password);
+      await Promise.all([tab.waitForEvent("load"), tab.getByRole("button", { name: "Sign in" }).click()]);
+    };
+    const back = async () => {
+      await tab.goBack();
+      return tab.getByRole("heading").textContent();
+    };
+    await submit("a wrong one");
+    await submit("another");
+    expect(await back()).toBe("Sign in to handbook");
+    await submit(PASSWORD);
+    await calledBack();
+    expect([await back(), await back()]).toEqual(["You have signed in", "You have signed in"]);
+  });
+
   test("tells the client when the person cancels", async () => {
     const { tab, calledBack } = await openPage();
     await tab.getByRole("button", { name: "Cancel" }).click();

@@ -33,6 +33,17 @@ describe("pagetools users", () => {
     });
   });
 
+  test("keeps an email address, and refuses what is none", async () => {
+    const { users } = makeTeam();
+    await users(["add", "ada", "--email", "ada@example.com", "--group", "people"]);
+    await users(["add", "bo"]);
+    await users(["update", "bo", "--email", " bo@example.org "]);
+    expect((await users(["update", "ada", "--email", "Ada <a@example.com>"])).stderr).toContain(
+      "Give it alone",
+    );
+    expect((await users(["list"])).stdout).toBe("ada <ada@example.com>  people\nbo <bo@example.org>\n");
+  });
+
   test("shares a brain's own state folder with a running server", async () => {
     const { folder } = makeTeam();
     const { url, stderr } = await startHttpHere(folder, ["--auth"]);

@@ -14,6 +14,8 @@ const accountSchema = z.object({
   id: z.string(),
   name: z.string(),
   groups: z.array(z.string()),
+  /** For the commits that are made in their name. */
+  email: z.string().optional(),
   password: passwordHashSchema,
   tokens: z.array(z.string()),
 });
@@ -25,10 +27,12 @@ type AskPassword = () => Promise<string>;
 
 export interface AccountChange {
   readonly groups?: readonly string[] | undefined;
+  readonly email?: string | undefined;
   readonly askPassword?: AskPassword | undefined;
 }
 
 const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._@+-]{0,63}$/u;
+const EMAIL = /^[^\s<>@\p{C}]+@[^\s<>@\p{C}]+$/u;
 const PASSWORD_LENGTH = { min: 8, max: 1_000 };
 
 /** The people who may sign in. Every read is of the file as it is now. */
@@ -76,8 +80,17 @@ export class Accounts {
     return (await isPassword(password, account?.password)) ? account : undefined;
   }
 
-  async add(name: string, groups: readonly string[], askPassword: AskPassword): Promise<void> {
-    const details = { name: checkName(name), groups: checkGroups(groups) };
+  async add(
+    name: string,
+    groups: readonly string[],
+    askPassword: AskPassword,
+    email?: string,
+  ): Promise<void> {
+    const details = {
+      name: checkName(name),
+      groups: checkGroups(groups),
+      ...(email && { email: checkEmail(email) }),
+    };
     requireFree(this.#file.read().users, name);
     const account = { ...details, ...(await credentials(await askPassword())) };
     await this.#file.update(({ users }) => {
@@ -87,10 +100,11 @@ export class Accounts {
   }
 
   /** A new password ends the user's tokens and sign-ins. */
-  async update(name: string, { groups, askPassword }: AccountChange): Promise<void> {
+  async update(name: string, { groups, email, askPassword }: AccountChange): Promise<void> {
     existing(this.#file.read().users, name);
     const change = {
       ...(groups && { groups: checkGroups(groups) }),
+      ...(email && { email: checkEmail(email) }),
       ...(askPassword && (await credentials(await askPassword()))),
     };
     await this.#file.update(({ users }) => Object.assign(existing(users, name), change));
@@ -138,6 +152,13 @@ function checkName(name: string): string {
   if (NAME.test(name)) return name.normalize("NFC");
   throw new RequestError(
     `${quote(name)} cannot be a name. Use up to 64 letters, digits and \`. _ @ + -\`, starting with a letter or digit.`,
+  );
+}
+
+function checkEmail(email: string): string {
+  if (EMAIL.test(email.trim())) return email.trim();
+  throw new RequestError(
+    `${quote(email)} is not an email address. Give it alone, as in \`ada@example.com\`.`,
   );
 }
 

@@ -1,9 +1,10 @@
+import { randomUUID } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import { type Client, errors, type InteractionResults, type default as Provider } from "oidc-provider";
 import readBody from "raw-body";
 import { plural } from "../../platform/text.js";
 import type { Log } from "../log.js";
-import { noticePage, PAGE_HEADERS, signInPage } from "../pages.js";
+import { noticePage, PAGE_HEADERS, type SignInPage, signInPage } from "../pages.js";
 import { type Account, type Accounts, accountKey } from "./accounts.js";
 import { describeCallback } from "./callbacks.js";
 import { documentUrlOf } from "./client-documents.js";
@@ -27,6 +28,16 @@ const SIGNED_IN_PAGE = noticePage(
 );
 const CANCELLED_PAGE = noticePage("You have cancelled", "The app got no access. You can close this page.");
 
+/** Why a try at signing in failed. */
+interface Failure {
+  readonly name: string;
+  readonly reason: string;
+  /** Set if the reason is that there were too many. */
+  readonly retrySeconds?: number;
+}
+
+const FORGOTTEN = "If you have forgotten your password, ask whoever gave you this account for a new one.";
+
 /** The one page where a person both proves who they are and lets a client in. */
 export class SignInForm {
   readonly #provider: Provider;
@@ -35,6 +46,8 @@ export class SignInForm {
   readonly #failures = new FailedSignIns();
   /** How each recent sign-in ended, for a second click or the Back button. */
   readonly #lastPages = new LRUCache<string, string>({ max: 2_000 });
+  /** By an id in the form's address. The name stays out of that, since it may be a password typed in the wrong field. */
+  readonly #failedTries = new LRUCache<string, Failure>({ max: 2_000 });
 
   constructor(provider: Provider, accounts: Accounts, options: FormOptions) {
     this.#provider = provider;
@@ -54,17 +67,20 @@ export class SignInForm {
       client: describeClient(client),
       destination: describeCallback(String(params.redirect_uri)),
     };
-    if (context.method !== "POST") return showPage(context, signInPage(page));
+    if (context.method !== "POST") return this.#showForm(context, page);
 
     const form = new URLSearchParams(await readBody(context.req, { limit: "16kb", encoding: "utf8" }));
     if (form.has("deny")) return this.#finish(context, CANCELLED, CANCELLED_PAGE);
     const name = form.get("username") ?? "";
     const outcome = await this.#check(context, name, form.get("password") ?? "");
-    if (typeof outcome === "string") {
+    if ("reason" in outcome) {
       // The name is left out because people type their password there by mistake.
-      log("sign-in-failed", { address: context.ip, reason: outcome });
-      const advice = "If you have forgotten your password, ask whoever gave you this account for a new one.";
-      return showPage(context, signInPage({ ...page, name, problem: `${outcome} ${advice}` }));
+      log("sign-in-failed", { address: context.ip, reason: outcome.reason });
+      // A page that answered the post itself would stay in the browser's history, and Back to it would fail.
+      const id = randomUUID();
+      this.#failedTries.set(id, outcome);
+      context.status = 303;
+      return context.redirect(`${context.path}?try=${id}`);
     }
     const grant = new this.#provider.Grant({ accountId: outcome.id, clientId: client.clientId });
     grant.addOIDCScope(String(params.scope));
@@ -85,21 +101,26 @@ export class SignInForm {
     showPage(context, lastPage || errorPageFor(error));
   }
 
-  /** The account, or a sentence for the person. */
-  async #check(context: Context, name: string, password: string): Promise<Account | string> {
+  #showForm(context: Context, page: SignInPage): void {
+    const failure = this.#failedTries.get(String(context.query.try));
+    if (failure) context.status = failure.retrySeconds ? 429 : 403;
+    if (failure?.retrySeconds) context.set("retry-after", String(failure.retrySeconds));
+    const problem = failure && { name: failure.name, problem: `${failure.reason} ${FORGOTTEN}` };
+    showPage(context, signInPage({ ...page, ...problem }));
+  }
+
+  async #check(context: Context, name: string, password: string): Promise<Account | Failure> {
     // A new password gives the account a new id, and so a clean slate.
     const who = this.#accounts.withName(name)?.id ?? accountKey(name);
-    const seconds = this.#failures.count(who, context.ip);
-    if (seconds > 0) {
-      context.status = 429;
-      context.set("retry-after", String(seconds));
-      return `Too many failed sign-ins. Try again in ${plural(seconds, "second")}.`;
-    }
+    const retrySeconds = this.#failures.count(who, context.ip);
+    if (retrySeconds > 0)
+      return {
+        name,
+        retrySeconds,
+        reason: `Too many failed sign-ins. Try again in ${plural(retrySeconds, "second")}.`,
+      };
     const account = await this.#accounts.withPassword(name, password);
-    if (!account) {
-      context.status = 403;
-      return "The username or password is wrong.";
-    }
+    if (!account) return { name, reason: "The username or password is wrong." };
     this.#failures.uncount(who, context.ip);
     return account;
   }

@@ -105,7 +105,7 @@ function identityOf(
 ): Identity {
   const callerOf = (accountId: unknown): Caller | undefined => {
     const account = accounts.withId(accountId);
-    return account && { kind: "user", name: account.name, groups: account.groups };
+    return account && { kind: "user", name: account.name, groups: account.groups, email: account.email };
   };
   const issued = store.find("AccessToken", token);
   if (issued && addresses.includes(String(issued.aud))) {
