@@ -52,6 +52,9 @@ describeInBrowser("the sign-in page", () => {
       await tab.getByLabel("Password").fill(password);
       await Promise.all([tab.waitForEvent("load"), tab.getByRole("button", { name: "Sign in" }).click()]);
     };
+    // A page that answered a post must be posted again, which a browser with a cache refuses to do.
+    let posts = 0;
+    tab.on("request", (request) => request.method() === "POST" && posts++);
     const back = async () => {
       await tab.goBack();
       return tab.getByRole("heading").textContent();
@@ -62,6 +65,7 @@ describeInBrowser("the sign-in page", () => {
     await submit(PASSWORD);
     await calledBack();
     expect([await back(), await back()]).toEqual(["You have signed in", "You have signed in"]);
+    expect(posts).toBe(3);
   });
 
   test("tells the client when the person cancels", async () => {

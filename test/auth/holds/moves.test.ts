@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { PageWriter } from "../../../src/authoring/page-writer.js";
 import { OWNER } from "../../../src/brain/access.js";
 import { Catalogue } from "../../../src/catalogue/catalogue.js";
-import { commit, git, PROJECT } from "../../support/folders.js";
+import { commit, git, PROJECT, writeFiles } from "../../support/folders.js";
 import { editorOf, MENU, PAGES, PAY, rule, start, startWith } from "../../support/live-policy.js";
 import { makeTeam, POLICY } from "../../support/sign-in.js";
 
@@ -12,19 +12,18 @@ const LONG = Array.from({ length: 40 }, (_, line) => `Band ${line} pays ${line *
 const BO = { kind: "user", name: "bo", groups: [] };
 
 describe.each([
-  ["is watching", {}],
-  ["is stopped", { isStopped: true }],
-  ["is polling", { poll: true }],
-])("while the server %s", (_, { isStopped = false, ...options }) => {
+  ["is running", false],
+  ["is stopped", true],
+])("while the server %s", (_, isStopped) => {
   /** Makes each change in turn, with a look or a restart after it. */
   async function after(changes, { pages = {}, policy = POLICY as object, isInGit = false } = {}) {
     const team = makeTeam({ pages: { ...PAGES, ...pages }, policy });
     if (isInGit) commit(team.folder, "Ada", "2026-01-01");
-    let server = await start(team, options);
+    let server = await start(team);
     for (const change of changes) {
       if (isStopped) await server.stop();
       change({ ...team, ...editorOf(team.folder), git: (...args) => git(team.folder, args) });
-      if (isStopped) server = await start(team, options);
+      if (isStopped) server = await start(team);
       await server.seenBy();
     }
     return server;
@@ -232,6 +231,31 @@ test("a first start asks git where the files of a rule that matches none have go
 });
 
 describe("a hold", () => {
+  test("is made by a server that polls", async () => {
+    const { seenBy, move } = await start(makeTeam({ pages: PAGES }), { poll: true });
+    move("wiki/hr", "wiki/people");
+    expect(await seenBy()).toEqual([MENU]);
+  });
+
+  test("is on disk before a call is answered, so that a crash loses none", async () => {
+    const team = makeTeam({ pages: PAGES });
+    const { seenBy, move } = await start(team);
+    move("wiki/hr", "wiki/people");
+    await seenBy();
+    const { holds } = JSON.parse(readFileSync(join(team.state, "holds.json"), "utf8"));
+    expect(holds).toEqual([{ rule: "wiki/hr/", path: "wiki/people" }]);
+  });
+
+  test.each(['{ "version": 1, "holds": [', '{ "version": 2 }'])(
+    "in %s stops the start, and is kept",
+    async (text) => {
+      const team = makeTeam();
+      writeFiles(team.state, { "holds.json": text });
+      await expect(start(team)).rejects.toThrow("holds.json");
+      expect(readFileSync(join(team.state, "holds.json"), "utf8")).toBe(text);
+    },
+  );
+
   test("opens nothing that the rules of the new path close", async () => {
     const { seenBy, move } = await startWith(...POLICY.access, rule("wiki/board"));
     move("wiki/hr", "wiki/board/hr");
