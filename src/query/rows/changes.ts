@@ -12,6 +12,9 @@ import { type Entries, type Plain, toValue } from "../value.js";
 import { foldersOf, nothingUnder, pagesIn } from "./pages.js";
 import { type Extent, pageRow, type Row, type RowKind } from "./row.js";
 
+/** Reading or comparing this much text takes about as long as a step. */
+const BYTES_IN_A_STEP = 12;
+
 type Field = (edit: Edit, diff: () => Diff | undefined, history: History) => Plain;
 
 const FIELDS = new Map<string, Field>([
@@ -39,8 +42,9 @@ export const changes: RowKind = {
     const edits = await editsIn(extent, context);
     for (const caveat of history.caveats()) notes.add(caveat);
     for (const { caveat } of edits) if (caveat) notes.add(caveat);
-    // Comparing a byte takes about as long as a step.
-    const diffAt = lazyDiffsOf(reader, edits, (bytes) => budget.spend(bytes));
+    const diffAt = lazyDiffsOf(reader, edits, (bytes) =>
+      budget.spend(bytes / BYTES_IN_A_STEP, "comparing versions of pages, which a `where` on `date` narrows"),
+    );
     const rowOf = memoize(({ path, isDeleted }: Subject): Row => {
       const page = isDeleted ? undefined : reader.page(path);
       return page ? pageRow(page) : { title: path, path, page };
