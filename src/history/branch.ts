@@ -50,16 +50,27 @@ export function traceBranch(log: GitLog, head: ReadonlyMap<string, Version>): Br
   const lineages = new Map([...versions.keys()].map((path) => [path, newLineage()]));
   // A path stays in here when its addition is taken back, so that a page that was deleted and restored is one page.
   const byPath = new Map(lineages);
-  const steps = landings.map((landing) => {
-    const changes = (landing.commit.gap ? [...versions.values()].map(asAdded) : netChanges(landing)).map(
-      ({ before, after, isMoveOnly = false }): LandedChange => {
-        const lineage = byPath.get(after?.path ?? before?.path ?? "") ?? newLineage();
-        return { before, after, isMoveOnly, lineage, landing, edits: [] };
-      },
-    );
+  const all: LandedChange[] = [];
+  const merges = new Map<Landing, LandedChange[]>();
+  for (const landing of landings) {
+    const { commit } = landing;
+    const isMerge = commit.parents.length > 1;
+    const found = commit.gap
+      ? [...versions.values()].map(asAdded)
+      : isMerge
+        ? netChanges(landing)
+        : commit.pages;
+    const changes = found.map(({ before, after, isMoveOnly = false }): LandedChange => {
+      const lineage = byPath.get(after?.path ?? before?.path ?? "") ?? newLineage();
+      const edits = commit.gap || isMerge ? [] : [{ before, after, isMoveOnly, commit }];
+      return { before, after, isMoveOnly, lineage, landing, edits };
+    });
+    if (isMerge && !commit.gap) merges.set(landing, changes);
     for (const change of changes) {
-      change.lineage.changes.push(change);
-      versions.delete(change.after?.path ?? "");
+      const { before, after, lineage } = change;
+      all.push(change);
+      lineage.changes.push(change);
+      if (after && after.path !== before?.path) versions.delete(after.path);
       if (isRename(change)) byPath.delete(change.after.path);
     }
     for (const { before, after, lineage } of changes) {
@@ -68,10 +79,9 @@ export function traceBranch(log: GitLog, head: ReadonlyMap<string, Version>): Br
       byPath.set(before.path, lineage);
       lineage.hasMoved ||= before.path !== after?.path;
     }
-    return { landing, changes };
-  });
-  for (const { landing, changes } of steps) if (!landing.commit.gap) addEdits(landing, changes);
-  return { landings, lineages, changes: steps.flatMap(({ changes }) => changes) };
+  }
+  for (const [landing, changes] of merges) addMergedEdits(landing, changes);
+  return { landings, lineages, changes: all };
 }
 
 export function newLineage(): Lineage {
@@ -90,39 +100,40 @@ function landingsIn(log: GitLog): Landing[] {
     commit = commit.gap ? undefined : log.get(commit.parents[0] ?? "")
   )
     line.push(commit);
-  const landings = new Map<string, Landing>();
+  const landings: Landing[] = [];
   let time = (line.at(-1)?.committedAt ?? 0) - 1;
-  for (const [index, commit] of [...line.entries()].reverse()) {
+  for (let commit = line.pop(); commit; commit = line.pop()) {
     // Clocks disagree. A commit that is dated too late must not drag all that follow along with it.
-    const next = line[index - 1]?.committedAt ?? 0;
+    const next = line.at(-1)?.committedAt ?? 0;
     time = Math.max(time + 1, next > time ? Math.min(commit.committedAt, next) : commit.committedAt);
-    landings.set(commit.id, { commit, time, merged: [] });
+    landings.push({ commit, time, merged: [] });
   }
-  const newestFirst = [...landings.values()].reverse();
-  // Each commit came with the first landing that has it as an ancestor.
+  landings.reverse();
+  // A commit off the line came with the first landing that has it as an ancestor.
+  const arrivals = new Map<string, Landing>();
+  let next = 0;
   for (const commit of log.values()) {
-    const landing = landings.get(commit.id) as Landing;
-    if (landing.commit !== commit) landing.merged.push(commit);
-    for (const parent of commit.parents)
-      if (landing.time < (landings.get(parent)?.time ?? Number.POSITIVE_INFINITY))
-        landings.set(parent, landing);
+    const isOnLine = commit === landings[next]?.commit;
+    const landing = (isOnLine ? landings[next++] : arrivals.get(commit.id)) as Landing;
+    if (!isOnLine) landing.merged.push(commit);
+    for (const parent of commit.parents.slice(isOnLine ? 1 : 0))
+      if (landing.time <= (arrivals.get(parent) ?? landing).time) arrivals.set(parent, landing);
   }
-  return newestFirst;
+  return landings;
 }
 
 /** A page that was renamed and then rewritten before its merge is still one page. */
 function netChanges({ commit, merged }: Landing): readonly FileChange[] {
-  if (merged.length === 0) return commit.pages;
   const origins = new Map<string, string>();
   for (const { before, after } of merged.toReversed().flatMap(({ pages }) => pages.filter(isRename)))
     origins.set(after.path, origins.get(before.path) ?? before.path);
   return joinBy(commit.pages, ({ path }) => origins.get(path) ?? path);
 }
 
-function addEdits({ commit: landed, merged }: Landing, changes: readonly LandedChange[]): void {
+function addMergedEdits({ commit: landed, merged }: Landing, changes: readonly LandedChange[]): void {
   const byPath = new Map<string | undefined, LandedChange>();
   // A merged commit may know a page by a name that it has lost since. Its present names go first.
-  for (const change of merged.length > 0 ? changes : [])
+  for (const change of changes)
     for (const { before } of change.lineage.hasMoved ? change.lineage.changes : [])
       if (before) byPath.set(before.path, change);
   for (const end of ["before", "after"] as const)

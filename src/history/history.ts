@@ -3,7 +3,7 @@ import { type Day, dayOf } from "../parser/dates.js";
 import { withoutWikiLinks } from "../parser/links.js";
 import { fieldAt, textAt, textsOf } from "../parser/yaml-fields.js";
 import { oneLine } from "../platform/text.js";
-import { type LandedChange, type Lineage, newLineage } from "./branch.js";
+import { type CommitEdit, type LandedChange, type Lineage, newLineage } from "./branch.js";
 import {
   type Change,
   changeOf,
@@ -13,12 +13,10 @@ import {
   type Subject,
   writingIn,
 } from "./change.js";
-import type { Commit, PageChange } from "./git-log.js";
+import type { Commit } from "./git-log.js";
 import type { FileChange, Version } from "./tree-diff.js";
 import { type Viewer, Visibility } from "./visibility.js";
 import { type Checkout, NOT_YET, type PageOnDisk, type Present, type WorkTree } from "./work-tree.js";
-
-export { type Change, isSamePerson } from "./change.js";
 
 export interface HistorySource {
   readonly tree: WorkTree;
@@ -81,10 +79,6 @@ export class History {
     const subject = this.subjectOf(page);
     const first = subject && [...this.#revisionsOf(subject)].findLast(({ after }) => after);
     return first && !first.isUncommitted ? changeOf(first.edits.at(-1) ?? first) : undefined;
-  }
-
-  checkoutOf(path: string): boolean {
-    return this.#tree.checkouts.length > 0 && !!this.#tree.committed(path);
   }
 
   /** Nothing without git. A symbolic link has its target's past. */
@@ -246,20 +240,22 @@ export class History {
     subject: Subject,
     change: FileChange,
     time: number,
-    made: readonly (PageChange & Pick<Edit, "commit">)[],
+    made: readonly CommitEdit[],
   ): Revision | undefined {
     const visible = this.#visiblePart(change, time, subject);
     if (!visible) return undefined;
-    const common = { subject, time, day: this.dayAt(time), isUncommitted: false };
+    const day = this.dayAt(time);
     const edits = made.flatMap((edit): Edit[] => {
       const part = this.#visiblePart(edit, time, subject);
-      const names =
-        edit.commit?.identities.map((identity) => subject.checkout.authors.get(identity) ?? "") ?? [];
-      return part
-        ? [{ ...common, ...edit, ...part, commit: edit.commit, authors: uniq(names.filter(Boolean)) }]
-        : [];
+      if (!part) return [];
+      const { commit, mergedBlobs } = edit;
+      const authors = uniq(
+        commit.identities.flatMap((identity) => subject.checkout.authors.get(identity) || []),
+      );
+      return [{ subject, time, day, isUncommitted: false, authors, commit, mergedBlobs, ...part }];
     });
-    return { ...common, ...visible, edits, authors: uniq(edits.flatMap(({ authors }) => authors)) };
+    const authors = uniq(edits.flatMap((edit) => edit.authors));
+    return { subject, time, day, isUncommitted: false, authors, edits, ...visible };
   }
 
   #uncommitted(subject: Subject, change: FileChange): Revision | undefined {

@@ -6,8 +6,9 @@ import type { Present, WorkTree } from "./work-tree.js";
 
 /** What one caller may read. */
 export interface Viewer {
-  /** Equal for callers who see the same files, and empty for one who sees them all. */
+  /** Equal for callers who see the same files. */
   readonly key: string;
+  readonly seesAll: boolean;
   readonly readsHistory: boolean;
   canRead(path: string): boolean;
 }
@@ -41,7 +42,7 @@ export class Visibility {
 
   /** A message may tell of any file that its commit touched, page or not. */
   showsMessage(commit: Commit, time: number): boolean {
-    if (this.#viewer.key === "") return true;
+    if (this.#viewer.seesAll) return true;
     const isOpen = (version: Version | undefined): boolean =>
       !version || this.#tree.laterNames().ofFile(version.path, time).every(this.#viewer.canRead);
     const shows =

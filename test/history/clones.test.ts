@@ -35,7 +35,12 @@ test.each([
   for (const [name, args] of [
     ["list_changes", {}],
     ["list_changes", { path: "vpn" }],
+    ["list_pages", { since: "7d" }],
+    ["list_pages", { author: "Di" }],
     ["query_pages", { view: "kind: changes" }],
+    ["query_pages", { view: "where: file.modified >= today-7d" }],
+    ["query_pages", { view: "where: file.created >= today-7d" }],
+    ["query_pages", { view: "where: file.author = Di" }],
   ]) {
     const text = await brain.text(name, args);
     expect(text).toMatch(caveat);
@@ -118,6 +123,8 @@ test("a result that leans on dates says when git fails, and no other does", asyn
   for (const [name, args] of [
     ["list_changes", {}],
     ["list_pages", {}],
+    ["list_pages", { author: "Di" }],
+    ["query_pages", { view: "where: file.modified < today-180d" }],
   ])
     expect(await brain.text(name, args)).toContain("Git cannot read the history");
   expect(await brain.text("query_pages", { view: "as: count" })).not.toContain("Git");

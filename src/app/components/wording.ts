@@ -10,6 +10,8 @@ export function plural(count: number, noun: string): string {
   return `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-export function describeChange({ day, authors, isUncommitted }: Change): string {
-  return [day, authors.join(", "), isUncommitted && "uncommitted"].filter(Boolean).join(" · ");
+export function describeChange({ day, authors, isUncommitted, isCutOff }: Change): string {
+  return [isCutOff ? `${day} or earlier` : day, authors.join(", "), isUncommitted && "uncommitted"]
+    .filter(Boolean)
+    .join(" · ");
 }
