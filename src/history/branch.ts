@@ -1,6 +1,6 @@
 import type { Commit, GitLog, PageChange } from "./git-log.js";
 import { isRename, joinBy } from "./renames.js";
-import { type FileChange, isPage, type Version } from "./tree-diff.js";
+import { type FileChange, isTraced, type Version } from "./tree-diff.js";
 
 // The history of a branch is its line of first parents: the states that it was in, one after the other.
 // The commits that a merge brought in only tell who wrote what, and why.
@@ -46,7 +46,7 @@ export interface Branch {
 /** Does for all pages in one pass what `git log --first-parent --follow` does for one. */
 export function traceBranch(log: GitLog, head: ReadonlyMap<string, Version>): Branch {
   const landings = landingsIn(log);
-  const versions = new Map([...head].filter(([, version]) => isPage(version)));
+  const versions = new Map([...head].filter(([, version]) => isTraced(version)));
   const lineages = new Map([...versions.keys()].map((path) => [path, newLineage()]));
   // A path stays in here when its addition is taken back, so that a page that was deleted and restored is one page.
   const byPath = new Map(lineages);
@@ -114,7 +114,8 @@ function landingsIn(log: GitLog): Landing[] {
   let next = 0;
   for (const commit of log.values()) {
     const isOnLine = commit === landings[next]?.commit;
-    const landing = (isOnLine ? landings[next++] : arrivals.get(commit.id)) as Landing;
+    const landing = isOnLine ? landings[next++] : arrivals.get(commit.id);
+    if (!landing) continue;
     if (!isOnLine) landing.merged.push(commit);
     for (const parent of commit.parents.slice(isOnLine ? 1 : 0))
       if (landing.time <= (arrivals.get(parent) ?? landing).time) arrivals.set(parent, landing);

@@ -28,13 +28,7 @@ export class Committed {
     const key = `${timeZone} ${viewer.key}`;
     const lastChanges = this.#lastChanges.get(key) ?? new WeakMap();
     this.#lastChanges.set(key, lastChanges);
-    return new History({
-      tree,
-      present,
-      viewer,
-      lastChanges,
-      hasFailed: this.hasFailed,
-      dayAt: calendarOf(timeZone),
-    });
+    const source = { tree, present, viewer, hasFailed: this.hasFailed, dayAt: calendarOf(timeZone) };
+    return new History(source, lastChanges);
   }
 }

@@ -3,7 +3,7 @@ import { shorten } from "../platform/text.js";
 import { type Blobs, readBlobs, textIn } from "./blobs.js";
 import { git, gitBatch } from "./git.js";
 import { textsToCompare, withRenames } from "./renames.js";
-import { type FileChange, isPage, type Location, readResolutions, readTreeDiffs } from "./tree-diff.js";
+import { type FileChange, isTraced, type Location, readResolutions, readTreeDiffs } from "./tree-diff.js";
 
 export interface PageChange extends FileChange {
   /** Set if a merge wrote lines of its own: the page's blobs in its later parents. */
@@ -101,11 +101,11 @@ async function readChanges(location: Location, headers: readonly Header[]): Prom
     const { id, parents } = headers[index] as Header;
     const pages = files
       .map(({ before, after }) => ({
-        before: isPage(before) ? before : undefined,
-        after: isPage(after) ? after : undefined,
+        before: isTraced(before) ? before : undefined,
+        after: isTraced(after) ? after : undefined,
       }))
       .filter(({ before, after }) => before || after);
-    const others = files.filter(({ before, after }) => [before, after].some((end) => end && !isPage(end)));
+    const others = files.filter(({ before, after }) => [before, after].some((end) => end && !isTraced(end)));
     // The commits that a merge brings in tell of its renames.
     const isMerge = parents.length > 1;
     return { id, isMerge, isCompared, pages, others, wanted: isMerge ? [] : textsToCompare(pages) };

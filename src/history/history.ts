@@ -3,62 +3,40 @@ import { type Day, dayOf } from "../parser/dates.js";
 import { withoutWikiLinks } from "../parser/links.js";
 import { fieldAt, textAt, textsOf } from "../parser/yaml-fields.js";
 import { oneLine } from "../platform/text.js";
-import { type CommitEdit, type LandedChange, type Lineage, newLineage } from "./branch.js";
-import {
-  type Change,
-  changeOf,
-  type Edit,
-  filterNote,
-  type Revision,
-  type Subject,
-  writingIn,
-} from "./change.js";
+import { type Change, changeOf, type Edit, type Revision, type Subject, writingIn } from "./change.js";
 import type { Commit } from "./git-log.js";
-import type { FileChange, Version } from "./tree-diff.js";
-import { type Viewer, Visibility } from "./visibility.js";
-import { type Checkout, NOT_YET, type PageOnDisk, type Present, type WorkTree } from "./work-tree.js";
+import { GIT_FAILED, gapNote, type HistorySource, Revisions } from "./revisions.js";
+import { Visibility } from "./visibility.js";
+import type { PageOnDisk, WorkTree } from "./work-tree.js";
 
-export interface HistorySource {
-  readonly tree: WorkTree;
-  readonly present: Present;
-  readonly viewer: Viewer;
-  readonly hasFailed: boolean;
-  readonly dayAt: (time: number) => Day;
-  /** Of the pages that are as committed. It outlives the call, since every list wants them all. */
-  readonly lastChanges: WeakMap<PageOnDisk, Change>;
-}
-
-const GIT_FAILED =
-  "Git cannot read the history now, so dates and authors come from the files, and may be those of a clone or a copy.";
-
-/**
- * The past of a brain as one caller may see it. A version exists only if they may read the page both where it was
- * and where it is. A page that came from a hidden path was added, for all they know.
- */
+/** The past of a brain as one caller may see it. All that other layers ask of git's history, they ask here. */
 export class History {
   /** Why there are no revisions to read, if so. Each page still has its dates and authors. */
   readonly obstacle: "no-git" | "git-failed" | "not-allowed" | undefined;
-  readonly dayAt: (time: number) => Day;
   readonly #source: HistorySource;
   readonly #tree: WorkTree;
   readonly #visibility: Visibility;
-  readonly #subjects = new Map<Lineage | string, Subject>();
+  readonly #revisions: Revisions;
+  /** Of the pages that are as committed. It outlives the call, since every list wants them all. */
+  readonly #lastChanges: WeakMap<PageOnDisk, Change>;
 
-  constructor(source: HistorySource) {
+  constructor(source: HistorySource, lastChanges: WeakMap<PageOnDisk, Change>) {
     const { tree, present, viewer, hasFailed } = source;
     if (tree.checkouts.length === 0) this.obstacle = hasFailed ? "git-failed" : "no-git";
     else if (!viewer.readsHistory) this.obstacle = "not-allowed";
-    this.dayAt = source.dayAt;
     this.#source = source;
     this.#tree = tree;
     this.#visibility = new Visibility(tree, present, viewer);
+    this.#revisions = new Revisions(source, this.#visibility);
+    this.#lastChanges = lastChanges;
   }
 
   /** The last change that was more than a move. */
   lastChange(page: PageOnDisk): Change {
-    const { lastChanges } = this.#source;
-    const change = lastChanges.get(page) ?? this.#findLastChange(page);
-    if (this.#tree.checkouts.length === 0 || !this.#tree.changeTo(page)) lastChanges.set(page, change);
+    const known = this.#lastChanges.get(page);
+    if (known) return known;
+    const [change = this.#fromFile(page)] = this.#changesTo(page);
+    if (this.#tree.checkouts.length === 0 || !this.#tree.changeTo(page)) this.#lastChanges.set(page, change);
     return change;
   }
 
@@ -77,69 +55,23 @@ export class History {
   /** The page's first commit under any name. */
   firstChange(page: PageOnDisk): Change | undefined {
     const subject = this.subjectOf(page);
-    const first = subject && [...this.#revisionsOf(subject)].findLast(({ after }) => after);
+    const first = subject && [...this.#revisions.of(subject)].findLast(({ after }) => after);
     return first && !first.isUncommitted ? changeOf(first.edits.at(-1) ?? first) : undefined;
   }
 
-  /** Nothing without git. A symbolic link has its target's past. */
+  /** Nothing without git. */
   subjectOf(page: PageOnDisk): Subject | undefined {
-    const target = page.linkTarget === undefined ? page : this.#source.present.page(page.linkTarget);
-    if (!target || this.#tree.checkouts.length === 0) return undefined;
-    const committedPath = this.#tree.changeTo(target)?.before?.path ?? target.path;
-    const checkout = this.#tree.checkoutOf(committedPath);
-    return this.#subject(checkout, checkout.lineages.get(committedPath), target.path, false);
+    return this.#revisions.subjectOf(page);
   }
 
   /** Of all pages, the newest first, from a day on if given. */
   async revisions(first: Day = ""): Promise<Revision[]> {
-    if (this.obstacle) return [];
-    const { present, viewer } = this.#source;
-    const changed = (await present.load()).flatMap(
-      (page) => (!page.linkTarget && this.#tree.changeTo(page)) || [],
-    );
-    const uncommitted = [...changed, ...this.#tree.deletions];
-    const pathsNow = new Map(uncommitted.map(({ before, after }) => [before?.path, after?.path]));
-    const subjectAt = (
-      path: string,
-      checkout: Checkout,
-      lineage: Lineage | undefined,
-    ): Subject | undefined => {
-      const now = pathsNow.has(path) ? pathsNow.get(path) : path;
-      // A page that is neither here nor deleted is ignored, or outside a sparse checkout.
-      const isOpen = now ? present.has(now) && viewer.canRead(now) : this.#visibility.wasOpen(path, NOT_YET);
-      return isOpen ? this.#subject(checkout, lineage, now ?? path, !now) : undefined;
-    };
-
-    const pending = uncommitted.flatMap((change) => {
-      const { path } = (change.before ?? change.after) as Version;
-      const checkout = this.#tree.checkoutOf(path);
-      const subject = subjectAt(path, checkout, checkout.lineages.get(path));
-      return (subject && this.#uncommitted(subject, change)) ?? [];
-    });
-    // No time zone is a day off, and comparing numbers is far quicker than finding each commit's day.
-    const earliest = first ? Date.parse(first) - 86_400_000 : Number.NEGATIVE_INFINITY;
-    const landed = this.#tree.checkouts.flatMap((checkout) =>
-      checkout.changes
-        .filter(({ landing }) => landing.time >= earliest && !landing.commit.gap)
-        .flatMap((change) => {
-          const { lineage } = change;
-          const { before, after, landing } = lineage.changes[0] ?? change;
-          const subject = after
-            ? subjectAt(after.path, checkout, lineage)
-            : before &&
-              this.#visibility.wasOpen(before.path, landing.time) &&
-              this.#subject(checkout, lineage, before.path, true);
-          return (subject && this.#landed(subject, change)) || [];
-        }),
-    );
-    return [pending, landed].flatMap((list) =>
-      list.filter(({ day }) => day >= first).sort((a, b) => b.time - a.time),
-    );
+    return this.obstacle ? [] : this.#revisions.all(first);
   }
 
   /** The newest first. Where the history is cut off, the last one is the page as it then was. */
   revisionsOf(subject: Subject): Revision[] {
-    return this.obstacle ? [] : [...this.#revisionsOf(subject)];
+    return this.obstacle ? [] : [...this.#revisions.of(subject)];
   }
 
   /** The commits whose ids start with this. */
@@ -151,27 +83,7 @@ export class History {
 
   /** What made the page as it is in a commit. It has no `after` if the page is not there. */
   revisionIn(subject: Subject, commit: Commit): Revision | undefined {
-    const { log, landings } = subject.checkout;
-    const revisions = this.revisionsOf(subject).filter(({ isUncommitted }) => !isUncommitted);
-    // Where the brain has submodules, the commit may be another repository's.
-    if (!log.has(commit.id)) return revisions.find(({ time }) => time < commit.committedAt + 1000);
-    const times = new Map(landings.map((landing) => [landing.commit, landing.time]));
-    const offBranch: Commit[] = [];
-    let fork: Commit | undefined = commit;
-    for (; fork && !times.has(fork); fork = log.get(fork.parents[0] ?? "")) offBranch.push(fork);
-    const forkTime = (fork && times.get(fork)) ?? 0;
-    let found = revisions.find(({ time }) => time <= forkTime);
-    const versions = revisions.flatMap((revision) => [revision, ...revision.edits].map(({ after }) => after));
-    const isOurs = ({ before, after }: FileChange): boolean =>
-      found?.after
-        ? before?.path === found.after.path
-        : versions.some((own) => own && own.path === after?.path && own.blob === after.blob);
-    for (const own of offBranch.reverse()) {
-      const change = own.pages.find(isOurs);
-      const time = landings.find(({ merged }) => change && merged.includes(own))?.time;
-      if (change && time) found = this.#revision(subject, change, time, [{ ...change, commit: own }]);
-    }
-    return found;
+    return this.obstacle ? undefined : this.#revisions.inCommit(subject, commit);
   }
 
   /** On one line. Empty if the commit touched a file that the caller cannot see. */
@@ -184,114 +96,19 @@ export class History {
   caveats(first: Day = ""): string[] {
     const cuts = this.#tree.checkouts.filter(({ landings }) => {
       const oldest = landings.at(-1);
-      return oldest?.commit.gap && this.dayAt(oldest.time) >= first;
+      return oldest?.commit.gap && this.#source.dayAt(oldest.time) >= first;
     });
     return [
-      ...cuts.map((checkout) => this.#gapNote(checkout)),
+      ...cuts.map((checkout) => gapNote(checkout, this.#source.dayAt)),
       ...(this.#source.hasFailed ? [GIT_FAILED] : []),
     ];
-  }
-
-  #findLastChange(page: PageOnDisk): Change {
-    const [change] = this.#changesTo(page);
-    return change ?? this.#fromFile(page);
   }
 
   /** The newest first, without moves. */
   *#changesTo(page: PageOnDisk): Generator<Change> {
     const subject = this.subjectOf(page);
     if (!subject) return yield this.#fromFile(page);
-    for (const revision of this.#revisionsOf(subject)) yield* writingIn(revision);
-  }
-
-  *#revisionsOf(subject: Subject): Generator<Revision> {
-    const { path, isDeleted, lineage } = subject;
-    const page = isDeleted ? undefined : this.#source.present.page(path);
-    const head = lineage.changes[0]?.after;
-    const change = page ? this.#tree.changeTo(page) : head && { before: head, after: undefined };
-    const pending = change && this.#uncommitted(subject, change);
-    if (pending) yield pending;
-    for (const landed of lineage.changes) {
-      const revision = this.#landed(subject, landed);
-      if (revision) yield revision;
-    }
-  }
-
-  #subject(checkout: Checkout, lineage: Lineage | undefined, path: string, isDeleted: boolean): Subject {
-    const subject = this.#subjects.get(lineage ?? path) ?? {
-      path,
-      isDeleted,
-      checkout,
-      lineage: lineage ?? newLineage(),
-    };
-    this.#subjects.set(lineage ?? path, subject);
-    return subject;
-  }
-
-  #landed(subject: Subject, change: LandedChange): Revision | undefined {
-    const { landing, edits } = change;
-    const revision = this.#revision(subject, change, landing.time, edits);
-    if (!revision || edits.length > 0) return revision;
-    const unknown = { ...revision, isCutOff: !!landing.commit.gap, caveat: this.#gapNote(subject.checkout) };
-    return { ...unknown, edits: [{ ...unknown, commit: undefined }] };
-  }
-
-  #revision(
-    subject: Subject,
-    change: FileChange,
-    time: number,
-    made: readonly CommitEdit[],
-  ): Revision | undefined {
-    const visible = this.#visiblePart(change, time, subject);
-    if (!visible) return undefined;
-    const day = this.dayAt(time);
-    const edits = made.flatMap((edit): Edit[] => {
-      const part = this.#visiblePart(edit, time, subject);
-      if (!part) return [];
-      const { commit, mergedBlobs } = edit;
-      const authors = uniq(
-        commit.identities.flatMap((identity) => subject.checkout.authors.get(identity) || []),
-      );
-      return [{ subject, time, day, isUncommitted: false, authors, commit, mergedBlobs, ...part }];
-    });
-    const authors = uniq(edits.flatMap((edit) => edit.authors));
-    return { subject, time, day, isUncommitted: false, authors, edits, ...visible };
-  }
-
-  #uncommitted(subject: Subject, change: FileChange): Revision | undefined {
-    const visible = this.#visiblePart(change, NOT_YET, subject);
-    if (!visible) return undefined;
-    // A file keeps no time of its renaming or deletion, so those count as made now.
-    const isInPlace = change.after && (change.before?.path ?? subject.path) === subject.path;
-    const time = (isInPlace && this.#source.present.page(subject.path)?.modifiedAt) || Date.now();
-    const { hasFailed } = this.#source;
-    const caveat = hasFailed && !change.before ? GIT_FAILED : filterNote(subject);
-    const edit = {
-      ...visible,
-      subject,
-      time,
-      day: this.dayAt(time),
-      authors: [],
-      isUncommitted: true,
-      caveat,
-    };
-    return { ...edit, edits: [{ ...edit, commit: undefined }] };
-  }
-
-  #visiblePart(change: FileChange, time: number, subject: Subject): FileChange | undefined {
-    const [before, after] = [change.before, change.after].map((end) =>
-      this.#visibility.ifOpen(end, time, subject),
-    );
-    return before || after ? { before, after, isMoveOnly: !!change.isMoveOnly } : undefined;
-  }
-
-  #gapNote({ landings, log }: Checkout): string {
-    const oldest = landings.at(-1);
-    const gap = oldest?.commit.gap ?? [...log.values()].find((commit) => commit.gap)?.gap;
-    const cause = gap === "shallow" ? "The clone is shallow" : "The clone lacks some of git's objects";
-    return oldest?.commit.gap
-      ? `${cause}, so the dates and authors of changes up to ${this.dayAt(oldest.time)} are not known.`
-      : `${cause}, so the authors of some merged changes are not known.`;
+    for (const revision of this.#revisions.of(subject)) yield* writingIn(revision);
   }
 
   #fromFile({ fields, modifiedAt }: PageOnDisk): Change {
@@ -299,7 +116,7 @@ export class History {
     const author = textsOf(fieldAt(fields, "author") || fieldAt(fields, "generated.by"));
     const day = dayOf(stated);
     return {
-      day: day ?? this.dayAt(modifiedAt),
+      day: day ?? this.#source.dayAt(modifiedAt),
       time: day ? Date.parse(stated) || 0 : modifiedAt,
       authors: author.map((name) => withoutWikiLinks(name)),
       isUncommitted: false,

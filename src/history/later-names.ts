@@ -1,6 +1,6 @@
-import { baseName, childPath, folderOf, isWithin } from "../platform/paths.js";
+import { baseName, childPath, folderOf, isPageName, isWithin } from "../platform/paths.js";
 import { isRename } from "./renames.js";
-import { type FileChange, isPage, type Version } from "./tree-diff.js";
+import type { FileChange, Version } from "./tree-diff.js";
 
 /** What a landing, or the uncommitted work, did to files of any kind. */
 export interface Step {
@@ -21,11 +21,11 @@ export class LaterNames {
   /** By the path that was left, the newest first. */
   readonly #fileMoves = new Map<string, Move[]>();
   readonly #folderMoves = new Map<string, Move[]>();
-  readonly #exists: (path: string) => boolean;
+  readonly #lastsUntil: (path: string) => number;
 
-  /** `steps` has the newest first, and `pages` the paths after it. */
-  constructor(steps: readonly Step[], pages: Iterable<string>, exists: (path: string) => boolean) {
-    this.#exists = exists;
+  /** `steps` has the newest first, and `pages` the paths after it. `lastsUntil` is for a path that no step vacates. */
+  constructor(steps: readonly Step[], pages: Iterable<string>, lastsUntil: (path: string) => number) {
+    this.#lastsUntil = lastsUntil;
     const copies = new Map<string, string[]>();
     for (const version of steps.flatMap(({ changes }) => addedPages(changes)))
       append(copies, copyKey(version), version.path);
@@ -63,22 +63,18 @@ export class LaterNames {
 
   /** The same for each path that the file itself had from then on. */
   ofFile(path: string, time: number): string[] {
-    const since = new Map([[path, time]]);
-    for (const [name, first] of since) {
-      const leftAt = this.#leftAt(name, first);
-      for (const { time, to } of this.#fileMoves.get(name) ?? []) {
-        if (to === undefined || time !== leftAt || since.get(to) === time) continue;
-        since.delete(to);
-        since.set(to, time);
-      }
+    const stays = new Map([[`${time} ${path}`, { name: path, since: time }]]);
+    for (const { name, since } of stays.values()) {
+      const leftAt = this.#leftAt(name, since);
+      for (const { time, to } of this.#fileMoves.get(name) ?? [])
+        if (to !== undefined && time === leftAt) stays.set(`${time} ${to}`, { name: to, since: time });
     }
-    return [...this.ofPath(path, time), ...[...since].flatMap(([name, first]) => this.ofPath(name, first))];
+    return [...stays.values()].flatMap(({ name, since }) => this.ofPath(name, since));
   }
 
   #leftAt(path: string, time: number): number {
     const move = this.#fileMoves.get(path)?.findLast((own) => own.time >= time);
-    // A path that only a merged commit had may be from before any move.
-    return move?.time ?? (this.#exists(path) ? Number.POSITIVE_INFINITY : 0);
+    return move?.time ?? this.#lastsUntil(path);
   }
 }
 
@@ -144,6 +140,10 @@ class PageCounts {
       this.#counts.set(folder, this.in(folder) + count);
     return this;
   }
+}
+
+function isPage(version: Version | undefined): version is Version {
+  return isPageName(version?.path ?? "");
 }
 
 function addedPages(changes: readonly FileChange[]): Version[] {

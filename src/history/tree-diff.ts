@@ -1,4 +1,4 @@
-import { childPath, isInTrash, isPageName } from "../platform/paths.js";
+import { childPath, isBaseName, isInTrash, isPageName } from "../platform/paths.js";
 import { presentAmong } from "./blobs.js";
 import { GitError, git, gitBatch } from "./git.js";
 
@@ -35,8 +35,9 @@ export const SYMBOLIC_LINK = "link";
 const DIFF_TREE = ["diff-tree", "--stdin", "--relative", "--ignore-submodules"];
 const MISSING_OBJECT = /promisor|transport|unable to read|bad (tree )?object|corrupt/;
 
-export function isPage(version: Version | undefined): version is Version {
-  return version !== undefined && isPageName(version.path);
+/** Whether we keep this file's history, beyond the fact that a commit touched it. */
+export function isTraced(version: Version | undefined): version is Version {
+  return version !== undefined && (isPageName(version.path) || isBaseName(version.path));
 }
 
 export function blobsOf(changes: readonly FileChange[]): string[] {

@@ -120,8 +120,10 @@ export class WorkTree {
     const pages = new Set(this.checkouts.flatMap(({ lineages }) => [...lineages.keys()]));
     for (const { before } of changes) pages.delete(before?.path ?? "");
     for (const { after } of changes) if (after) pages.add(after.path);
-    const exists = (path: string): boolean => this.#present.has(path) || !!this.committed(path);
-    return new LaterNames([{ time: NOT_YET, changes, merged: [] }, ...steps], pages, exists);
+    // A file that is no page may have moved since the last commit, and one that only a merged commit had, at any time.
+    const lastsUntil = (path: string): number =>
+      this.#present.has(path) ? Number.POSITIVE_INFINITY : this.committed(path) ? NOT_YET : 0;
+    return new LaterNames([{ time: NOT_YET, changes, merged: [] }, ...steps], pages, lastsUntil);
   });
 
   async #withRenames(deletions: FileChange[], paths: readonly string[] | undefined): Promise<FileChange[]> {

@@ -99,6 +99,15 @@ test.each([
   expect(await told(as(folder, ["hr"]), "a.md")).not.toContain("SECRET");
 });
 
+test("a message stays withheld once its picture's folder is renamed, before that is committed", async () => {
+  const folder = history(
+    { files: { "hr/b.md": text("b") } },
+    { message: "SECRET", files: { "a.md": "1", "hr/scan.png": "1" } },
+  );
+  renameSync(join(folder, "hr"), join(folder, "people"));
+  expect(await told(as(folder, ["people"]), "a.md")).not.toContain("SECRET");
+});
+
 test("a page that was only moved out of a guarded folder does not name who wrote it there", async () => {
   const folder = history(
     { author: "Secret", files: { "hr/a.md": text("a") } },

@@ -122,6 +122,13 @@ test.each([true, false])(
   },
 );
 
+test("a base has its commit's date and author, and is in no digest", async () => {
+  const files = { "a.md": "", "All.base": "views:\n  - type: table\n    name: All\n" };
+  const brain = open(makeHistory([{ author: "Bo", date: daysAgo(3), files }]));
+  expect(await header(brain, "All.base")).toBe(`All.base · ${daysAgo(3)} · Bo`);
+  expect(await brain.text("list_changes")).not.toContain("All");
+});
+
 test("a change of mode is no change", async () => {
   const folder = makeHistory([{ date: daysAgo(400), files: { "docs/a.md": "A.\n" } }]);
   git(folder, ["update-index", "--chmod=+x", "docs/a.md"]);

@@ -303,8 +303,8 @@ describe("views", () => {
   });
 
   test("counting the lines of too long a history is refused, and of a part of it is not", async () => {
-    const steps = Array.from({ length: 30 }, (_, index) => ({
-      date: daysAgo(30 - index),
+    const steps = Array.from({ length: 90 }, (_, index) => ({
+      date: daysAgo(90 - index),
       files: { "a.md": `${"Same words. ".repeat(40_000)}\n\n${index}\n` },
     }));
     const brain = open(makeHistory(steps));
@@ -314,8 +314,8 @@ describe("views", () => {
       });
       return (await brain.call("tool_sum")).text;
     };
-    expect(await sum("")).toContain("which is the limit");
-    expect(await sum("where: date >= today-3d\n")).toMatch(/sum\(added\)\W+3\b/);
+    expect(await sum("")).toMatch(/sum\(added\).*which is the limit.*comparing versions of pages/);
+    expect(await sum("where: date >= today-20d\n")).toMatch(/sum\(added\)\W+20\b/);
   });
 
   test("file.created is the first commit under any name", async () => {
