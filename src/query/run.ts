@@ -150,13 +150,17 @@ export async function valuesOf(term: Term, rows: readonly Row[], context: Contex
   return values;
 }
 
+/** A search with no filter has the same rows each time. */
+const pagesByRows = new WeakMap<readonly Row[], Set<Page | undefined>>();
+
 async function search(
   rows: readonly Row[],
   { words, also, best, needsEveryWord }: Extract<Step, { kind: "search" }>,
   context: Context,
 ): Promise<Selection> {
   const matches = await context.reader.search(words, also);
-  const wanted = new Set(rows.map(({ page }) => page));
+  const wanted = pagesByRows.get(rows) ?? new Set(rows.map(({ page }) => page));
+  pagesByRows.set(rows, wanted);
   for (const note of matches.notes) context.notes.add(note);
   const { pages, total, complete } = matches.best(
     best,

@@ -67,6 +67,11 @@ test.each([
   ["where: n in [done, closed]", ["active", "done"], "`closed` in `n`. Hint: it has `active`, `done`"],
   ["where: n contains grean", ["[green, red]"], "did you mean `green`?"],
   ["where: n = [[Adelle]]", ['"[[Adele]]"'], "did you mean `Adele`?"],
+  [
+    "where: n = 2019",
+    ["2019-04-13"],
+    "`2019` is read as a number, which `n` never is here. Hint: it is a date",
+  ],
   ["where: n = 1.1", ["1.10"], "`1.10` is taken for `1.1`, which it equals as a number."],
   ["where: n != 1.1", ["1.10"], "`1.10` is taken for `1.1`"],
   ["group-by: n", ["1.1", "1.10"], "`1.10` is taken for `1.1`"],
@@ -153,6 +158,7 @@ describe("a file's fields", () => {
 test.each([
   ["sown + wait", "2023-04-29"],
   ["wait", "4 weeks"],
+  ['[contains("155, 712", 155), contains("155, 712", 15)]', "true, false"],
   ["(date(2024-03-30) - date(2024-03-01)).days", "29"],
   ["(date(2024-03-01) - date(2024-01-01)).days", "60"],
   ["date(2024-02-01) - date(2024-01-01) > dur(30 days)", "true"],

@@ -1,4 +1,5 @@
 import { uniqBy } from "es-toolkit";
+import { numbersIn } from "../../parser/amount.js";
 import { type Builtin, describeType, type Table } from "../builtin.js";
 import type { Context } from "../context.js";
 import { costing, perCharacter, searching, sorting } from "../cost.js";
@@ -19,6 +20,8 @@ function has(container: Value, wanted: Value, fold: (text: string) => string): b
   if (container.type === "list") return container.items.some((item) => has(item, wanted, fold));
   if (container.type === "text" && wanted.type === "text")
     return fold(container.value).includes(fold(wanted.value));
+  if (container.type === "text" && wanted.type === "number")
+    return numbersIn(container.value)?.some((item) => Number(item) === wanted.value) ?? false;
   if (container.type === "map" && wanted.type === "text")
     return container.entries.get(wanted.value) !== undefined;
   return compare(container, wanted) === 0;

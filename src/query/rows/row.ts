@@ -60,8 +60,13 @@ export function pageRow(page: Page): Row {
   return { title: page.title, path: page.path, page };
 }
 
+/** Most calls start from the same list, which lasts until a page changes. */
+const rowsByList = new WeakMap<readonly Page[], Row[]>();
+
 export function pageRows(pages: readonly Page[]): readonly Row[] {
-  return pages.map(pageRow);
+  const rows = rowsByList.get(pages) ?? pages.map(pageRow);
+  rowsByList.set(pages, rows);
+  return rows;
 }
 
 export function linkToRow({ page, title, anchor, group }: Row): Value {

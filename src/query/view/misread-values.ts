@@ -18,7 +18,7 @@ const SAMPLE = 100;
 /** A field with no more values than this has them all named. */
 const FEW_VALUES = 8;
 
-/** A mistyped value matches no row, or under `!=` every row. So each text or link that no row has is noted. */
+/** A mistyped value matches no row, or under `!=` every row. So one that no row has is noted. */
 export function misreadValues(term: Term, rows: readonly Row[], context: Context): Advice[] {
   return nodesOf(term.expression).flatMap((node) => {
     if (node.kind !== "operator" || !["=", "!=", "in", "contains"].includes(node.operator)) return [];
@@ -30,7 +30,7 @@ export function misreadValues(term: Term, rows: readonly Row[], context: Context
         .flatMap((literal) =>
           literal.kind === "literal" ? term.language.literal(literal.type, literal.text, context) : [],
         )
-        .filter(({ type }) => type === "text" || type === "link"),
+        .filter(({ type }) => type !== "boolean"),
     );
     const seen = new Set<Value>();
     const sample: Row[] = [];
@@ -48,7 +48,7 @@ export function misreadValues(term: Term, rows: readonly Row[], context: Context
     }
     const items = [...seen].flatMap(leavesOf);
     if (items.length === 0) return [];
-    return [...lacking].map((wanted) =>
+    return [...lacking].flatMap((wanted) =>
       adviceOn(name.text, wanted, items, (text) => hasField(sample, text, context)),
     );
   });
@@ -59,17 +59,23 @@ function adviceOn(
   wanted: Value,
   items: readonly Value[],
   isField: (name: string) => boolean,
-): Advice {
+): Advice[] {
   const text = nameOf(wanted);
-  const hint = wanted.type === "text" && hintFor(text, items, isField);
-  if (hint) return { message: `${quote(text)} is read as text, which ${quote(field)} never is here.`, hint };
+  const isName = wanted.type === "text" || wanted.type === "link";
+  // A number or a day that no row has is mostly no slip.
+  if (!isName && items.some(({ type }) => type === wanted.type)) return [];
+  const misread = wanted.type !== "link" && hintFor(text, items, isField);
+  if (misread)
+    return [
+      {
+        message: `${quote(text)} is read as ${describeType(wanted.type)}, which ${quote(field)} never is here.`,
+        hint: misread,
+      },
+    ];
   const names = uniq(items.map(nameOf));
-  return {
-    message: `No row here has ${quote(text)} in ${quote(field)}.`,
-    hint:
-      didYouMean(text, names) ??
-      (names.length <= FEW_VALUES ? `it has ${quoteAll(names.sort())}` : undefined),
-  };
+  const hint =
+    didYouMean(text, names) ?? (names.length <= FEW_VALUES ? `it has ${quoteAll(names.sort())}` : undefined);
+  return [{ message: `No row here has ${quote(text)} in ${quote(field)}.`, hint }];
 }
 
 function nameOf(value: Value): string {
