@@ -25,7 +25,7 @@ export class Scope {
   }
 
   get seesAll(): boolean {
-    return this.#access.key === "";
+    return this.#access.seesAll;
   }
 
   readonly isVisible = (page: Pick<Page, "path" | "linkTarget">): boolean => {
@@ -68,7 +68,7 @@ export class Scope {
         namedNear: (key) => namedNear(key).filter(this.isVisible),
         linkingTo: (keys) => linkingTo(keys).filter(this.isVisible),
       };
-      visible = { pages, names, links: new LinkGraph(pages, names, layout, this.isVisible) };
+      visible = { pages, names, links: new LinkGraph(pages, names, layout) };
       this.#visible.set(all, visible);
     }
     return visible;

@@ -1,6 +1,7 @@
 import { hasAnchor } from "../../brain/links/anchors.js";
 import { backlinksTo } from "../../brain/links/backlinks.js";
-import { isCanvasName, type LinkSource } from "../../brain/links/canvases.js";
+import { isCanvasName } from "../../brain/links/canvases.js";
+import type { LinkSource } from "../../brain/links/link-graph.js";
 import { makePage, type Page } from "../../brain/page.js";
 import type { Reader } from "../../brain/reader.js";
 import type { Range } from "../../parser/diagnostic.js";

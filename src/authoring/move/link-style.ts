@@ -1,5 +1,5 @@
 import type { Layout } from "../../brain/layout.js";
-import type { LinkSource } from "../../brain/links/canvases.js";
+import type { LinkSource } from "../../brain/links/link-graph.js";
 import { folderServing, HTML_EXTENSION, SITE_ALIAS, siteRootsOf } from "../../brain/links/site-addresses.js";
 import { logseqName } from "../../parser/dialects/logseq.js";
 import type { LinkTarget } from "../../parser/links.js";

@@ -1,6 +1,7 @@
 import { unescape as percentDecode } from "node:querystring";
 import { parseDocument, visit } from "yaml";
-import { isCanvasName, type LinkSource } from "../../brain/links/canvases.js";
+import { isCanvasName } from "../../brain/links/canvases.js";
+import type { LinkSource } from "../../brain/links/link-graph.js";
 import { fromJsonString } from "../../parser/dialects/canvas.js";
 import { type Link, targetRange } from "../../parser/links.js";
 import { offsetsOf } from "../../parser/ranges.js";

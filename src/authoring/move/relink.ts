@@ -1,6 +1,6 @@
 import { extname } from "node:path";
-import type { LinkSource } from "../../brain/links/canvases.js";
 import { type Destinations, destinationsIn, destinationsOf } from "../../brain/links/destinations.js";
+import type { LinkSource } from "../../brain/links/link-graph.js";
 import { originOf, resolutionKey } from "../../brain/links/link-graph.js";
 import { foldersAbove } from "../../brain/links/site-addresses.js";
 import type { Page } from "../../brain/page.js";

@@ -6,14 +6,14 @@ import { type PageRef, rootedForms } from "../find-page.js";
 import { findTarget, partsOfLink } from "../find-target.js";
 import type { Page } from "../page.js";
 import type { Reader } from "../reader.js";
-import { type LinkSource, readCanvases } from "./canvases.js";
+import { readCanvases } from "./canvases.js";
 import { destinationsIn, destinationsOf } from "./destinations.js";
-import { isSameName } from "./match.js";
+import type { LinkSource } from "./link-graph.js";
 
 export interface Backlink {
   /** A page or a canvas. */
   readonly page: LinkSource;
-  /** Those of its links that lead here, in order. There is at least one. */
+  /** Those of its links that lead here. There is at least one. */
   readonly links: readonly Link[];
 }
 
@@ -28,23 +28,29 @@ export interface Backlinks {
 export async function backlinksTo(reader: Reader, targets: readonly Page[]): Promise<Backlink[]> {
   const destinations = await destinationsIn(reader);
   const { links } = destinations;
-  const paths = new Set<string | undefined>(targets.map(({ path }) => path));
-  return linking(
-    [...new Set(targets.flatMap((target) => links.backlinksOf(target))), ...readCanvases(reader).canvases],
-    // The disk is asked only about a link that fits one of the pages.
-    (link, from) =>
-      paths.has(links.targetsFrom(from, link)[0]?.path) &&
-      paths.has(destinationsOf(destinations, link, from)[0]),
-  );
+  const { canvases } = readCanvases(reader);
+  const found = new Map<LinkSource, Link[]>();
+  for (const target of targets) {
+    for (const source of [...links.backlinksOf(target), ...canvases]) {
+      for (const link of links.linksTo(target, source)) {
+        // A file of the same name may outrank the page.
+        if (destinationsOf(destinations, link, source.path)[0] !== target.path) continue;
+        if (!found.has(source)) found.set(source, []);
+        found.get(source)?.push(link);
+      }
+    }
+  }
+  return inPathOrder([...found].map(([page, leading]) => ({ page, links: leading })));
 }
 
 /** The same for a name that is no page's: that of a page not yet written, or of another file. */
 export async function backlinksToName(reader: Reader, name: string): Promise<Backlink[]> {
   const links = await reader.links();
-  return linking(
-    [...links.backlinksOfName(name), ...readCanvases(reader).canvases],
-    (link, from) => isSameName(link, from, name) && links.targetsFrom(from, link).length === 0,
-  );
+  const backlinks = [...links.backlinksOfName(name), ...readCanvases(reader).canvases].map((page) => ({
+    page,
+    links: links.linksToName(name, page),
+  }));
+  return inPathOrder(backlinks.filter((backlink) => backlink.links.length > 0));
 }
 
 /** The links to what an argument names. */
@@ -64,12 +70,6 @@ export async function findBacklinks(reader: Reader, ref: PageRef): Promise<Backl
   }
 }
 
-function linking(
-  sources: readonly LinkSource[],
-  leadsHere: (link: Link, from: string) => boolean,
-): Backlink[] {
-  return sources
-    .map((page) => ({ page, links: page.links.filter((link) => leadsHere(link, page.path)) }))
-    .filter(({ links }) => links.length > 0)
-    .sort((a, b) => compareCodePoints(a.page.path, b.page.path));
+function inPathOrder(backlinks: Backlink[]): Backlink[] {
+  return backlinks.sort((a, b) => compareCodePoints(a.page.path, b.page.path));
 }

@@ -1,15 +1,10 @@
+import { LRUCache } from "lru-cache";
 import { canvasLinks } from "../../parser/dialects/canvas.js";
 import { LIMITS } from "../../platform/limits.js";
 import { baseName } from "../../platform/paths.js";
 import { decodeText } from "../../platform/text.js";
-import type { Page } from "../page.js";
 import type { Reader } from "../reader.js";
-
-/** A file that holds links. Every page is one. */
-export type LinkSource = Pick<
-  Page,
-  "path" | "title" | "dialect" | "links" | "definitions" | "stored" | "text" | "bodyLine"
->;
+import type { LinkSource } from "./link-graph.js";
 
 export interface Canvas extends LinkSource {
   readonly bytes: Buffer<ArrayBuffer>;
@@ -21,6 +16,12 @@ export interface Canvases {
   readonly unread: readonly string[];
 }
 
+/** By path. Each list of backlinks reads every canvas, and parsing is most of that. */
+const parsed = new LRUCache<string, Canvas>({
+  maxSize: 20_000_000,
+  sizeCalculation: ({ bytes }) => bytes.length + 1,
+});
+
 export function isCanvasName(name: string): boolean {
   return /\.canvas$/i.test(name);
 }
@@ -31,7 +32,9 @@ export function readCanvases(reader: Reader): Canvases {
   const [canvases, unread]: [Canvas[], string[]] = [[], []];
   for (const path of reader.otherPaths().filter(isCanvasName)) {
     const bytes = files.read(path, LIMITS.pageBytes);
-    const canvas = bytes && canvasOf(path, Buffer.from(bytes));
+    const known = parsed.get(path);
+    const canvas = bytes && (known?.bytes.equals(bytes) ? known : canvasOf(path, Buffer.from(bytes)));
+    parsed.set(path, canvas);
     if (canvas) canvases.push(canvas);
     else unread.push(path);
   }

@@ -1,4 +1,5 @@
-import { memoize, once } from "es-toolkit";
+import { memoize, once, uniq } from "es-toolkit";
+import { byPosition } from "../../parser/diagnostic.js";
 import { journalTitler } from "../../parser/dialects/logseq-journals.js";
 import type { Link, LinkTarget } from "../../parser/links.js";
 import { folderOf, isPageName, stemOf } from "../../platform/paths.js";
@@ -9,11 +10,11 @@ import { isSameName, type LinkOrigin, matchLink } from "./match.js";
 import { keysOfLink, type NameIndex, namesOf } from "./name-index.js";
 import { HTML_EXTENSION, pathsAtAddress, permalinkOf, startsFromAddress } from "./site-addresses.js";
 
-export interface InboundLink {
-  readonly page: Page;
-  /** Those of its links that lead here, in order. There is at least one. */
-  readonly links: readonly Link[];
-}
+/** A file that holds links. Every page is one. */
+export type LinkSource = Pick<
+  Page,
+  "path" | "title" | "dialect" | "links" | "definitions" | "stored" | "text" | "bodyLine"
+>;
 
 export function originOf(path: string, { contentRoots, settings }: Layout): LinkOrigin {
   const { isObsidianVault, links } = settings;
@@ -31,15 +32,13 @@ export class LinkGraph {
   readonly #pages: readonly Page[];
   readonly #index: NameIndex;
   readonly #layout: Layout;
-  readonly #isVisible: (page: Page) => boolean;
   readonly #journalTitleOf: (page: Page) => string | undefined;
   readonly #resolved = new Map<string, readonly Page[]>();
 
-  constructor(pages: readonly Page[], index: NameIndex, layout: Layout, isVisible: (page: Page) => boolean) {
+  constructor(pages: readonly Page[], index: NameIndex, layout: Layout) {
     this.#pages = pages;
     this.#index = index;
     this.#layout = layout;
-    this.#isVisible = isVisible;
     const { journals } = layout.settings.links;
     const titleOf = journals && journalTitler(journals);
     this.#journalTitleOf = ({ path }) => titleOf?.(stemOf(path));
@@ -67,22 +66,32 @@ export class LinkGraph {
   /** The other pages that link to `target`, in order of path. */
   readonly backlinksOf: (target: Page) => readonly Page[] = memoize((target: Page) =>
     this.mayLinkTo(target).filter(
-      (page) => page.path !== target.path && this.#linkedFrom(page).has(target.path),
+      (page) => page.path !== target.path && this.linksTo(target, page).length > 0,
     ),
   );
 
-  /** The same, with their links to it. */
-  inbound(target: Page): InboundLink[] {
-    return this.backlinksOf(target).map((page) => ({
-      page,
-      links: page.links.filter((link) => this.targetsOf(link, page)[0]?.path === target.path),
-    }));
+  /** The links in a page or a canvas that lead to `target`, in order. */
+  linksTo(target: Page, source: LinkSource): Link[] {
+    const byKey = this.#linksByKey(source);
+    const links = new Set<Link>();
+    for (const key of this.#keysOf(target))
+      for (const link of byKey.get(key) ?? [])
+        if (this.targetsFrom(source.path, link)[0]?.path === target.path) links.add(link);
+    return [...links].sort(byPosition);
   }
 
   /** The pages with a link to this name or path that leads to no page, in order of path. */
   backlinksOfName(name: string): Page[] {
-    return this.#linkingTo(keysOfLink({ target: name }, "")).filter((page) =>
-      page.links.some((link) => isSameName(link, page.path, name) && this.targetsOf(link, page).length === 0),
+    return this.#linkingTo(keysOfLink({ target: name }, "")).filter(
+      (page) => this.linksToName(name, page).length > 0,
+    );
+  }
+
+  /** Those links in one page or canvas. */
+  linksToName(name: string, { path, links }: LinkSource): Link[] {
+    return links.filter(
+      (link) =>
+        link.target !== "" && isSameName(link, path, name) && this.targetsFrom(path, link).length === 0,
     );
   }
 
@@ -92,9 +101,7 @@ export class LinkGraph {
 
   /** The pages with a link that has one of `target`'s names, wherever it leads, in order of path. */
   mayLinkTo(target: Page): Page[] {
-    const otherNames = [this.#journalTitleOf(target), permalinkOf(target)];
-    const otherKeys = otherNames.flatMap((name) => keysOfLink({ target: name ?? "" }, ""));
-    return this.#linkingTo([...namesOf(target), ...otherKeys]);
+    return this.#linkingTo(this.#keysOf(target));
   }
 
   /** The Logseq journal that has this title in the graph's own date format. */
@@ -110,29 +117,44 @@ export class LinkGraph {
       .find(Boolean);
   }
 
+  /** A name is linked to from many folders. */
+  readonly #named = memoize((keys: string[]) => this.#index.named(keys), {
+    getCacheKey: (keys) => keys.join("\0"),
+  });
   readonly #permalinks = once(() => pagesBy(this.#pages, permalinkOf));
   readonly #journals = once(() => pagesBy(this.#pages, (page) => nameKey(this.#journalTitleOf(page) ?? "")));
 
   #resolve(link: LinkTarget, origin: LinkOrigin): readonly Page[] {
     const served = this.pageAtPermalink(origin.path, link);
     if (served) return [served];
-    const candidates = this.#index.named(keysOfLink(link, origin.path)).filter(this.#isVisible);
+    const candidates = this.#named(keysOfLink(link, origin.path));
     const matches = matchLink(link, candidates, origin);
     const journal = matches.length === 0 && link.kind === "wiki" && this.journalTitled(link.target);
     return journal ? [journal] : matches;
   }
 
   #linkingTo(keys: readonly string[]): Page[] {
-    return this.#index
-      .linkingTo(keys)
-      .filter(this.#isVisible)
-      .sort((a, b) => compareCodePoints(a.path, b.path));
+    return this.#index.linkingTo(keys).sort((a, b) => compareCodePoints(a.path, b.path));
   }
 
-  /** The paths that a page links to. Kept, or an index page would be gone through once for each page that it lists. */
-  readonly #linkedFrom = memoize(
-    (page: Page) => new Set(page.links.flatMap((link) => this.targetsOf(link, page)[0]?.path ?? [])),
-  );
+  /** Any link that leads to the page has one of these keys. */
+  readonly #keysOf = memoize((page: Page): string[] => {
+    const otherNames = [this.#journalTitleOf(page), permalinkOf(page)];
+    return uniq([...namesOf(page), ...otherNames.flatMap((name) => keysOfLink({ target: name ?? "" }, ""))]);
+  });
+
+  /** Kept, or an index page would be gone through once for each page that it lists. */
+  readonly #linksByKey = memoize(({ path, links }: LinkSource) => {
+    const byKey = new Map<string, Link[]>();
+    for (const link of links) {
+      for (const key of keysOfLink(link, path)) {
+        const same = byKey.get(key);
+        if (same) same.push(link);
+        else byKey.set(key, [link]);
+      }
+    }
+    return byKey;
+  });
 }
 
 /** Of pages that share a key, the first. */

@@ -46,5 +46,6 @@ export function pathsAtAddress(target: string, origin: LinkOrigin): string[] {
 
 /** The address that a page gives itself in its front matter, without the slashes around it and `.html`. */
 export function permalinkOf({ fields }: Page): string | undefined {
-  return joinPath("", textAt(fields, "permalink") ?? "").replace(HTML_EXTENSION, "") || undefined;
+  const typed = textAt(fields, "permalink");
+  return typed && joinPath("", typed).replace(HTML_EXTENSION, "");
 }
