@@ -20,7 +20,7 @@ const LAYERS = [
   ["results"],
   ["query"],
   ["brain"],
-  ["search", "history"],
+  ["search", "history", "formats"],
   ["parser"],
   ["platform"],
 ];
