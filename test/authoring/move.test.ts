@@ -140,7 +140,7 @@ describe("a move", () => {
     [{ to: "../a.md" }, "cannot be written"],
     [{ to: "tools/a.md" }, "tool page that has errors"],
     [{ path: "n", to: "n/inner" }, "into itself"],
-    [{ path: "n/pln.md", to: "c.md" }, "nearest are `n/plan.md`"],
+    [{ path: "n/plann.md", to: "c.md" }, "nearest are `n/plan.md`"],
     [{ to: "c.md", dry_run: true }, "Nothing was changed.*\nIt would rewrite 1 link in 1 page: `b.md`"],
   ])("with %j changes nothing", async (args, reason) => {
     const brain = open({ "a.md": toolPage("op: nothing"), "b.md": "[[a]]", "n/plan.md": "" });
