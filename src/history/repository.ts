@@ -113,7 +113,7 @@ export class Repository {
     this.#folders = await findGitFolders(location.folder);
     this.#signature = this.#currentSignature();
     const shallow = shallowCommits(this.#folders);
-    const head = (await git(location.folder, ["rev-list", "-1", "--ignore-missing", "HEAD", "--"])).trim();
+    const head = (await git(location.folder, ["rev-parse", "--revs-only", "HEAD"])).trim();
     if (head === "") return undefined;
 
     const basis = [this.#folders.top, location.path, shallow].join("\0");

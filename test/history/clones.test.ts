@@ -118,7 +118,8 @@ test("a page that git stores through a filter is edited only when it is", async 
 
 test("a result that leans on dates says when git fails, and no other does", async () => {
   const folder = team();
-  rmSync(join(folder, ".git/objects"), { recursive: true });
+  const head = git(folder, ["rev-parse", "HEAD"]).trim();
+  rmSync(join(folder, ".git/objects", head.slice(0, 2)), { recursive: true });
   const brain = open(folder);
   for (const [name, args] of [
     ["list_changes", {}],
