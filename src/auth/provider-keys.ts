@@ -16,7 +16,7 @@ const COOLDOWN_MILLISECONDS = 1_000;
 
 const metadataSchema = z.object({ issuer: z.string(), jwks_uri: z.url({ protocol: /^https?$/ }) });
 
-/** A `SetupError` means that the address is wrong. Any other error may pass. */
+/** A `SetupError` means that the address is wrong. Any other error may be temporary. */
 export async function discoverKeys(issuer: URL): Promise<ProviderKeys> {
   const metadata = await readMetadata(issuer);
   const keysUrl = new URL(metadata.jwks_uri);

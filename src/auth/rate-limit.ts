@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 
 const MAX_KEYS = 100_000;
 
-/** For each key, a bucket of `capacity` turns that refills evenly over `milliseconds`. */
+/** A token bucket for each key, of `capacity` turns, that refills evenly over `milliseconds`. */
 export class RateLimit {
   readonly #capacity: number;
   readonly #turnsPerMillisecond: number;

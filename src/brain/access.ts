@@ -73,7 +73,7 @@ export function principalsOf(user: { readonly name: string; readonly groups: rea
   );
 }
 
-/** A symbolic link needs leave to read both of its paths. */
+/** A symbolic link is readable only if both of its paths are. */
 export function mayReadPage(
   access: Access,
   { path, linkTarget }: { readonly path: string; readonly linkTarget?: string | undefined },

@@ -1,6 +1,6 @@
 const CLAUDE = ["https://claude.ai/api/mcp/auth_callback", "https://claude.com/api/mcp/auth_callback"];
 
-/** Where the apps that people know take a code. */
+/** The OAuth callbacks of well-known apps. */
 export const KNOWN_CALLBACKS: readonly string[] = [
   ...CLAUDE,
   "https://chatgpt.com/connector_platform_oauth_redirect",

@@ -26,7 +26,7 @@ export function errorPageFor(error: unknown): string {
   return errorPage("Something went wrong on this server.", ASK);
 }
 
-/** The errors of the provider, and of reading a form, carry their own. */
+/** The errors of the provider, and of reading a form, carry their own HTTP status. */
 export function statusOf(error: unknown): number {
   return (error as { status?: number }).status ?? 500;
 }

@@ -13,7 +13,7 @@ export class FailedSignIns {
   readonly #byAccountAtAddress = new RateLimit(5, MILLISECONDS);
   readonly #byAccount = new RateLimit(50, MILLISECONDS);
 
-  /** Counts a try before it is checked, so that none slip by at once. Returns the seconds to wait, or 0. */
+  /** Counts a try before it is checked, so that parallel tries all count. Returns the seconds to wait, or 0. */
   count(account: string, address: string): number {
     for (const [limit, key] of this.#limitsOn(account, address)) {
       const seconds = limit.take(key);

@@ -35,7 +35,7 @@ const MAX = {
   signInsInProgress: 2_000,
 };
 
-/** Calls that meet an access token's expiry together each refresh it, with the same refresh token. */
+/** When an access token expires, concurrent calls each refresh it with the same refresh token. */
 const GRACE_SECONDS = 30;
 
 /** What the authorization server remembers. Only the server writes it, so reads come from memory. */
@@ -62,7 +62,7 @@ export class OAuthStore {
   /** The storage that oidc-provider asks for, for each of its models. */
   adapterFor(model: string): Adapter {
     const kind = KINDS.find((known) => known === model);
-    // No browser stays signed in: each connection takes the password, and so is a choice.
+    // No browser stays signed in: each new connection asks for the password.
     return kind ? this.#lasting(kind) : passing({ forgets: model === "Session" });
   }
 
@@ -129,7 +129,7 @@ function useCode(code: AdapterPayload | undefined): void {
   code.consumed = nowInSeconds();
 }
 
-/** The others that grace times gave out are used up with it, so that a thief who got one is still noticed. */
+/** Using a refresh token also spends those issued beside it in a grace period, so that a stolen one is noticed. */
 function useRefreshToken(token: AdapterPayload | undefined, records: readonly Stored[]): void {
   if (!token) throw new errors.InvalidGrant("withdrawn");
   for (const { kind, payload } of records) {

@@ -11,7 +11,7 @@ export function addressOf({ socket, headers }: IncomingMessage, proxies: Trusted
     proxies !== true && proxies.some((range) => isInRange(address, range));
   const hops = String(headers["x-forwarded-for"] ?? "").split(",");
   let address = plainAddress(socket.remoteAddress) ?? "";
-  // Only the peer is believed for being private: a private address further back may be a colleague's.
+  // A private address counts as a proxy only for the direct peer. One further back may be a colleague's.
   let isBelieved = proxies === true || !isPublicAddress(address) || isNamed(address);
   while (isBelieved) {
     const earlier = plainAddress(hops.pop());
@@ -22,7 +22,7 @@ export function addressOf({ socket, headers }: IncomingMessage, proxies: Trusted
   return address;
 }
 
-/** What limits count by. One IPv6 customer has a whole /64 to send from. */
+/** The key for rate limits: an IPv4 address, or an IPv6 /64, since one customer has all of that. */
 export function networkOf(address: string): string {
   return ipaddr.IPv6.isValid(address) ? ipaddr.IPv6.parse(address).parts.slice(0, 4).join(":") : address;
 }
