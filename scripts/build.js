@@ -1,12 +1,14 @@
 // Builds dist/. The command is bundled because loading the libraries file by file is slow.
 import { execFileSync } from "node:child_process";
-import { chmodSync, mkdirSync, rmSync } from "node:fs";
+import { chmodSync, copyFileSync, mkdirSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, relative } from "node:path";
 import { build } from "esbuild";
 import { buildApp } from "./build-app.js";
 import { buildDefinitions, ROOT } from "./build-definitions.js";
 import { writeLicences } from "./licences.js";
+
+const { resolve } = createRequire(import.meta.url);
 
 process.chdir(ROOT);
 rmSync("dist", { recursive: true, force: true });
@@ -56,12 +58,14 @@ const bundles = [
   { entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts" }, plugins: [keepLibraryWhole] },
   { entryPoints: { "read-worker": "src/brain/folder/read-worker.ts" } },
   { entryPoints: { "search-worker": "src/search/worker.ts" } },
+  { entryPoints: { "document-worker": "src/formats/worker.ts" } },
   { entryPoints: { "code-worker": "src/code-tools/module/worker.ts" } },
   { entryPoints: { "code-import-hooks": "src/code-tools/module/import-hooks.ts" } },
 ].map(async (bundle) => (await build({ ...options, ...bundle })).metafile);
 const metafiles = await Promise.all([...bundles, buildApp()]);
 chmodSync("dist/cli.js", 0o755);
+copyFileSync(resolve("@hyzyla/pdfium/pdfium.wasm"), "dist/pdfium.wasm");
 writeLicences("dist/THIRD-PARTY-LICENSES.txt", metafiles.flat());
 
-const tsc = join(dirname(createRequire(import.meta.url).resolve("typescript/package.json")), "bin/tsc");
+const tsc = join(dirname(resolve("typescript/package.json")), "bin/tsc");
 execFileSync(process.execPath, [tsc, "--project", "tsconfig.types.json"], { stdio: "inherit" });
