@@ -1,0 +1,98 @@
+import { formatNumber, oneLine } from "../platform/text.js";
+import { tooLarge, Unreadable } from "./document.js";
+import { DOCUMENT_LIMITS } from "./limits.js";
+
+// Markdown for a document's words. They were not written as Markdown, so none of them may act as markup.
+
+const INLINE_MARKUP = new RegExp(
+  [
+    /[\\`*[\]]|<(?=\S)|&(?=#?\w+;)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/u,
+    // A strike, a highlight, a comment and an inline field.
+    /~(?=~)|=(?==)|%(?=%)|(?<=:):/u,
+    // A tag, a heading's id, a block's id and maths. A price opens no maths.
+    /(?<![\p{L}\p{N}/])#(?!\d+\b)|\^(?=[\w-]+$)|\$(?![\d\s])/u,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "gmu",
+);
+
+/** What opens a heading, a quote, a list, a rule, a table, a definition or an admonition. */
+const OPENING = /^(?:\d{1,9}(?=[.)](?: |$))|(?=[>|]|[-+:](?:[ |:-]|$)|\+\+\+|=+$|!!!|\?\?\?|\/\/\/))/gm;
+
+export function escapeInline(text: string): string {
+  return text.replace(INLINE_MARKUP, "\\$&");
+}
+
+/** Lines of inline Markdown as one paragraph, or several where a line is blank. */
+export function paragraph(inline: string): string {
+  return inline
+    .split(/\r\n?|\n/)
+    .map(oneLine)
+    .join("\n")
+    .trim()
+    .replace(OPENING, "$&\\");
+}
+
+export function plainParagraph(text: string): string {
+  return paragraph(escapeInline(text));
+}
+
+export function heading(depth: number, inline: string): string {
+  const line = oneLine(inline);
+  return line && `${"#".repeat(Math.min(depth, 6))} ${line}`;
+}
+
+export function listItem(marker: string, markdown: string, indent = 0): string {
+  const margin = " ".repeat(indent + marker.length + 1);
+  return markdown && `${" ".repeat(indent)}${marker} ${markdown.replace(/\n(?=.)/g, `\n${margin}`)}`;
+}
+
+/** A link only to the web. Any other address means nothing in a brain, or would pass for a link to a page. */
+export function webLink(inline: string, address: string | undefined): string {
+  if (!address || !/^(?:https?|mailto):/i.test(address) || inline.trim() === "") return inline;
+  if (inline.trim() === escapeInline(address)) return inline;
+  const destination = address.replace(/[\s<>|\\`]/g, encodeURIComponent).replace(/[()]/g, "\\$&");
+  const [, before, label = "", after] = /^(\s?)(.*?)(\s?)$/s.exec(inline) ?? [];
+  return `${before}[${oneLine(label)}](${destination})${after}`;
+}
+
+export function codeBlock(code: string, language = ""): string {
+  if (code.trim() === "") return "";
+  const longest = (code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = "`".repeat(longest + 1);
+  return `${fence}${language}\n${code.trimEnd()}\n${fence}`;
+}
+
+/** Cells of inline Markdown. The first row is the header. */
+export function table(rows: readonly (readonly string[])[]): string {
+  const filled = rows.filter((row) => row.some((cell) => cell.trim() !== ""));
+  const width = filled.reduce((most, row) => Math.max(most, row.length), 0);
+  checkCells(width * filled.length);
+  checkLength(filled.flat());
+  const lineOf = (row: readonly string[]): string =>
+    `| ${Array.from({ length: width }, (_, column) => cellOf(row[column] ?? "")).join(" | ")} |`;
+  const [header, ...body] = filled.map(lineOf);
+  return header ? [header, `|${" --- |".repeat(width)}`, ...body].join("\n") : "";
+}
+
+function cellOf(inline: string): string {
+  return inline.split("\n").map(oneLine).filter(Boolean).join("<br>").replaceAll("|", "\\|");
+}
+
+export function blocks(parts: readonly string[]): string {
+  checkLength(parts);
+  return parts.filter((part) => part !== "").join("\n\n");
+}
+
+export function checkCells(count: number): void {
+  const { cells } = DOCUMENT_LIMITS;
+  if (count > cells) throw new Unreadable(tooLarge(`it has over ${formatNumber(cells)} cells`));
+}
+
+/** A small file can use one long text many times, so lengths are added up before texts are joined. */
+export function checkLength(texts: readonly string[]): void {
+  const { characters } = DOCUMENT_LIMITS;
+  if (texts.reduce((sum, text) => sum + text.length, 0) > characters)
+    throw new Unreadable(tooLarge(`it has over ${formatNumber(characters)} characters`));
+}
