@@ -6,7 +6,6 @@ import { typedPath } from "../platform/paths.js";
 import { formatNumber, plural } from "../platform/text.js";
 import type { ListedPage } from "../results/result.js";
 import { renderEntry } from "../results/text/listing.js";
-import type { Matches } from "../search/matches.js";
 import { defineOp, paginate } from "./op.js";
 import { excerptsFor, lineFor } from "./search-excerpts.js";
 import { selectPages } from "./select-pages.js";
@@ -40,17 +39,20 @@ export const searchPages = defineOp({
   }),
   lookupDefaults: { limit: 50 },
   async run(reader, args) {
-    const { query: words, also = [], cursor = 0 } = args;
+    const { query, also = [], cursor = 0 } = args;
     const limit = Math.min(args.limit, MAX_HITS);
     const withTools = /(^|\/)tools(\/|$)/.test(typedPath(args.prefix ?? ""));
     reader.expectSearch();
-    const selected = await selectPages(reader, { ...args, withTools }, [
-      { kind: "search", words, also, best: cursor + limit },
-    ]);
-    const { pages, total, complete = total, notes, changeOf } = selected;
-    const matches = selected.matches as Matches;
+    const { pages: selected, notes, changeOf } = await selectPages(reader, args);
+    const narrowed = selected === (await reader.pages()) ? undefined : new Set(selected);
+    const matches = await reader.search(query, also);
+    const { pages, total, complete } = matches.best(
+      cursor + limit,
+      (page) => (narrowed?.has(page) ?? true) && (withTools || !reader.hasToolBlock(page)),
+    );
     const summary = [
       describeCount(total, complete),
+      ...matches.notes,
       ...notes,
       reader.otherFilesNote(),
       total === 0 && reader.leftOut().outsideWikiNote(),

@@ -9,13 +9,13 @@ import { quote } from "../platform/text.js";
 import { type Context, contextFor } from "../query/context.js";
 import type { Step } from "../query/plan.js";
 import { noteUnreadable, nothingUnder } from "../query/rows/pages.js";
-import { pageRows, type Row } from "../query/rows/row.js";
-import { runPlan, type Selection } from "../query/run.js";
+import { pageRows } from "../query/rows/row.js";
+import { runPlan } from "../query/run.js";
 import { callTerm } from "../query/view/language.js";
 import { filterSteps } from "../views/view/bind-condition.js";
 import type { PageFilters } from "./shared-arguments.js";
 
-export interface SelectedPages extends Omit<Selection, "rows"> {
+export interface SelectedPages {
   readonly pages: readonly Page[];
   /** Sentences to follow the one that says how many were found. */
   readonly notes: readonly string[];
@@ -26,8 +26,8 @@ export interface SelectedPages extends Omit<Selection, "rows"> {
 /** Lowers the filters that the lists share to a plan, which ends with `steps`, and runs it. */
 export async function selectPages(
   reader: Reader,
-  { prefix, since, author, where = [], withTools = true }: PageFilters & { readonly withTools?: boolean },
-  steps: readonly Step[],
+  { prefix, since, author, where = [] }: PageFilters,
+  steps: readonly Step[] = [],
 ): Promise<SelectedPages> {
   const context = await contextFor(reader, "");
   const { history } = context;
@@ -38,38 +38,24 @@ export async function selectPages(
     ...(author ? [callTerm("changedBy", [author, ...window], PAGE_START)] : []),
   ];
   const filters = [...tests.map((term): Step => ({ kind: "filter", terms: [term] })), ...filterSteps(where)];
-  const plan = {
-    source: () => rowsWith(prefix, withTools, context),
-    steps: [...filters, ...steps],
-    columns: [],
-  };
-  const { rows, ...selection } = await runPlan(plan, context);
+  const found = pagesWith(prefix, context);
+  const plan = { source: () => pageRows(found), steps: [...filters, ...steps], columns: [] };
+  // Most searches have no filter, and a row for every page would take longer than the search.
+  const pages =
+    plan.steps.length > 0 ? (await runPlan(plan, context)).rows.map(({ page }) => page as Page) : found;
 
   const changeOf = (page: Page): Change =>
     (firstDay && history.changeSince(page, firstDay)) || history.lastChange(page);
-  if (author && selection.total === 0) noteUnknownAuthor(author, context.pages.map(changeOf), context);
-  return { ...selection, pages: rows.map(({ page }) => page as Page), notes: context.notes.list(), changeOf };
+  if (author && pages.length === 0) noteUnknownAuthor(author, context.pages.map(changeOf), context);
+  return { pages, notes: context.notes.list(), changeOf };
 }
 
-function rowsWith(prefix: string | undefined, withTools: boolean, context: Context): readonly Row[] {
+function pagesWith(prefix: string | undefined, context: Context): readonly Page[] {
   const { reader, pages, notes } = context;
   const hasPrefix = prefixTest(reader, prefix);
   const found = prefix ? pages.filter(({ path }) => hasPrefix(path)) : pages;
   if (prefix && found.length === 0) notes.addAdvice(nothingUnder(reader, prefix));
   noteUnreadable(found, context, prefix ? rootedForms(reader, prefix) : [""]);
-  return pageRows(withTools ? found : withoutTools(found, reader));
-}
-
-/** Every search starts from these, so they are kept for as long as no page changes. */
-const ordinaryPages = new WeakMap<readonly Page[], Page[]>();
-
-function withoutTools(pages: readonly Page[], reader: Reader): Page[] {
-  let found = ordinaryPages.get(pages);
-  if (!found) {
-    const tools = new Set([...reader.toolPages()].filter((page) => reader.hasToolBlock(page)));
-    found = pages.filter((page) => !tools.has(page));
-    ordinaryPages.set(pages, found);
-  }
   return found;
 }
 

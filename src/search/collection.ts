@@ -107,9 +107,9 @@ export class Collection {
         });
         return isPresent;
       });
-    const terms = uniq(forms.map(({ term }) => term));
-    for (const [field, name] of terms.length > 0 ? NAME_FIELDS.entries() : []) {
-      this.index.names.forEachMatch(terms, name, (docId) => {
+    const stems = uniq(forms.map(({ stem }) => stem));
+    for (const [field, name] of stems.length > 0 ? NAME_FIELDS.entries() : []) {
+      this.index.names.forEachMatch(stems, name, (docId) => {
         const position = this.#positions[docId] ?? -1;
         if (position >= 0) add(position, field, 1);
       });

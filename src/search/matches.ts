@@ -79,7 +79,8 @@ export class RankedMatches<D extends SearchDocument> implements Matches<D> {
     let total = 0;
     let complete = 0;
     for (let position = 0; position < scores.length; position++) {
-      const [score, document] = [scores[position] ?? 0, documents[position] as D];
+      const score = scores[position] ?? 0;
+      const document = documents[position] as D;
       if (score > 0 && isWanted(document)) {
         if (this.#corpus.isDemoted(document)) scores[position] = score + TIER * TIERS.demoted;
         total++;

@@ -2,13 +2,13 @@ import MiniSearch, { type Options } from "minisearch";
 
 export const NAME_FIELDS = ["title", "about"] as const;
 
-/** The fields hold terms, one to a line. */
+/** The fields hold stems, one to a line. */
 type Names = { readonly id: number } & Record<(typeof NAME_FIELDS)[number], string>;
 
 const OPTIONS: Options<Names> = {
   fields: [...NAME_FIELDS],
-  tokenize: (terms) => terms.split("\n"),
-  processTerm: (term) => term,
+  tokenize: (stems) => stems.split("\n"),
+  processTerm: (stem) => stem,
   autoVacuum: false,
 };
 
@@ -24,9 +24,9 @@ export class NameFields {
     this.#index.discard(docId);
   }
 
-  /** Visits a document once for each of the terms that it has in the field. */
-  forEachMatch(terms: readonly string[], field: keyof Names, visit: (docId: number) => void): void {
-    this.#index.search(terms.join("\n"), {
+  /** Visits a document once for each of the stems that it has in the field. */
+  forEachMatch(stems: readonly string[], field: keyof Names, visit: (docId: number) => void): void {
+    this.#index.search(stems.join("\n"), {
       fields: [field],
       // MiniSearch's score would count documents that the caller may not see. With no boost it makes none.
       boostDocument: (docId) => {

@@ -9,34 +9,40 @@ export interface Occurrence {
 
 const MAX_LEAD = 100;
 const MAX_TAIL = 1_000;
-const SPACE = 32;
-/** A term's start in this many characters rules out most other words. */
 const PREFIX_LENGTH = 5;
+const SPACE = 32;
+const [HYPHEN, BACKSLASH, UNDERSCORE] = [0x2d, 0x5c, 0x5f];
+/** A trigram is three characters as one number: five bits of each, which are the same in either case. */
+const TRIGRAMS = 1 << 15;
 
 /** Finds a search's terms in text, just where the index would. */
 export class TermFinder {
   readonly #terms: ReadonlySet<string>;
-  /** Where a term may be. Tokenizing all the rest would take most of a search's time. */
-  readonly #candidates: RegExp;
+  /** What each term starts with, as far as it is ASCII letters and digits. */
+  readonly #prefixes: readonly string[];
+  /**
+   * The trigrams with which a term may start. Only words with one are tokenized.
+   * A regular expression of the terms is four times slower on long pages, and takes milliseconds to compile.
+   */
+  readonly #startsTerm = new Uint8Array(TRIGRAMS);
   readonly #foundInWord = new Map<string, readonly Occurrence[]>();
 
   constructor(terms: readonly string[]) {
     this.#terms = new Set(terms);
-    const prefixes = new Set(
-      terms.flatMap((term) => /^[a-z\d]+/.exec(term)?.[0].slice(0, PREFIX_LENGTH) ?? []),
-    );
-    // `email` is also found in `e-mail`.
-    const patterns = [...prefixes].map((prefix) => [...prefix].join(String.raw`[-\\_]{0,2}`));
-    this.#candidates = new RegExp([...patterns, MAYBE_OTHER_LETTER.source].join("|"), "gi");
+    const prefixes = terms.flatMap((term) => /^[a-z\d]+/.exec(term) ?? []);
+    this.#prefixes = [...new Set(prefixes.map((prefix) => prefix.slice(0, PREFIX_LENGTH)))];
+    for (const prefix of this.#prefixes) {
+      const codes = [...prefix.slice(0, 3)].map((character) => character.charCodeAt(0));
+      for (let trigram = codes.reduce(shiftIn, 0); trigram < TRIGRAMS; trigram += 32 ** codes.length)
+        this.#startsTerm[trigram] = 1;
+    }
   }
 
   /** In the order of the text. */
   find(text: string): Occurrence[] {
     const found: Occurrence[] = [];
-    const candidates = this.#candidates;
     let end = 0;
-    for (candidates.lastIndex = 0; candidates.test(text); candidates.lastIndex = end) {
-      const at = candidates.lastIndex - 1;
+    for (let at = this.#nextCandidate(text, 0); at < text.length; at = this.#nextCandidate(text, end)) {
       const earliest = Math.max(end, at - MAX_LEAD);
       let wordStart = at;
       while (wordStart > earliest && text.charCodeAt(wordStart - 1) > SPACE) wordStart--;
@@ -49,12 +55,28 @@ export class TermFinder {
     return found;
   }
 
+  #nextCandidate(text: string, from: number): number {
+    const startsTerm = this.#startsTerm;
+    let trigram = 0;
+    for (let at = from; at < text.length; at++) {
+      const code = text.charCodeAt(at);
+      // `email` is also found in `e-mail`.
+      if (code === HYPHEN || code === BACKSLASH || code === UNDERSCORE) continue;
+      trigram = shiftIn(trigram, code);
+      if (startsTerm[trigram] === 1 || code > 0x7f) return at;
+    }
+    return text.length;
+  }
+
   #findInWord(word: string): readonly Occurrence[] {
     const known = this.#foundInWord.get(word);
     if (known) return known;
     const found: Occurrence[] = [];
+    const joined = word.toLowerCase().replace(/[-\\_]/g, "");
+    const mayHaveTerm =
+      this.#prefixes.some((prefix) => joined.includes(prefix)) || MAYBE_OTHER_LETTER.test(word);
     let start = -1;
-    for (const token of tokenize(word)) {
+    for (const token of mayHaveTerm ? tokenize(word) : []) {
       start = word.indexOf(token, start + 1);
       for (const term of termsOf(token))
         if (this.#terms.has(term)) found.push({ term, start, length: token.length });
@@ -62,4 +84,8 @@ export class TermFinder {
     this.#foundInWord.set(word, found);
     return found;
   }
+}
+
+function shiftIn(trigram: number, code: number): number {
+  return ((trigram << 5) | (code & 31)) & (TRIGRAMS - 1);
 }

@@ -10,6 +10,7 @@ import { Vocabulary } from "./vocabulary.js";
 
 /** One of the terms that share a stem, with its postings. */
 export interface WordForm extends PostingList {
+  readonly stem: string;
   readonly term: string;
   /** In the document that is being added. */
   frequency: number;
@@ -107,8 +108,8 @@ export class TermIndex {
     let index = 0;
     for (const [, stem = "", term = stem] of terms.matchAll(/([^\t\n]+)(?:\t([^\n]+))?/g)) {
       const [start, end, lastDocId] = [lists[index - 2] ?? 0, lists[index] ?? 0, lists[index + 1] ?? 0];
-      const form = { term, frequency: 0, start, end, limit: end, lastDocId };
-      if (isLive[lastDocId] || this.#postings.hasAny(form, isLive)) this.#addForm(stem, form);
+      const form = { stem, term, frequency: 0, start, end, limit: end, lastDocId };
+      if (isLive[lastDocId] || this.#postings.hasAny(form, isLive)) this.#addForm(form);
       index += 2;
     }
   }
@@ -122,7 +123,7 @@ export class TermIndex {
     };
     const tokens = tokenize(text);
     for (const token of tokens) {
-      for (const form of this.#formsByToken.get(token) ?? this.#learn(token)) {
+      for (const form of this.#formsOf(token)) {
         count(form);
         length++;
       }
@@ -134,12 +135,18 @@ export class TermIndex {
       this.#postings.append(form, docId, form.frequency);
       form.frequency = 0;
     }
-    const [titleTerms = [], aboutTerms = []] = [title, about].map((field) =>
-      tokenize(field).flatMap(termsOf),
-    );
-    this.names.add(docId, titleTerms, aboutTerms);
-    this.#register(key, { docId, lengths: [titleTerms.length, aboutTerms.length, length] });
+    const [inTitle = [], inAbout = []] = [title, about].map((field) => this.#stemsIn(field, languages));
+    this.names.add(docId, inTitle, inAbout);
+    this.#register(key, { docId, lengths: [inTitle.length, inAbout.length, length] });
     return docId;
+  }
+
+  #stemsIn(text: string, languages: readonly Language[]): string[] {
+    const forms = tokenize(text).flatMap((token) => [
+      ...this.#formsOf(token),
+      ...languages.flatMap((language) => this.#foreignFormsOf(token, language)),
+    ]);
+    return forms.map(({ stem }) => stem);
   }
 
   #register(key: string, document: IndexedDocument): void {
@@ -158,7 +165,9 @@ export class TermIndex {
     this.#unsavedTerms += sum(lengths);
   }
 
-  #learn(token: string): WordForm[] {
+  #formsOf(token: string): WordForm[] {
+    const known = this.#formsByToken.get(token);
+    if (known) return known;
     const copy = detached(token);
     return this.#remember(
       copy,
@@ -185,12 +194,12 @@ export class TermIndex {
 
   #formOf(term: string, stem: string = stemOf(term)): WordForm {
     const known = this.stems.get(stem)?.find((form) => form.term === term);
-    return known ?? this.#addForm(stem, { term, frequency: 0, start: 0, end: 0, limit: 0, lastDocId: 0 });
+    return known ?? this.#addForm({ stem, term, frequency: 0, start: 0, end: 0, limit: 0, lastDocId: 0 });
   }
 
-  #addForm(stem: string, form: WordForm): WordForm {
+  #addForm(form: WordForm): WordForm {
     // A list that is pushed to keeps room for 16 more.
-    this.stems.set(stem, this.stems.get(stem)?.concat(form) ?? [form]);
+    this.stems.set(form.stem, this.stems.get(form.stem)?.concat(form) ?? [form]);
     return form;
   }
 
