@@ -27,15 +27,8 @@ export type Step =
   /** From here on, rows have this field. */
   | { readonly kind: "compute"; readonly name: string; readonly term: Term }
   | Filter
-  /** Keeps the rows whose page matches, the best first. Only the `best` so many pages are put in order and kept. */
-  | {
-      readonly kind: "search";
-      readonly words: string;
-      readonly also?: readonly string[];
-      readonly best: number;
-      /** Leaves out the pages that have only some of the words. */
-      readonly needsEveryWord?: boolean;
-    }
+  /** Keeps the rows whose page matches, the best first. With `needsEveryWord`, a partial match is none. */
+  | { readonly kind: "search"; readonly words: string; readonly needsEveryWord: boolean }
   /** Stable, so ties keep their order. */
   | { readonly kind: "sort"; readonly keys: readonly SortKey[] }
   /** A row for each item of a list, which that row has as its field `name`. */

@@ -150,20 +150,16 @@ export async function valuesOf(term: Term, rows: readonly Row[], context: Contex
   return values;
 }
 
-/** A search with no filter has the same rows each time. */
-const pagesByRows = new WeakMap<readonly Row[], Set<Page | undefined>>();
-
 async function search(
   rows: readonly Row[],
-  { words, also, best, needsEveryWord }: Extract<Step, { kind: "search" }>,
+  { words, needsEveryWord }: Extract<Step, { kind: "search" }>,
   context: Context,
 ): Promise<Selection> {
-  const matches = await context.reader.search(words, also);
-  const wanted = pagesByRows.get(rows) ?? new Set(rows.map(({ page }) => page));
-  pagesByRows.set(rows, wanted);
+  const matches = await context.reader.search(words);
+  const wanted = new Set(rows.map(({ page }) => page));
   for (const note of matches.notes) context.notes.add(note);
   const { pages, total, complete } = matches.best(
-    best,
+    wanted.size,
     (page) => wanted.has(page) && (!needsEveryWord || matches.hasEveryWord(page)),
   );
   const rowsByPage = new Map<Page | undefined, Row[]>(pages.map((page) => [page, []]));
@@ -171,7 +167,7 @@ async function search(
   const found = [...rowsByPage.values()].flat();
   return {
     rows: found,
-    total: pages.length < total ? total : found.length,
+    total: found.length,
     matches,
     complete,
     partial: total - complete,

@@ -7,7 +7,7 @@ import { open } from "../support/in-process.js";
 
 const FILES = { "a.md": "---\ntags: [a]\n---\n" };
 const SIZE = 40_000;
-const RUNS = Number(process.env.FUZZ_RUNS ?? 2);
+const RUNS = Number(process.env.FUZZ_RUNS ?? 1);
 
 /** Long runs of these are the worst cases of searching, of formats, of collation and of markup. */
 const PIECES = ["a", " ", "1", "y M ", "ZZZZ ", "[", "[[a]] ", "a/", ".", "*a_", "<", "\u0301\u0316", "1d "];

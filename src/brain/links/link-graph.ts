@@ -95,10 +95,6 @@ export class LinkGraph {
     );
   }
 
-  inboundToUnwritten(name: string): { page: Page }[] {
-    return this.backlinksOfName(name).map((page) => ({ page }));
-  }
-
   /** The pages with a link that has one of `target`'s names, wherever it leads, in order of path. */
   mayLinkTo(target: Page): Page[] {
     return this.#linkingTo(this.#keysOf(target));

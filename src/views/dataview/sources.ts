@@ -64,7 +64,7 @@ function atPath(path: string, { reader, pages, notes }: Context): Page[] {
 function linkingTo(typed: string, context: Context): readonly Page[] {
   const { page, target } = typedLink(typed, context.home, context);
   if (page) return pagesLinkingTo(page, context);
-  return context.links.inboundToUnwritten(target).map((inbound) => inbound.page);
+  return context.links.backlinksOfName(target);
 }
 
 function linkedFrom(typed: string, context: Context): Page[] {

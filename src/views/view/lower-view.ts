@@ -46,7 +46,7 @@ export function lowerView(view: ViewSyntax, { values, inputs }: Arguments, home:
   // Only in a plain ranked list can a reader tell a partial match, by its place and its mark.
   const needsEveryWord =
     style === "count" || groupBy !== undefined || summaries.length + order.rows.length > 0;
-  if (words) steps.push({ kind: "search", words, best: Number.POSITIVE_INFINITY, needsEveryWord });
+  if (words) steps.push({ kind: "search", words, needsEveryWord });
   const keepsOrder = words !== undefined || kind.isOrdered;
   const byTitle = {
     term: callTerm("title", [], view),
