@@ -32,7 +32,7 @@ const SEALED = ["tools", "ops", "views", "results", "query", "parser"];
 const HARMLESS = [
   /^(es-toolkit|zod|lru-cache|luxon|moment|yaml|smol-toml|gray-matter|markdown-it|remark|unified)$/,
   /^node:(crypto|path|querystring|timers\/promises)$/,
-  /^platform\/(calendar|errors|limits|paths|regexp|suggest|text)$/,
+  /^platform\/(budget|calendar|errors|limits|paths|regexp|suggest|text)$/,
   /^brain\/(find-base|find-page|find-target|page|past-page|unread|links\/.*)$/,
   /^history\/(diff\/.*|diffs|history|change)$/,
   /^search\/(best-line|matches|query|replacements)$/,

@@ -3,6 +3,11 @@ export const LIMITS = {
   pageBytes: 5 * 1024 * 1024,
   toolPageBytes: 256 * 1024,
   frontMatterBytes: 256 * 1024,
+  dataFileBytes: 100 * 1024 * 1024,
+  dataRows: 1_000_000,
+  /** 5 MB as base64, which is the most that Claude takes. */
+  pictureBytes: 3_750_000,
+  pagesInRead: 20,
   pages: 60_000,
   queryCharacters: 1_000,
   wordings: 5,
