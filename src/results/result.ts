@@ -119,6 +119,17 @@ export interface ViewResult {
   readonly left: number;
   /** Sentences on what could not be read, compared or computed. */
   readonly notes: readonly string[];
+  /** Set if there are figures: how many rows they cover, and the same figures for some of the shown rows, by id. */
+  readonly summary?: {
+    readonly covers: number;
+    figuresOf(ids: readonly number[]): Promise<readonly Figure[]>;
+  };
+  /** Set for a base. `path` is absent for a fence, and `otherViews` is empty where a link chose the view. */
+  readonly base?: {
+    readonly path: string | undefined;
+    readonly view: string;
+    readonly otherViews: readonly string[];
+  };
 }
 
 export interface Group {
