@@ -144,7 +144,7 @@ function deepestFolderOn(root: string, path: string): { folder: string; names: s
 /** To a restricted caller, a folder exists only if it holds something that they may read. */
 function knowsOf({ tree }: Brain, { access, reader }: Snapshot, path: string): boolean {
   const isInside = (other: string): boolean => isWithin(path, other) && access.canRead(other);
-  return access.key === "" || reader.paths().some(isInside) || tree.otherPaths.some(isInside);
+  return access.seesAll || reader.paths().some(isInside) || tree.otherPaths.some(isInside);
 }
 
 /** Refuses a change that makes a `wiki/` folder, if the pages outside it would then no longer be served. */

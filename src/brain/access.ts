@@ -30,8 +30,9 @@ export interface Access {
   hasSameReaders(a: string, b: string): boolean;
 }
 
+/** Its key is that of a user who passes every rule and reads files, so that the two share their indexes. */
 export const FULL_ACCESS: Access = {
-  key: "",
+  key: JSON.stringify([true]),
   seesAll: true,
   isOwner: true,
   isWriter: true,
@@ -51,16 +52,19 @@ export function accessOf(caller: Caller, policy: Policy, layout: Layout): Access
   const readersOf = (path: string): Set<string> =>
     new Set(guards.at(path).map(({ allow }) => JSON.stringify([...new Set(allow)].sort())));
   const failed = [...guards.allowed].filter(([, allow]) => !isListed(allow)).map(([typed]) => typed);
+  const readsFiles = isListed(policy.fileReaders);
   const seesAll = failed.length === 0;
   const places = guards.written.map(({ typed, path }) => [typed, path]);
   return {
-    key: seesAll ? "" : JSON.stringify([failed, places, guards.holds, guards.neverHeld]),
+    key: JSON.stringify(
+      seesAll ? [readsFiles] : [readsFiles, failed, places, guards.holds, guards.neverHeld],
+    ),
     seesAll,
     isOwner: false,
     isWriter: isListed(policy.writers),
     usesCodeTools: isListed(policy.codeToolUsers),
     readsHistory: isListed(policy.historyReaders),
-    readsFiles: isListed(policy.fileReaders),
+    readsFiles,
     canRead: (path) => seesAll || guards.at(path).every(({ allow }) => isListed(allow)),
     hasSameReaders: (a, b) => isEqual(readersOf(a), readersOf(b)),
   };

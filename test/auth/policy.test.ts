@@ -89,3 +89,14 @@ test("a server with sign-in does not guess whether a vault is all of the brain",
   writeFiles(team.folder, { ".obsidian/app.json": "{}", "private.md": "Private." });
   await expect(team.start()).rejects.toThrow("content");
 });
+
+test("callers share a key only if they see the same, files included", async () => {
+  const { brain, snapshot } = await start(
+    makeTeam({ policy: { access: [rule("hr", "group:people")], fileReaders: ["group:files"] } }),
+  );
+  const groups = [[], ["files"], ["people"], ["people", "files"]];
+  const accesses = await Promise.all(groups.map(async (own) => (await snapshot(...own)).access));
+  expect(accesses.map(({ readsFiles }) => readsFiles)).toEqual([false, true, false, true]);
+  expect(new Set(accesses.map(({ key }) => key)).size).toBe(4);
+  expect(accesses[3].key).toBe((await brain.snapshot()).access.key);
+});
