@@ -118,9 +118,9 @@ describe("a search", () => {
       /^- \[b\]\(b.md\)\n\n.*`abstraction`.* left out/,
     );
     const tool = toolPage("input: x\nview:\nsearch: account {{x}}\nsort: title");
-    expect(await open({ ...files, "tools/t.md": tool }).text("tool_t", { x: "-abstraction" })).toBe(
-      "- [a](a.md)",
-    );
+    expect(await open({ ...files, "tools/t.md": tool }).paths("tool_t", { x: "-abstraction" })).toEqual([
+      "a.md",
+    ]);
   });
 });
 
