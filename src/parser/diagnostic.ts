@@ -17,6 +17,8 @@ export const SEVERITIES = {
   "bad-arg": "error",
   "unknown-placeholder": "error",
   "bad-view": "error",
+  "bad-step": "error",
+  "bad-use": "error",
   "empty-tool": "error",
   "bad-tool-name": "error",
   "duplicate-tool": "error",

@@ -4,6 +4,7 @@ export const LIMITS = {
   toolPageBytes: 256 * 1024,
   frontMatterBytes: 256 * 1024,
   dataFileBytes: 100 * 1024 * 1024,
+  yamlFileBytes: 10 * 1024 * 1024,
   dataRows: 1_000_000,
   /** 5 MB as base64, which is the most that Claude takes. */
   pictureBytes: 3_750_000,
@@ -16,6 +17,9 @@ export const LIMITS = {
   resultBytes: 40_000,
   tools: 25,
   steps: 8,
+  toolDepth: 5,
+  /** The blocks that one call runs, with those of the tools that it uses. */
+  toolBlocks: 40,
   toolNameCharacters: 64,
   viewsInPage: 50,
   embedDepth: 4,
