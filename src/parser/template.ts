@@ -12,6 +12,10 @@ export interface Template extends Range {
   readonly parts: readonly (string | Placeholder)[];
 }
 
+/** `{{name}}`, or `{{step.FIELD}}`, where a field may have blanks as a table's header does. */
+export const PLACEHOLDER = /\{\{ *([\p{L}\d_][\p{L}\d_-]*(?:\.[\p{L}\d_.-]*(?: [\p{L}\d_.-]+)*)?) *\}\}/u;
+const ESCAPE_OR_PLACEHOLDER = new RegExp(String.raw`\\\{\{|${PLACEHOLDER.source}`, "gu");
+
 export function parseTemplate(span: Span): Template {
   const { text, line, column } = span;
   const parts: (string | Placeholder)[] = [];
@@ -23,7 +27,7 @@ export function parseTemplate(span: Span): Template {
       if (text[end] === "\n") Object.assign(at, { line: at.line + 1, column: 1 });
     }
   };
-  for (const match of text.matchAll(/\\\{\{|\{\{ *([\p{L}\d_][\p{L}\d_.-]*) *\}\}/gu)) {
+  for (const match of text.matchAll(ESCAPE_OR_PLACEHOLDER)) {
     const [source, name] = match;
     parts.push(text.slice(end, match.index));
     advanceTo(match.index);
@@ -45,6 +49,11 @@ export function plainTemplate(text: string, at: Range): Template {
 
 export function placeholdersOf({ parts }: Template): Placeholder[] {
   return parts.filter((part) => typeof part !== "string");
+}
+
+/** The name of the placeholder that is the whole template. */
+export function soleName({ parts: [first, ...rest] }: Template): string | undefined {
+  return typeof first === "object" && rest.length === 0 ? first.name : undefined;
 }
 
 /** The text before the first placeholder. */

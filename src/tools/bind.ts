@@ -8,8 +8,9 @@ import { quote } from "../platform/text.js";
 import { dateOfDay } from "../query/clock.js";
 import { toValue, type Value } from "../query/value.js";
 import type { Query } from "../views/run-query.js";
+import type { Arguments } from "../views/view/arguments.js";
 import { bindConditions, writeCondition } from "../views/view/bind-condition.js";
-import { type Arguments, asSearchWords, lowerView } from "../views/view/lower-view.js";
+import { asSearchWords, lowerView } from "../views/view/lower-view.js";
 import { bindPage, bindPrefix } from "../views/view/path-slots.js";
 import type { Lookup, Step, Tool } from "./tool.js";
 
@@ -50,7 +51,7 @@ function bindStep(step: Step, given: Arguments, pagePath: string): BoundStep {
     case "prose":
       return step;
     case "lookup":
-      return bindLookup(step, given.values, pagePath);
+      return bindLookup(step, given, pagePath);
     case "view":
       return { kind: "view", query: lowerView(step.view, given, pagePath) };
   }
@@ -76,7 +77,8 @@ function boundedDay({ name, min, max }: InputSyntax, value: string, today: Day):
   return day;
 }
 
-function bindLookup({ op, args, where, also }: Lookup, values: Values, pagePath: string): BoundLookup {
+function bindLookup({ op, args, where, also }: Lookup, given: Arguments, pagePath: string): BoundLookup {
+  const { values } = given;
   const pathTemplate = args.get("path");
   const path = pathTemplate && bindPage(pathTemplate, values, pagePath);
   const texts = [...args]
@@ -90,7 +92,7 @@ function bindLookup({ op, args, where, also }: Lookup, values: Values, pagePath:
     ...Object.fromEntries(texts),
     ...(wordings.length > 0 && { also: wordings }),
   };
-  const conditions = bindConditions(where, values);
+  const conditions = bindConditions(where, given);
   const hasConditions = conditions.length > 0;
   return {
     kind: "lookup",
@@ -100,7 +102,10 @@ function bindLookup({ op, args, where, also }: Lookup, values: Values, pagePath:
       ...(path && { path }),
       ...(hasConditions && { where: conditions }),
     },
-    directArgs: { ...plain, ...(hasConditions && { where: conditions.map(writeCondition) }) },
+    directArgs: {
+      ...plain,
+      ...(hasConditions && { where: conditions.map((one) => writeCondition(one, given)) }),
+    },
   };
 }
 

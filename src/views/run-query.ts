@@ -40,9 +40,18 @@ const ROW_STEPS = 10;
 
 /** `offset` skips that many rows, or for a count that many groups. */
 export async function runQuery(reader: Reader, query: Query, offset = 0): Promise<ViewResult> {
-  const { plan, style, noun, label, showsPaths } = query;
   const context = await contextFor(reader, query.home, query.inputs);
-  const selection = await runPlan(plan, context);
+  return resultOf(query, await runPlan(query.plan, context), context, offset);
+}
+
+/** What is shown of the rows that a query has selected. */
+export async function resultOf(
+  query: Query,
+  selection: Selection,
+  context: Context,
+  offset = 0,
+): Promise<ViewResult> {
+  const { plan, style, noun, label, showsPaths } = query;
   context.budget.task = plan.columns.length > 0 ? describeTask("Showing", plan.columns) : "Showing the rows";
   const labels = plan.steps.flatMap((step) =>
     step.kind === "summarize" ? step.summaries.map(({ label }) => label) : [],

@@ -73,7 +73,9 @@ function conditionOf([first, ...rest]) {
 
 test("a condition that is written for a further call reads back the same", () => {
   const property = fc.property(tree, (shape) => {
-    expect(shapeOf(parse(writeCondition(conditionOf(shape))).condition)).toEqual(shape);
+    expect(
+      shapeOf(parse(writeCondition(conditionOf(shape), { values: new Map(), inputs: new Map() })).condition),
+    ).toEqual(shape);
   });
   fc.assert(property, { seed: 1, numRuns: 500 });
 });

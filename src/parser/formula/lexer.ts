@@ -1,5 +1,6 @@
 import type { Hint } from "../../platform/suggest.js";
 import { messageOf } from "../../platform/text.js";
+import { PLACEHOLDER } from "../template.js";
 
 /** Offsets in a formula's text. */
 export interface Stretch {
@@ -24,8 +25,6 @@ export class FormulaError extends Error {
     this.hint = hint;
   }
 }
-
-export const PLACEHOLDER = /\{\{ *([\p{L}\d_][\p{L}\d_.-]*) *\}\}/u;
 
 const sticky = ({ source }: RegExp): RegExp => new RegExp(source, "suy");
 

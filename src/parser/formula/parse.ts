@@ -3,7 +3,8 @@ import { formatNumber } from "../../platform/text.js";
 import { type Code, type Diagnostic, diagnose, type Range } from "../diagnostic.js";
 import { depthOf, type Expression, type LiteralType, type Name } from "../expression.js";
 import type { Span } from "../span.js";
-import { FormulaError, PLACEHOLDER, type Stretch, type Token, tokensOf, withoutEscapes } from "./lexer.js";
+import { PLACEHOLDER } from "../template.js";
+import { FormulaError, type Stretch, type Token, tokensOf, withoutEscapes } from "./lexer.js";
 import { unexpected } from "./unexpected.js";
 
 /** A formula, wherever it is stored. */

@@ -161,6 +161,7 @@ class ConditionParser {
   #values(operator: Test["operator"]): Span[] | undefined {
     const start = this.#next;
     if (operator === "exists" || operator === "missing") return [];
+    if (operator === "in" && this.#isPlaceholderAt(start)) return [this.#span(start, ++this.#next)];
     if (operator === "in") {
       const closing = this.#tokens[start]?.closedBy;
       if (closing === undefined) return this.#fail(this.#span(start), "This `[` is never closed.");
@@ -197,10 +198,16 @@ class ConditionParser {
     const hasValue = at + 1 < this.#end;
     if (kind === "symbol") return /[<>=]/.test(text ?? "") && hasValue;
     if (kind !== "word") return false;
-    if (text === "in") return this.#tokens[at + 1]?.text === "[";
+    if (text === "in") return this.#tokens[at + 1]?.text === "[" || this.#isPlaceholderAt(at + 1);
     return (
       text === "contains" || ((text === "exists" || text === "missing") && this.#endsConditionAt(at + 1))
     );
+  }
+
+  /** One that is a whole value, as in `owner in {{top.owner}}`. */
+  #isPlaceholderAt(at: number): boolean {
+    const { kind, text = "" } = this.#tokens[at] ?? {};
+    return kind === "text" && text.startsWith("{{") && this.#endsConditionAt(at + 1);
   }
 
   #endsConditionAt(at: number): boolean {

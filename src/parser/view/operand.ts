@@ -9,7 +9,9 @@ import type { Template } from "../template.js";
 export type Operand =
   | { readonly kind: "text"; readonly value: Template }
   /** Today, moved by `value` steps of `daysPerStep` days. */
-  | { readonly kind: "today"; readonly value: Template; readonly daysPerStep: number };
+  | { readonly kind: "today"; readonly value: Template; readonly daysPerStep: number }
+  /** Any item of the list that the call has under `name`. Only binding makes one. */
+  | { readonly kind: "list"; readonly value: Template; readonly name: string };
 
 /** Decides whether `{{…}}` in a value is a placeholder, as in a page, or text. */
 export type TemplateReader = (value: Span) => Template;

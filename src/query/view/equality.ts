@@ -37,6 +37,17 @@ export function matchIn(field: Value, wanted: Value): Value | undefined {
   return leavesOf(field).find((item) => isSame(item, wanted));
 }
 
+/** Two values that are the same have one of these keys in common, so a long list can be indexed by them. */
+export function keysOf(value: Value): string[] {
+  if (value.type === "link") return namesOf(value);
+  const order = ordered(value);
+  const keys = [foldedText(value)];
+  if (value.type === "number") keys.push(String(magnitudeOf(value)));
+  if (value.type === "duration") keys.push(`${millisecondsOf(value)} ms`);
+  if (isTimestamp(value)) keys.push(`at ${value.clock}`);
+  return order.kind === "date" ? [...keys, order.day] : keys;
+}
+
 function isTimestamp(value: Value): value is DateValue {
   return value.type === "date" && value.hasTime;
 }

@@ -17,6 +17,7 @@ import { withParents } from "../tags.js";
 import { leavesOf, MISSING } from "../value.js";
 import { identities } from "./equality.js";
 import { checkGrouping } from "./grouping.js";
+import { isAmong } from "./membership.js";
 import { misreadValues } from "./misread-values.js";
 import { operators } from "./operators.js";
 import { checkOrder, ordering } from "./order.js";
@@ -35,6 +36,7 @@ export const viewLanguage: Language = {
   functions: {
     title: builtin([], "The row's title", ({ row }) => row.title),
     link: builtin([], "A link to the row", ({ row }) => linkToRow(row)),
+    isAmong,
     withParents: builtin(["any"], "Tags, and those that they are nested in", (tags) =>
       leavesOf(tags).flatMap((tag) => withParents(formatValue(tag).replace(/^#/, ""))),
     ),

@@ -7,24 +7,19 @@ import type { Term } from "../../query/context.js";
 import type { SortKey, Step, Summary } from "../../query/plan.js";
 import { ROW_KINDS } from "../../query/rows/kinds.js";
 import { pages } from "../../query/rows/pages.js";
-import type { Value } from "../../query/value.js";
 import { callTerm, fieldTerm } from "../../query/view/language.js";
 import { SUMMARIES } from "../../query/view/summaries.js";
 import type { ViewStyle } from "../../results/result.js";
 import { asPlainWords } from "../../search/query.js";
 import type { Query } from "../run-query.js";
+import type { Arguments } from "./arguments.js";
 import { bindConditions, filterSteps } from "./bind-condition.js";
 import { kindOf, summarySortedBy } from "./check-view.js";
 import { bindFolder, bindPage } from "./path-slots.js";
 
-/** What a call gives a view: each input as text for the slots, and as a value of its type for the formulas. */
-export interface Arguments {
-  readonly values: Values;
-  readonly inputs: ReadonlyMap<string, Value>;
-}
-
 /** Puts a call's values into a view that has no errors. They are data from here on, and nothing parses them. */
-export function lowerView(view: ViewSyntax, { values, inputs }: Arguments, home: string): Query {
+export function lowerView(view: ViewSyntax, given: Arguments, home: string): Query {
+  const { values, inputs } = given;
   const { settings } = view;
   const kindName = kindOf(view);
   const kind = ROW_KINDS.get(kindName) ?? pages;
@@ -42,7 +37,7 @@ export function lowerView(view: ViewSyntax, { values, inputs }: Arguments, home:
   );
   const count = Number(setting("limit") ?? Number.POSITIVE_INFINITY);
 
-  const steps: Step[] = [...computeSteps(view), ...filterSteps(bindConditions(view.where, values))];
+  const steps: Step[] = [...computeSteps(view), ...filterSteps(bindConditions(view.where, given))];
   // Only in a plain ranked list can a reader tell a partial match, by its place and its mark.
   const needsEveryWord =
     style === "count" || groupBy !== undefined || summaries.length + order.rows.length > 0;
