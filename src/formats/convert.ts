@@ -1,14 +1,28 @@
+import { union } from "es-toolkit";
 import { LIMITS } from "../platform/limits.js";
 import { cleanText } from "../platform/text.js";
-import { type Convert, damaged, type Extraction, type OnProgress, Unreadable, unread } from "./document.js";
+import {
+  type Convert,
+  damaged,
+  type Extraction,
+  NO_TEXT,
+  type OnProgress,
+  TEXT_CUT,
+  Unreadable,
+  unread,
+} from "./document.js";
 import type { DocumentKind } from "./kinds.js";
-import { MEGABYTE } from "./limits.js";
 
-const FORMATS: Partial<Record<DocumentKind, () => Promise<{ convert: Convert }>>> = {
+const FORMATS: Readonly<Record<DocumentKind, () => Promise<{ convert: Convert }>>> = {
+  pdf: () => import("./pdf.js"),
+  docx: () => import("./docx.js"),
+  pptx: () => import("./pptx.js"),
+  xlsx: () => import("./xlsx.js"),
+  ipynb: () => import("./ipynb.js"),
+  canvas: () => import("./canvas.js"),
   txt: () => import("./txt.js"),
+  html: () => import("./html.js"),
 };
-
-const CUT = `Only the first ${LIMITS.pageBytes / MEGABYTE} MB of its text are searched and shown.`;
 
 /** Only for the extractor's thread, as nothing here limits time. */
 export async function convert(
@@ -16,20 +30,20 @@ export async function convert(
   bytes: Uint8Array<ArrayBuffer>,
   onProgress: OnProgress = () => undefined,
 ): Promise<Extraction> {
-  const format = await FORMATS[kind]?.();
-  if (!format) return unread("unavailable", "is of a kind that is not read");
+  const format = await FORMATS[kind]();
+  if (bytes.length === 0) return unread("no-text", "is empty");
   try {
     const { markdown, notes = [], ...rest } = await format.convert(bytes, onProgress);
     // A terminal would obey control characters.
     const text = cleanText(markdown.toWellFormed().replace(/[^\P{Cc}\t\n\r]/gu, "")).trim();
-    if (text === "") return unread("no-text", "has no text");
+    if (text === "") return NO_TEXT;
     // Front matter can only start on the first line.
     const kept = withinPageLimit(`${/^[-+;{]/.test(text) ? "\n" : ""}${text}\n`);
     return {
       kind: "read",
       ...rest,
       markdown: kept,
-      notes: kept.length < text.length ? [...notes, CUT] : notes,
+      notes: kept.length < text.length ? union(notes, [TEXT_CUT]) : notes,
     };
   } catch (error) {
     return error instanceof Unreadable ? error.outcome : damaged(`it is no valid .${kind} file`);

@@ -1,3 +1,6 @@
+import { LIMITS } from "../platform/limits.js";
+import { MEGABYTE } from "./limits.js";
+
 /** What a format makes of a file's bytes. */
 export interface Converted {
   /** A PDF's pages are the headings `# Page 3`, slides are `# Slide 3`, and a sheet is headed by its name. */
@@ -57,6 +60,8 @@ export function damaged(detail: string): Unread {
   return unread("damaged", `is damaged: ${detail}`);
 }
 
+export const TEXT_CUT = `Only the first ${LIMITS.pageBytes / MEGABYTE} MB of its text are searched and shown.`;
+export const NO_TEXT = unread("no-text", "has no text");
 export const NEEDS_PASSWORD = unread("password", "needs a password");
 
 /** How a format gives a file up. */

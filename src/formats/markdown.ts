@@ -21,7 +21,7 @@ const INLINE_MARKUP = new RegExp(
 const OPENING = /^(?:\d{1,9}(?=[.)](?: |$))|(?=[>|]|[-+:](?:[ |:-]|$)|\+\+\+|=+$|!!!|\?\?\?|\/\/\/))/gm;
 
 export function escapeInline(text: string): string {
-  return text.replace(INLINE_MARKUP, "\\$&");
+  return checkParagraph(text).replace(INLINE_MARKUP, "\\$&");
 }
 
 /** Lines of inline Markdown as one paragraph, or several where a line is blank. */
@@ -43,9 +43,29 @@ export function heading(depth: number, inline: string): string {
   return line && `${"#".repeat(Math.min(depth, 6))} ${line}`;
 }
 
-export function listItem(marker: string, markdown: string, indent = 0): string {
-  const margin = " ".repeat(indent + marker.length + 1);
-  return markdown && `${" ".repeat(indent)}${marker} ${markdown.replace(/\n(?=.)/g, `\n${margin}`)}`;
+/** Indents list items. One whose parent is missing must not be indented, or it would be code. */
+export class Outline {
+  /** The items that are open, and the column at which the text of each starts. */
+  #open: { level: number; column: number }[] = [];
+
+  item(level: number, marker: string, markdown: string): string {
+    this.#open = this.#open.filter((parent) => parent.level < level);
+    const indent = this.#open.at(-1)?.column ?? 0;
+    const column = indent + marker.length + 1;
+    this.#open.push({ level, column });
+    return `${" ".repeat(indent)}${marker} ${markdown.replace(/\n(?=.)/g, `\n${" ".repeat(column)}`)}`;
+  }
+
+  /** Passes on a block that is no item, and so ends the list. */
+  readonly end = (markdown: string): string => {
+    this.#open = [];
+    return markdown;
+  };
+}
+
+export function commentBlock(author: string | undefined, markdown: string, cell?: string): string {
+  const label = `Comment${cell ? ` on ${cell}` : ""}${author ? ` by ${author}` : ""}:`;
+  return markdown && `${plainParagraph(label)} ${markdown}`.replace(/^/gm, "> ");
 }
 
 /** A link only to the web. Any other address means nothing in a brain, or would pass for a link to a page. */
@@ -90,9 +110,21 @@ export function checkCells(count: number): void {
   if (count > cells) throw new Unreadable(tooLarge(`it has over ${formatNumber(cells)} cells`));
 }
 
+export function checkParagraph(text: string): string {
+  const { paragraphCharacters } = DOCUMENT_LIMITS;
+  if (text.length <= paragraphCharacters) return text;
+  throw new Unreadable(
+    tooLarge(`it has a paragraph of over ${formatNumber(paragraphCharacters)} characters`),
+  );
+}
+
+export function checkCharacters(count: number): void {
+  const { characters } = DOCUMENT_LIMITS;
+  if (count > characters)
+    throw new Unreadable(tooLarge(`it has over ${formatNumber(characters)} characters`));
+}
+
 /** A small file can use one long text many times, so lengths are added up before texts are joined. */
 export function checkLength(texts: readonly string[]): void {
-  const { characters } = DOCUMENT_LIMITS;
-  if (texts.reduce((sum, text) => sum + text.length, 0) > characters)
-    throw new Unreadable(tooLarge(`it has over ${formatNumber(characters)} characters`));
+  checkCharacters(texts.reduce((sum, text) => sum + text.length, 0));
 }

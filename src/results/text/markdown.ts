@@ -1,4 +1,3 @@
-import { FENCE, LIST_MARKER } from "../../parser/markdown/markers.js";
 import { oneLine } from "../../platform/text.js";
 
 /** Someone's words as one line of Markdown that shows just those words, in a table too. */
@@ -26,17 +25,4 @@ export function linkTo(title: string, path: string): string {
     ? path.replace(/[%<>|\\\p{Cc}]/gu, encodeURIComponent)
     : path;
   return `[${asText(title)}](${/[\s()]/.test(destination) ? `<${destination}>` : destination})`;
-}
-
-const FENCE_LINE = new RegExp(String.raw`^([ \t]*(?:${LIST_MARKER} +)?)(${FENCE})(.*)$`, "gm");
-
-/** A page may end inside a code block, which would take in all that is shown after the page. */
-export function withFenceClosed(markdown: string): string {
-  let open: { margin: string; marks: string } | undefined;
-  for (const [, margin = "", marks = "", rest = ""] of markdown.matchAll(FENCE_LINE)) {
-    if (!open) open = { margin, marks };
-    else if (marks.startsWith(open.marks) && rest.trim() === "") open = undefined;
-  }
-  // One in a list item ends with the item.
-  return open?.margin === "" ? `${markdown.trimEnd()}\n${open.marks}` : markdown;
 }

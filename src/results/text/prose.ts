@@ -1,7 +1,8 @@
+import { withFenceClosed } from "../../parser/markdown/fences.js";
 import { MARGIN } from "../../parser/markdown/markers.js";
 import { oneLine, quote } from "../../platform/text.js";
 import type { Computed, Embed, Prose } from "../result.js";
-import { linkTo, withFenceClosed } from "./markdown.js";
+import { linkTo } from "./markdown.js";
 import { renderValue } from "./value.js";
 import { renderView } from "./view.js";
 

@@ -1,8 +1,9 @@
 import { sumBy } from "es-toolkit";
+import { withFenceClosed } from "../../parser/markdown/fences.js";
 import { formatNumber, plural, shorten } from "../../platform/text.js";
 import type { Figure, Group, ViewResult, ViewRow } from "../result.js";
 import { bytesOf, linesWithin, NOTE_BYTES } from "./budget.js";
-import { asLeadingText, asText, escapeOpening, linkTo, withFenceClosed } from "./markdown.js";
+import { asLeadingText, asText, escapeOpening, linkTo } from "./markdown.js";
 import { linkedPage, renderValue } from "./value.js";
 
 export function renderView(view: ViewResult, bytes: number, resume?: string): string {
