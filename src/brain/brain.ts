@@ -90,7 +90,7 @@ export class Brain {
       this.tree.close();
       throw new SetupError(`The folder ${resolve(folder)} ${whyEmpty(this.tree)}`);
     }
-    this.#indexes = new Indexes(this.tree, { warn, savesCaches }, (progress) =>
+    this.#indexes = new Indexes(this.tree, { warn, savesCaches, isOneOff }, (progress) =>
       this.#events.emit("progress", progress),
     );
   }

@@ -7,6 +7,7 @@ import { formatNumber } from "../platform/text.js";
 import type { Corpus } from "../search/document.js";
 import type { Matches } from "../search/matches.js";
 import { SearchIndex } from "../search/search-index.js";
+import { FileStore, type FileStoreOptions } from "./files/file-store.js";
 import type { FileTree } from "./folder/file-tree.js";
 import { PageStore } from "./folder/page-store.js";
 import { type NameIndex, nameIndexes } from "./links/name-index.js";
@@ -19,9 +20,8 @@ export interface Progress {
   readonly message: string;
 }
 
-interface IndexOptions {
+interface IndexOptions extends FileStoreOptions {
   readonly warn: Warn;
-  readonly savesCaches: boolean;
 }
 
 export const TOO_MANY_PAGES = `The brain has more than ${formatNumber(LIMITS.pages)} pages, which is the limit. Narrow it with \`content\` or \`ignore\` in pagetools.json.`;
@@ -32,6 +32,7 @@ const IDLE_MILLISECONDS = 2_000;
 /** All that is derived from the pages, shared by every caller and built when first wanted. */
 export class Indexes {
   readonly store: PageStore;
+  readonly files: FileStore;
   readonly tree: FileTree;
   readonly #namesIn = nameIndexes();
   readonly #search: SearchIndex<Page>;
@@ -42,16 +43,21 @@ export class Indexes {
   #repository: Repository;
   #saving: Promise<unknown> = Promise.resolve();
   #isClosed = false;
+  #corpus: Record<"pages" | "texts" | "all", readonly Page[]> | undefined;
 
-  constructor(tree: FileTree, { warn, savesCaches }: IndexOptions, onProgress: (progress: Progress) => void) {
+  constructor(tree: FileTree, options: IndexOptions, onProgress: (progress: Progress) => void) {
+    const { warn, savesCaches } = options;
     this.tree = tree;
     const onRead = (fraction: number, pages: readonly Page[]): void => {
       this.#search.indexAhead(pages);
       onProgress({ percent: Math.floor(fraction * READING_SHARE), message: "Reading pages" });
     };
     this.store = new PageStore(tree, onRead);
+    this.files = new FileStore(tree, options, (fraction) =>
+      onProgress({ percent: Math.floor(fraction * READING_SHARE), message: "Reading" }),
+    );
     this.#search = new SearchIndex(cacheFile(tree.root, "search"), () =>
-      tree.listing.pages.map(({ path }) => path),
+      [...tree.listing.pages, ...this.files.withText()].map(({ path }) => path),
     );
     this.#repository = new Repository(tree.root, warn);
     this.#warn = warn;
@@ -71,6 +77,17 @@ export class Indexes {
 
   namesIn(state: BrainState, pages: readonly Page[]): NameIndex {
     return this.#namesIn({ pages, pageAt: (path) => state.held(path) });
+  }
+
+  /** The pages and the texts of files as one list, which is the same object until one of them changes. */
+  corpusOf(pages: readonly Page[], texts: readonly Page[]): readonly Page[] {
+    if (texts.length === 0) return pages;
+    const known = this.#corpus;
+    const isSame =
+      known?.texts.length === texts.length && texts.every((text, at) => text === known.texts[at]);
+    if (isSame && known.pages === pages) return known.all;
+    this.#corpus = { pages, texts, all: [...pages, ...texts] };
+    return this.#corpus.all;
   }
 
   history(): Promise<Committed> {
@@ -93,15 +110,22 @@ export class Indexes {
 
   /** Builds everything ahead of the first call that needs it. */
   async warmUp(state: BrainState): Promise<void> {
+    const documents = this.files.readDocuments();
     const [, , pages] = await Promise.all([this.#search.start(), this.history(), this.pagesIn(state)]);
-    if (!this.#isClosed) await this.#search.update(pages, this.#reportIndexing);
-    this.#saveWhenIdle();
+    const update = async (): Promise<void> => {
+      const corpus = this.corpusOf(pages, this.files.heldPages(this.files.withText()));
+      if (!this.#isClosed) await this.#search.update(corpus, this.#reportIndexing);
+      this.#saveWhenIdle();
+    };
+    await update();
+    // Documents can take minutes, and the brain is warm without them.
+    documents.then(update).catch(() => undefined);
   }
 
   async close(): Promise<void> {
     this.#isClosed = true;
     clearTimeout(this.#saveTimer);
-    await this.#saving;
+    await Promise.all([this.#saving, this.files.close()]);
     // An index that is still being built is not worth keeping the user waiting.
     if (this.#search.isBusy) await this.#search.stop();
     await this.#save();

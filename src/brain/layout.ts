@@ -10,6 +10,8 @@ export class Layout {
   readonly propertyTypes: ReadonlyMap<string, string>;
   /** Whether the `ignore` setting lists a path. */
   readonly isIgnored: (path: string) => boolean;
+  /** Whether the `data` setting lists a path. */
+  readonly isData: (path: string) => boolean;
   readonly #longestFirst: readonly Area[];
   readonly #isNotTool: (path: string) => boolean;
 
@@ -19,6 +21,7 @@ export class Layout {
     this.propertyTypes = new Map(settings.propertyTypes.map(([name, type]) => [name.toLowerCase(), type]));
     this.#longestFirst = settings.areas.toSorted((a, b) => b.path.length - a.path.length);
     this.isIgnored = matcher(settings.ignore);
+    this.isData = matcher(settings.data);
     this.#isNotTool = matcher(settings.notTools);
   }
 
@@ -58,7 +61,7 @@ export class Layout {
 }
 
 /** A pattern that names a folder also matches all that is in it. */
-function matcher(patterns: readonly string[]): (path: string) => boolean {
+export function matcher(patterns: readonly string[]): (path: string) => boolean {
   if (patterns.length === 0) return () => false;
   const globs = patterns.map((pattern) => typedPath(pattern).replace(/^\.?\/|\/$/g, "") || "**");
   return picomatch(

@@ -1,7 +1,8 @@
+import { dataFormatOf } from "../formats/data.js";
 import { blobId } from "../history/blob-id.js";
 import type { Dialect } from "../parser/dialects/dialect.js";
 import { type PageFacts, parsePage } from "../parser/page.js";
-import { isBaseName } from "../platform/paths.js";
+import { baseName, isBaseName, isPageName } from "../platform/paths.js";
 import { cleanText, decodeText } from "../platform/text.js";
 import { packList, unpackList } from "./packed-list.js";
 import { namesFor, type PageNames } from "./page-names.js";
@@ -45,7 +46,8 @@ export function packPage(
 ): Buffer<ArrayBuffer> {
   const stored = decodeText(bytes);
   const text = cleanText(stored);
-  const facts = isBaseName(path) ? parsePage("", "", dialect) : parsePage(text, stored, dialect);
+  const isMarkdown = !isBaseName(path) && !dataFormatOf(path);
+  const facts = isMarkdown ? parsePage(text, stored, dialect) : parsePage("", "", dialect);
   const summary: Summary = {
     dialect,
     fields: facts.fields,
@@ -54,6 +56,8 @@ export function packPage(
     bodyOffset: facts.bodyOffset,
     bodyLine: facts.bodyLine,
     ...namesFor(path, facts),
+    // A document's first heading is often only "Page 1".
+    ...(!isPageName(path) && { title: baseName(path) }),
     hash: blobId(bytes),
     size: bytes.length,
     isClean: text === stored,

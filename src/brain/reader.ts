@@ -5,10 +5,12 @@ import type { Present } from "../history/work-tree.js";
 import type { Day } from "../parser/dates.js";
 import { textAt } from "../parser/yaml-fields.js";
 import { Budget } from "../platform/budget.js";
-import { isBaseName, isWithin } from "../platform/paths.js";
+import { isBaseName, isPageName, isWithin } from "../platform/paths.js";
 import { nameKey } from "../platform/text.js";
 import type { Matches } from "../search/matches.js";
 import type { Access } from "./access.js";
+import type { BrainFile } from "./files/brain-file.js";
+import { Files } from "./files/files.js";
 import { OtherFiles } from "./folder/other-files.js";
 import type { OtherListing } from "./folder/other-listing.js";
 import type { Indexes } from "./indexes.js";
@@ -42,6 +44,8 @@ export class Reader {
   readonly now: number = Date.now();
   readonly today: Day;
   readonly layout: Layout;
+  /** The files among the pages: data files, documents, pictures and those that are not read. */
+  readonly files: Files;
   readonly #moment: Moment;
   readonly #state: BrainState;
   readonly #scope: Scope;
@@ -50,6 +54,7 @@ export class Reader {
   constructor(moment: Moment, scope: Scope, access: Access) {
     this.today = moment.today;
     this.layout = moment.state.listing.layout;
+    this.files = new Files(moment.indexes.files, () => this.#allFiles(), access);
     this.#moment = moment;
     this.#state = moment.state;
     this.#scope = scope;
@@ -88,7 +93,11 @@ export class Reader {
   }
 
   isToolPage({ path, fields }: Page): boolean {
-    return this.layout.isToolPath(path) && !/^(false|no|off)$/i.test(textAt(fields, "tool") ?? "");
+    return (
+      isPageName(path) &&
+      this.#state.listing.isToolPath(path) &&
+      !/^(false|no|off)$/i.test(textAt(fields, "tool") ?? "")
+    );
   }
 
   /** A tool page with a description or a block. One with neither may be an ordinary note, so it is found as one too. */
@@ -144,7 +153,10 @@ export class Reader {
 
   /** A sentence that counts the documents that are no pages, if there are many of a kind. */
   otherFilesNote(): string | undefined {
-    return otherFilesNote(this.otherPaths());
+    return otherFilesNote(
+      this.otherPaths().filter((path) => !this.files.at(path)?.format),
+      this.files.isAllowed,
+    );
   }
 
   otherFiles(): OtherFiles {
@@ -181,11 +193,21 @@ export class Reader {
   async search(text: string, also: readonly string[] = []): Promise<Matches<Page>> {
     const { indexes } = this.#moment;
     indexes.startSearch();
-    const { names, links } = await this.#visible();
+    const [{ names, links }, searched] = await Promise.all([this.#visible(), this.files.searched()]);
+    const own = new Map(searched.pages.map((page) => [page.path, page]));
+    // All callers share the index, so it keeps the texts that this one does not see.
+    const texts = indexes.files
+      .heldPages(this.#allFiles().values())
+      .map((text) => own.get(text.path) ?? text);
+    const isVisible = (page: Page): boolean =>
+      isPageName(page.path) ? this.#scope.isVisible(page) : own.has(page.path);
     return indexes.search([...new Set([text, ...also])], {
-      documents: await indexes.pagesIn(this.#state),
-      isVisible: this.#scope.seesAll ? undefined : this.#scope.isVisible,
-      named: names.named([nameKey(text)]),
+      documents: indexes.corpusOf(await indexes.pagesIn(this.#state), texts),
+      isVisible: this.#scope.seesAll && own.size === texts.length ? undefined : isVisible,
+      named: [
+        ...names.named([nameKey(text)]),
+        ...searched.pages.filter(({ title }) => nameKey(title) === nameKey(text)),
+      ],
       isDemoted: await this.#scope.exclusionTest(this.layout),
       linksIn: (page, isWanted) =>
         page.links.flatMap((link) => {
@@ -194,6 +216,10 @@ export class Reader {
         }),
       headingFor,
     });
+  }
+
+  #allFiles(): ReadonlyMap<string, BrainFile> {
+    return this.#moment.indexes.files.filesIn(this.#moment.others, this.layout);
   }
 
   #read(path: string): Page | undefined {

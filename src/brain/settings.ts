@@ -17,6 +17,11 @@ export const settingsSchema = z.strictObject({
   content: z.array(z.string().min(1)).min(1).optional().describe("The folders that hold the pages."),
   ignore: patterns.optional().describe("Glob patterns of pages to leave out."),
   notTools: patterns.optional().describe("Glob patterns of pages under a tools folder that are not tools."),
+  data: patterns.optional().describe("Glob patterns of the YAML, JSON, text and HTML files to read."),
+  schemas: z
+    .record(patterns.element, z.union([z.string().min(1), z.record(z.string(), z.unknown())]))
+    .optional()
+    .describe("For a glob pattern of pages, a JSON Schema of their front matter, or the path of one."),
   timeZone: z
     .string()
     .refine(isTimeZone, "not a time zone; write one such as Europe/Berlin")
@@ -49,6 +54,9 @@ export interface Settings {
   readonly wikiDefault: "applies" | "would apply" | undefined;
   readonly ignore: readonly string[];
   readonly notTools: readonly string[];
+  readonly data: readonly string[];
+  /** By glob pattern of pages, a JSON Schema or the path of a file that holds one. */
+  readonly schemas: Readonly<Record<string, string | Readonly<Record<string, unknown>>>>;
   readonly timeZone: string | undefined;
   readonly links: LinkSettings;
   /** Obsidian lets a Markdown link give a bare file name from anywhere in the vault. */
@@ -109,6 +117,8 @@ export function loadSettings(root: string, hasSignIn = false): Settings {
     wikiDefault: declared || marker ? undefined : hasWiki ? "applies" : "would apply",
     ignore: own.ignore ?? [],
     notTools: own.notTools ?? [],
+    data: own.data ?? [],
+    schemas: own.schemas ?? {},
     timeZone: own.timeZone,
     links: readLinkSettings(root),
     isObsidianVault,

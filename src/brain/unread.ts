@@ -64,7 +64,7 @@ export function kindOfFile(path: string): string {
 }
 
 /** Counts the documents among these files, of each kind that there are many of. */
-export function otherFilesNote(paths: readonly string[]): string | undefined {
+export function otherFilesNote(paths: readonly string[], readsFiles: boolean): string | undefined {
   const counts = new Map<string, number>();
   for (const kind of paths.map((path) => documentKinds.get(extensionOf(path)))) {
     if (kind) counts.set(kind, (counts.get(kind) ?? 0) + 1);
@@ -73,7 +73,8 @@ export function otherFilesNote(paths: readonly string[]): string | undefined {
     .filter(([, count]) => count >= MANY_FILES)
     .sort(([a, ofA], [b, ofB]) => ofB - ofA || a.localeCompare(b, "en"))
     .map(([kind, count]) => plural(count, `${kind} file`));
-  return many.length > 0 ? `Only Markdown pages are searched. Not read: ${many.join(", ")}.` : undefined;
+  if (many.length === 0) return undefined;
+  return `${readsFiles ? "" : "Only Markdown pages are searched. "}Not read: ${many.join(", ")}.`;
 }
 
 /** Names these folders, and those of the pages that have no text, since a result that draws on them may lack something. */

@@ -1,6 +1,7 @@
-import { isBaseName } from "../../platform/paths.js";
+import { baseName, folderOf, isBaseName } from "../../platform/paths.js";
 import { compareCodePoints } from "../../platform/text.js";
 import type { Layout } from "../layout.js";
+import { foldersAbove } from "../links/site-addresses.js";
 import { isSameFile, type PageFile } from "./scan.js";
 
 /** The files that are served at one moment. Every list is in code-point order of path. */
@@ -11,6 +12,7 @@ export class Listing {
   readonly pages: readonly PageFile[];
   readonly bases: readonly PageFile[];
   readonly inToolFolders: readonly PageFile[];
+  readonly #skillFolders: ReadonlySet<string>;
   readonly #positions = new Map<string, number>();
 
   constructor(layout: Layout, files: readonly PageFile[]) {
@@ -18,8 +20,18 @@ export class Listing {
     this.files = files.toSorted((a, b) => compareCodePoints(a.path, b.path));
     this.pages = this.files.filter(({ path }) => !isBaseName(path));
     this.bases = this.files.filter(({ path }) => isBaseName(path));
-    this.inToolFolders = this.pages.filter(({ path }) => layout.isToolPath(path));
+    this.#skillFolders = new Set(
+      this.pages.filter(({ path }) => baseName(path) === "SKILL.md").map(({ path }) => folderOf(path)),
+    );
+    this.inToolFolders = this.pages.filter(({ path }) => this.isToolPath(path));
     for (const [position, { path }] of this.files.entries()) this.#positions.set(path, position);
+  }
+
+  /** Whether a page here is a tool, unless its own front matter says otherwise. A skill's pages are none. */
+  isToolPath(path: string): boolean {
+    return (
+      this.layout.isToolPath(path) && !foldersAbove(path).some((folder) => this.#skillFolders.has(folder))
+    );
   }
 
   /** Where a path stands in `files`, or -1. */

@@ -87,12 +87,16 @@ export async function loadPageFile(file: ReadRequest): Promise<Reading> {
   if ("kind" in found) return found;
   try {
     const bytes = await readFileAsync(file.diskPath, PLAIN_FILE);
-    const pack = bytes.length > LARGE_PAGE_BYTES ? packOnThread : packPage;
-    const packed = isKnown(file, bytes) ? undefined : await pack(file.path, file.dialect, bytes);
+    const packed = isKnown(file, bytes) ? undefined : await packAside(file.path, file.dialect, bytes);
     return { ...found, kind: "read", packed };
   } catch (error) {
     return { ...found, ...failure(error) };
   }
+}
+
+/** `packPage` without holding up other calls. */
+export async function packAside(...page: Parameters<typeof packPage>): Promise<Uint8Array<ArrayBuffer>> {
+  return page[2].length > LARGE_PAGE_BYTES ? packOnThread(...page) : packPage(...page);
 }
 
 function isKnown({ knownHash }: ReadRequest, bytes: Uint8Array): boolean {

@@ -1,10 +1,20 @@
-import { type Document, isAlias, isMap, isScalar, isSeq, Lexer, type ParsedNode, parseDocument } from "yaml";
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isScalar,
+  isSeq,
+  Lexer,
+  type ParsedNode,
+  parseAllDocuments,
+  parseDocument,
+} from "yaml";
 import { LIMITS } from "../../platform/limits.js";
 import type { Hint } from "../../platform/suggest.js";
 import { quote } from "../../platform/text.js";
 import { type Diagnostic, diagnose, type Range } from "../diagnostic.js";
 import type { FoundLink } from "../links.js";
-import type { Offsets } from "../ranges.js";
+import { Locator, type Offsets } from "../ranges.js";
 import type { Source } from "../source.js";
 import { type FieldValue, isFields, type Quoted, quotedAt } from "../yaml-fields.js";
 import { type FieldOffsets, linksIn, looksTyped, MAX_DEPTH, type Reading } from "./reading.js";
@@ -14,6 +24,18 @@ export type YamlResult =
   | { readonly kind: "invalid"; readonly at: Range; readonly reason: string }
   | { readonly kind: "not-a-map" }
   | { readonly kind: "too-large" };
+
+export interface YamlDocuments {
+  readonly kind: "documents";
+  readonly roots: readonly (Converted & { readonly line: number })[];
+  /** Where each map and list starts. */
+  readonly lines: ReadonlyMap<object, number>;
+}
+
+// The library's own check for repeated keys is quadratic.
+const OPTIONS = { schema: "failsafe", uniqueKeys: false, prettyErrors: false } as const;
+/** How many times its own size a file may be with its aliases expanded. */
+const MAX_EXPANSION = 10;
 
 /** Reads a stretch of a page as YAML. */
 export function readYaml(source: Source, { start, end }: Offsets): YamlResult {
@@ -39,11 +61,29 @@ export function readYaml(source: Source, { start, end }: Offsets): YamlResult {
   };
 }
 
+/** Reads a whole YAML file, with values as in front matter. */
+export function readYamlDocuments(
+  text: string,
+): YamlDocuments | Extract<YamlResult, { kind: "invalid" | "too-large" }> {
+  if (nestsTooDeeply(text)) return { kind: "too-large" };
+  const locator = new Locator(text, text);
+  const documents = withoutStackTraces(() => parseAllDocuments(text, OPTIONS));
+  const [error] = documents.flatMap(({ errors }) => errors);
+  if (error) return { kind: "invalid", at: locator.range(...error.pos), reason: error.message };
+  const maxSize = LIMITS.frontMatterBytes + MAX_EXPANSION * text.length;
+  const converter = new Converter({ text, dialect: "markdown", locator }, text, 0, maxSize);
+  const roots = documents.map(({ contents }) => ({
+    ...converter.convert(contents, 0),
+    line: locator.lineAt(contents?.range[0] ?? 0),
+  }));
+  return converter.size > maxSize
+    ? { kind: "too-large" }
+    : { kind: "documents", roots, lines: converter.lines };
+}
+
 /** Every scalar stays text. Gives nothing for YAML that nests too deeply. */
 export function parseYaml(yaml: string): Document.Parsed | undefined {
-  // The library's own check for repeated keys is quadratic.
-  const options = { schema: "failsafe", uniqueKeys: false, prettyErrors: false } as const;
-  return nestsTooDeeply(yaml) ? undefined : withoutStackTraces(() => parseDocument(yaml, options));
+  return nestsTooDeeply(yaml) ? undefined : withoutStackTraces(() => parseDocument(yaml, OPTIONS));
 }
 
 /** The parser makes an `Error` for each of up to 100,000 errors, and their traces take seconds. */
@@ -83,14 +123,17 @@ class Converter {
   readonly entries: FieldOffsets[] = [];
   readonly links: FoundLink[] = [];
   readonly diagnostics: Diagnostic[] = [];
+  readonly lines = new Map<object, number>();
   size = 0;
   readonly #anchors = new Map<string, { converted: Converted; size: number; depth: number }>();
   #deepest = 0;
   readonly #source: Source;
   readonly #yaml: string;
   readonly #offset: number;
+  readonly #maxSize: number;
 
-  constructor(source: Source, yaml: string, offset: number) {
+  constructor(source: Source, yaml: string, offset: number, maxSize: number = LIMITS.frontMatterBytes) {
+    this.#maxSize = maxSize;
     this.#source = source;
     this.#yaml = yaml;
     this.#offset = offset;
@@ -102,13 +145,15 @@ class Converter {
     const reach = depth + (anchored?.depth ?? 0);
     this.#deepest = Math.max(this.#deepest, reach);
     if (reach > MAX_DEPTH) this.size = Number.POSITIVE_INFINITY;
-    if (this.size > LIMITS.frontMatterBytes) return { value: "" };
+    if (this.size > this.#maxSize) return { value: "" };
     if (anchored) {
       this.size += anchored.size;
       return anchored.converted;
     }
     const sizeBefore = this.size++;
     const converted = this.#valueOf(node, depth);
+    if (typeof converted.value === "object")
+      this.lines.set(converted.value, this.#source.locator.lineAt(this.#offset + node.range[0]));
     if (node.anchor) {
       this.#anchors.set(node.anchor, {
         converted,

@@ -1,0 +1,109 @@
+import picomatch from "picomatch";
+import { RequestError } from "../../platform/errors.js";
+import { baseName, isPageName, isWithin, joinPath, typedPath } from "../../platform/paths.js";
+import { nearest } from "../../platform/suggest.js";
+import { quote, quoteAll } from "../../platform/text.js";
+import { type PageRef, pagesAtPath, rootedForms } from "../find-page.js";
+import { partsOfLink } from "../find-target.js";
+import type { Reader } from "../reader.js";
+import { type BrainFile, formatOf } from "./brain-file.js";
+import { notReadError } from "./file-notes.js";
+
+export interface FileTarget {
+  readonly file: BrainFile;
+  /** A heading, `page=3`, a sheet or a path of keys, or else empty. */
+  readonly anchor: string;
+}
+
+export interface FilesTarget {
+  readonly files: readonly BrainFile[];
+  readonly anchor: string;
+  readonly isGlob: boolean;
+}
+
+const MAX_LISTED = 20;
+const MAX_PARTS_OF_A_NAME = 8;
+const MAX_GLOB_CHARACTERS = 300;
+/** Each further `*` multiplies the time that a match can take. */
+const MAX_STARS = 4;
+
+/** The file that an argument names by its path or the end of it, whether or not it is read. Nothing, if it names none. */
+export function findFile(reader: Reader, ref: PageRef): FileTarget | undefined {
+  for (const [name, anchor] of readingsOf(ref.name)) {
+    const [file, ...others] = filesCalled(reader, name, ref);
+    if (file && others.length === 0) return { file, anchor };
+    if (file) {
+      const paths = quoteAll([file, ...others].slice(0, MAX_LISTED).map(({ path }) => path));
+      throw new RequestError(`${quote(name)} matches several files: ${paths}. Give the whole path.`);
+    }
+  }
+  return undefined;
+}
+
+/** The same for `of`, which also takes a glob. Each of the files is read. */
+export function findFiles(reader: Reader, ref: PageRef): FilesTarget | undefined {
+  const named = findFile(reader, ref);
+  if (named && !named.file.format) throw notReadError(named.file);
+  if (named) return { files: [named.file], anchor: named.anchor, isGlob: false };
+  const [typed = "", ...rest] = partsOfLink(ref.name);
+  const glob = joinPath("", typedPath(typed));
+  if (!/[*{]/.test(glob) || isPageName(glob) || !/[/.]/.test(glob)) return undefined;
+  const matches = filesWithin(reader, ref).filter(globTest(glob));
+  const files = matches.filter(({ format }) => format && format !== "picture");
+  if (files.length > 0) return { files, anchor: rest.join("#").trim(), isGlob: true };
+  if (matches[0]) throw notReadError(matches[0], rootedGlob(glob, matches[0]));
+  if (formatOf(glob)) throw new RequestError(`No file matches ${quote(glob)}.`);
+  return undefined;
+}
+
+/** The paths of the files whose names are most like this one. */
+export function filesNear(reader: Reader, ref: PageRef): string[] {
+  const name = baseName(typedPath(partsOfLink(ref.name)[0] ?? "")).toLowerCase();
+  const paths = filesWithin(reader, ref).flatMap(({ path, format }) => (format ? path : []));
+  const nameOf = (path: string): string => baseName(path).toLowerCase();
+  const near = formatOf(name) ? nearest(name, paths.map(nameOf)) : [];
+  const isNear = (other: string): boolean => near.includes(other) || other.replace(/\.\w+$/, "") === name;
+  return paths.filter((path) => isNear(nameOf(path))).slice(0, 3);
+}
+
+/** Each name and anchor that the text could be. A name that really holds a `#` or a `%` comes first. */
+function* readingsOf(typed: string): Generator<[name: string, anchor: string]> {
+  for (const parts of [typed.split("#"), partsOfLink(typed)]) {
+    for (let count = Math.min(parts.length, MAX_PARTS_OF_A_NAME); count > 0; count--) {
+      const name = joinPath("", typedPath(parts.slice(0, count).join("#")));
+      const anchor = partsOfLink(parts.slice(count).join("#")).join("#").trim();
+      if (/\.\w+$/.test(name) && !isPageName(name)) yield [name, anchor];
+    }
+  }
+}
+
+function filesWithin(reader: Reader, { within = "" }: PageRef): BrainFile[] {
+  const folders = rootedForms(reader, within);
+  return reader.files.all().filter(({ path }) => folders.some((folder) => isWithin(folder, path)));
+}
+
+function filesCalled(reader: Reader, name: string, ref: PageRef): BrainFile[] {
+  const ending = `/${name.toLowerCase()}`;
+  const files = filesWithin(reader, ref).filter(({ path }) => `/${path.toLowerCase()}`.endsWith(ending));
+  const exact = rootedForms(reader, name).flatMap((form) => files.find(({ path }) => path === form) ?? []);
+  const found = exact.length > 0 ? exact.slice(0, 1) : files;
+  // `node.js` is the page `node.js.md` before it is a file that is not read.
+  return found.some(({ format }) => format) || pagesAtPath(reader, name).length === 0 ? found : [];
+}
+
+function globTest(glob: string): (file: BrainFile) => boolean {
+  if (glob.length > MAX_GLOB_CHARACTERS || (glob.match(/\*+|\{/g)?.length ?? 0) > MAX_STARS)
+    throw new RequestError(
+      `A glob has at most ${MAX_GLOB_CHARACTERS} characters and ${MAX_STARS} wildcards.`,
+    );
+  // Brackets are part of many names, and would let a glob hold a regular expression.
+  const isMatch = picomatch(glob.replace(/[()[\]|+!@]/g, "\\$&"), { nocase: true, noextglob: true });
+  return ({ path, area }) => isMatch(path) || (area.path !== "" && isMatch(path.slice(area.path.length + 1)));
+}
+
+/** The glob from the brain's folder, as the settings take it. */
+function rootedGlob(glob: string, file: BrainFile): string {
+  return globTest(glob)({ ...file, area: { ...file.area, path: "" } })
+    ? glob
+    : joinPath(file.area.path, glob);
+}

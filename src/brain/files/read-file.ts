@@ -1,0 +1,52 @@
+import { constants, open } from "node:fs/promises";
+import { convertData, type DataFormat, readData } from "../../formats/data.js";
+import { type Extraction, tooLarge, type Unread, Unreadable, unread } from "../../formats/document.js";
+import { MEGABYTE } from "../../formats/limits.js";
+import type { Grid } from "../../formats/records.js";
+import type { Tree } from "../../formats/tree.js";
+import { errorCode } from "../../platform/errors.js";
+import { LIMITS } from "../../platform/limits.js";
+
+type Bytes = Buffer<ArrayBuffer>;
+
+/** The first `limit` bytes, or with `whole` none of a file that has more. */
+async function readStart(diskPath: string, limit: number, whole = false): Promise<[Bytes, size: number]> {
+  // The file may have been swapped for a link or a pipe since it was listed.
+  const file = await open(diskPath, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+  try {
+    const { size } = await file.stat();
+    if (size <= limit) return [await file.readFile(), size];
+    const { buffer, bytesRead } = await file.read({ buffer: Buffer.alloc(whole ? 0 : limit) });
+    return [buffer.subarray(0, bytesRead), size];
+  } finally {
+    await file.close();
+  }
+}
+
+export async function readBytes(diskPath: string, limit: number): Promise<Bytes> {
+  const [bytes, size] = await readStart(diskPath, limit, true);
+  if (size <= limit) return bytes;
+  throw new Unreadable(tooLarge(`it has ${megabytes(size)} MB, and the limit is ${megabytes(limit)} MB`));
+}
+
+export async function readDataText(diskPath: string, format: DataFormat): Promise<Extraction> {
+  const [start, size] = await readStart(diskPath, LIMITS.pageBytes);
+  return { kind: "read", ...(await convertData(format, start, size > LIMITS.pageBytes)) };
+}
+
+export async function readDataRecords(diskPath: string, format: DataFormat): Promise<Grid | Tree> {
+  const limit = format === "yaml" ? LIMITS.yamlFileBytes : LIMITS.dataFileBytes;
+  return readData(format, await readBytes(diskPath, limit));
+}
+
+/** Of a system error it gives the code alone, as the message holds a path of the server's machine. */
+export function asUnread(error: unknown): Unread {
+  if (error instanceof Unreadable) return error.outcome;
+  const code = errorCode(error);
+  if (code === undefined) throw error;
+  return unread("unavailable", `could not be read (${code})`);
+}
+
+function megabytes(bytes: number): number {
+  return Number((bytes / MEGABYTE).toFixed(2));
+}

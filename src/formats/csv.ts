@@ -1,0 +1,79 @@
+import Papa from "papaparse";
+import { LIMITS } from "../platform/limits.js";
+import { formatNumber } from "../platform/text.js";
+import { settleDecimalMarks } from "./decimal-marks.js";
+import { damaged, type SheetCell, tooLarge, Unreadable } from "./document.js";
+import { gridOf, textOf } from "./grid.js";
+import { escapeInline } from "./markdown.js";
+import type { Cells, Grid } from "./records.js";
+
+const SEPARATORS = ["\t", ";", ",", "|"];
+/** By this first line a file tells Excel its separator. */
+const SEPARATOR_LINE = /^"?sep=(.)"?\n/i;
+const SAMPLE_CHARACTERS = 100_000;
+
+/** `text` has LF line ends. Of one that is cut, the last row is dropped. */
+export function readCsv(text: string, isCut = false): Grid {
+  const named = SEPARATOR_LINE.exec(text)?.[1];
+  const body = named ? text.replace(SEPARATOR_LINE, "\n") : text;
+  const delimiter = named ?? separatorOf(body);
+  const hasQuotes = body.includes('"') && !(delimiter === "\t" && hasBareQuotes(body));
+  const { data, errors } = Papa.parse<string[]>(hasQuotes ? withoutPadding(body, delimiter) : body, {
+    delimiter,
+    newline: "\n",
+    fastMode: !hasQuotes,
+    preview: 2 * LIMITS.dataRows + 1,
+  });
+  if (isCut) data.pop();
+  const faulty = errors[0]?.row;
+  const rows: SheetCell[][] = [];
+  const lines: number[] = [];
+  let line = 1;
+  for (let index = 0; index < data.length; index++) {
+    if (index === faulty)
+      throw new Unreadable(damaged(`a quote in line ${formatNumber(line)} is not closed, or not doubled`));
+    const cells = data[index] as string[];
+    const first = line++;
+    let isEmpty = true;
+    for (let column = 0; column < cells.length; column++) {
+      const cell = cells[column] as string;
+      if (hasQuotes && cell.includes("\n")) line += cell.split("\n").length - 1;
+      cells[column] = cell.trim();
+      isEmpty &&= cells[column] === "";
+    }
+    if (isEmpty) continue;
+    rows.push(cells);
+    lines.push(first);
+  }
+  if (rows.length > LIMITS.dataRows + 1 || data.length > 2 * LIMITS.dataRows)
+    throw new Unreadable(tooLarge(`it has over ${formatNumber(LIMITS.dataRows)} rows`));
+  const grid = gridOf(rows, lines, "line");
+  const mayHaveCommas = delimiter === ";" || ((hasQuotes || delimiter !== ",") && /\d,\d/.test(body));
+  return mayHaveCommas ? settleDecimalMarks(grid, delimiter === ";") : grid;
+}
+
+function separatorOf(text: string): string {
+  // A title has no separator, and would count against the right one.
+  const sample = text.slice(0, SAMPLE_CHARACTERS).replace(/^(?:[^\t;,|\n]*\n){1,20}(?=.*[\t;,|])/, "");
+  const options = { delimitersToGuess: SEPARATORS, newline: "\n", skipEmptyLines: true, preview: 1 } as const;
+  return Papa.parse(sample, options).meta.delimiter;
+}
+
+/** Many programs write tab-separated files with no quoting, so that a cell may start with a quotation. */
+function hasBareQuotes(text: string): boolean {
+  return /(?:^|\t)"[^"\t\n]+"[^"\t\n]/m.test(text);
+}
+
+/** In a file that is typed with a blank after each separator, a quoted cell starts at its quote. */
+function withoutPadding(text: string, delimiter: string): string {
+  const isPadded = text.slice(0, text.indexOf("\n")).includes(`${delimiter} `);
+  return isPadded ? text.replace(/(?<! ) *("[^"]*")/g, "$1") : text;
+}
+
+export function tableOf({ headers, rows }: Grid): string {
+  const cellOf = (cell: SheetCell): string =>
+    escapeInline(textOf(cell)).replaceAll("|", "\\|").replaceAll("\n", "<br>");
+  const lineOf = (cells: Cells): string => `| ${cells.map(cellOf).join(" | ")} |\n`;
+  if (headers.length === 0) return "";
+  return `${lineOf(headers)}|${" --- |".repeat(headers.length)}\n${rows.map(lineOf).join("")}`;
+}

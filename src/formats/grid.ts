@@ -1,0 +1,119 @@
+import { amountOf } from "../parser/amount.js";
+import { formatNumber, quote } from "../platform/text.js";
+import { type Sheet, type SheetCell, Unreadable, unread } from "./document.js";
+import type { Cells, Grid } from "./records.js";
+
+/** The header is looked for among so many rows, and the table's width is taken from ten times as many. */
+const TOP_ROWS = 20;
+const TOTAL =
+  /^(?:(?:grand |sub)?totals?|sum|summe|gesamt(?:summe|ergebnis)?|totaa?le?|somme|suma|итого|合計|合计|总计)\s?:?$/i;
+const DATE = /^(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d{2,4})(?:[T ]\d|$)/;
+
+export function gridOfSheet({ name, rows }: Sheet): Grid {
+  const lines = rows.map(({ number }) => number);
+  const cells = rows.map((row) => row.cells);
+  return { ...gridOf(cells, lines, "row"), sheet: name };
+}
+
+/** Finds the table among rows that are not empty. */
+export function gridOf(all: readonly Cells[], numbers: readonly number[], unit: "line" | "row"): Grid {
+  const top = headerAmong(all, numbers);
+  const header = all[top] ?? [];
+  const place = (index: number): string => `${unit} ${formatNumber(numbers.at(index) ?? 1)}`;
+  const value = valueIn(header, all.slice(top + 1, top + TOP_ROWS));
+  if (value !== undefined) {
+    const reason = `has no clear header: ${place(top)} holds ${quote(value)}, which looks like a value. Put the columns' names above the first row`;
+    throw new Unreadable(unread("damaged", reason));
+  }
+  const hasTotals = all.length > top + 2 && isTotalOf(all.at(-1) ?? [], all.slice(top + 1, -1));
+  const rows = all.slice(top + 1, hasTotals ? -1 : undefined);
+  const width = rows.reduce((most, row) => Math.max(most, extentOf(row)), extentOf(header));
+  const long = rows.findIndex((row) => extentOf(row) > header.length);
+  const notes = [
+    all.slice(0, top).some((row) => filledIn(row) > 1) && `The header is taken to be ${place(top)}.`,
+    long >= 0 && `There are more cells than headers, first in ${place(top + 1 + long)}.`,
+    hasTotals && `The totals in ${place(-1)} are left out.`,
+  ];
+  return {
+    kind: "grid",
+    headers: Array.from({ length: width }, (_, column) => textOf(header[column])),
+    rows,
+    lines: numbers.slice(top + 1, top + 1 + rows.length),
+    notes: notes.filter((note) => note !== false),
+  };
+}
+
+export function textOf(cell: SheetCell | undefined): string {
+  if (typeof cell !== "object") return String(cell ?? "").trim();
+  return cell === null ? "" : "date" in cell ? cell.date : cell.error;
+}
+
+function isFilled(cell: SheetCell | undefined): boolean {
+  return (cell ?? "") !== "";
+}
+
+function filledIn(row: Cells): number {
+  return row.filter(isFilled).length;
+}
+
+function extentOf(row: Cells): number {
+  return isFilled(row.at(-1)) ? row.length : row.findLastIndex(isFilled) + 1;
+}
+
+/** The index of the first row that is no title, no detail of an export and no row of group names. */
+function headerAmong(rows: readonly Cells[], numbers: readonly number[]): number {
+  const counts = rows.slice(0, 10 * TOP_ROWS).map(filledIn);
+  const usual = counts.toSorted((a, b) => a - b)[Math.floor(counts.length * 0.75)] ?? 0;
+  const top = rows.slice(0, TOP_ROWS);
+  const isNames = (index: number): boolean =>
+    valueIn(top[index] ?? [], top.slice(index + 1)) === undefined &&
+    top.slice(index + 1).some((row) => row.some((cell) => shapeOf(cell) !== "text"));
+  const afterGap = top.findIndex(
+    (_, index) =>
+      (numbers[index] ?? 0) > (numbers[index - 1] ?? Number.NaN) + 1 && (counts[index] ?? 0) >= usual,
+  );
+  const isPreamble = (row: Cells, index: number): boolean => {
+    // The column of row labels often has no name.
+    const count = filledIn(row) + (isFilled(row[0]) || !isFilled(row[1]) ? 0 : 1);
+    if (count >= usual) return false;
+    if (2 * count <= usual) return true;
+    if (afterGap > index && counts.slice(index, afterGap).every((each) => each < usual)) return true;
+    const next = top[index + 1] ?? [];
+    return filledIn(next) >= usual && next.every((cell) => shapeOf(cell) === "text") && isNames(index + 1);
+  };
+  const found = top.findIndex((row, index) => !isPreamble(row, index));
+  return Math.max(found, 0);
+}
+
+function shapeOf(cell: SheetCell | undefined): "text" | "year" | "number" | "date" {
+  const text = textOf(cell);
+  if (/^(?:19|20)\d\d$/.test(text)) return "year";
+  if (DATE.test(text)) return "date";
+  return amountOf(text) ? "number" : "text";
+}
+
+/** A cell that is like those below it, and so is no name. Years, dates and 1, 2, 3 may head columns of figures. */
+function valueIn(row: Cells, below: readonly Cells[]): string | undefined {
+  const suspects = row.flatMap((cell, column) => {
+    const shape = shapeOf(cell);
+    const shapes = below.filter((other) => isFilled(other[column])).map((other) => shapeOf(other[column]));
+    const isAlike = 2 * shapes.filter((other) => other === shape).length > shapes.length;
+    return shape !== "text" && isAlike ? [textOf(cell)] : [];
+  });
+  const isCounting = suspects.length > 2 && suspects.every((text, index) => text === String(index + 1));
+  return isCounting ? undefined : suspects[0];
+}
+
+/** Whether a row is labelled as a total, and one of its figures is the sum of those above. */
+function isTotalOf(last: Cells, rows: readonly Cells[]): boolean {
+  const figureOf = (cell: SheetCell | undefined): number | undefined => amountOf(textOf(cell))?.value;
+  const labels = last.filter((cell) => isFilled(cell) && figureOf(cell) === undefined);
+  if (!TOTAL.test(textOf(labels[0]))) return false;
+  return last.some((cell, column) => {
+    const total = figureOf(cell);
+    if (total === undefined) return false;
+    const sum = rows.reduce((soFar, row) => soFar + (figureOf(row[column]) ?? 0), 0);
+    // Each figure may have been rounded for show.
+    return Math.abs(sum - total) <= Math.abs(total) / 1000;
+  });
+}
