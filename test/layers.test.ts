@@ -19,6 +19,7 @@ const LAYERS = [
   ["views"],
   ["results"],
   ["query"],
+  ["schemas"],
   ["brain"],
   ["search", "history", "formats"],
   ["parser"],

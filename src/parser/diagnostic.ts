@@ -28,6 +28,8 @@ export const SEVERITIES = {
   "unreadable-page": "error",
   "bad-code-tool": "error",
   "unmatched-rule": "error",
+  "schema-breach": "error",
+  "bad-schema": "error",
   "missing-description": "warning",
   "bad-frontmatter": "warning",
   "bad-base": "warning",

@@ -11,6 +11,8 @@ export const LIMITS = {
   pagesInRead: 20,
   pages: 60_000,
   queryCharacters: 1_000,
+  patternSeconds: 10,
+  schemaBytes: 256 * 1024,
   wordings: 5,
   argumentCharacters: 100_000,
   instructionBytes: 20_000,
