@@ -46,6 +46,14 @@ export interface PageResult {
   readonly version: string | undefined;
   /** A sentence that names the other sections of the same name. */
   readonly note?: string | undefined;
+  /** Set if the file is a picture. `data` is in base64. */
+  readonly picture?: { readonly mimeType: string; readonly data: string };
+}
+
+/** Several pages that were read at once. A note stands for one that could not be. */
+export interface PagesResult {
+  readonly kind: "pages";
+  readonly reads: readonly (PageResult | Note)[];
 }
 
 /** A page's own Markdown, and what takes the place of parts of it. */
@@ -56,6 +64,8 @@ export interface Prose {
   readonly markdown: string;
   /** In order, and apart from each other. */
   readonly insertions: readonly Insertion[];
+  /** Set if the insertions drop any comment. */
+  readonly dropsComments?: boolean;
 }
 
 export interface Insertion {
