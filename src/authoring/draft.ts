@@ -5,7 +5,8 @@ import { RequestError } from "../platform/errors.js";
 import { childPath } from "../platform/paths.js";
 import { quote } from "../platform/text.js";
 import { admit, type Candidate } from "../tools/admit.js";
-import { candidatesOf, describeErrors } from "../tools/toolbox.js";
+import { linkTools } from "../tools/link.js";
+import { candidatesOf, describeErrors, toolboxOf } from "../tools/toolbox.js";
 
 /** What would happen to the brain's tools if a page were saved. */
 export interface DraftReview {
@@ -14,6 +15,8 @@ export interface DraftReview {
   readonly candidate: Candidate;
   /** The tools that would be pushed past the limit by it, or lose their name to it, in words. */
   readonly pushedOut: readonly string[];
+  /** The tools whose `use` it would break, in words. */
+  readonly broken: readonly string[];
 }
 
 /** Throws a `RequestError` if the page would be no tool. */
@@ -24,9 +27,17 @@ export function reviewDraft(saved: Snapshot, { path, stored }: Pick<Page, "path"
     .filter((one) => isAdmitted(one) && !saved.reader.page(one.page.path))
     .map(({ page }) => page);
   const after = [...admit(new Set([...hidden, ...drafted.wholeBrain.toolPages()]))];
-  const candidate = after.find(({ page }) => page === drafted.wholeBrain.page(path));
+  const draft = drafted.wholeBrain.page(path);
+  const linked = linkTools(after.filter(({ page }) => page === draft || saved.reader.page(page.path)));
+  const candidate = linked.find(({ page }) => page === draft);
   if (!candidate) throw new RequestError(whyNoTool(drafted, path));
-  return { drafted, candidate, pushedOut: toolsLost(saved, after, new Set([path])) };
+  const changing = new Set([path]);
+  return {
+    drafted,
+    candidate,
+    pushedOut: toolsLost(saved, after, changing),
+    broken: usersBroken(saved, linked, changing),
+  };
 }
 
 /** Refuses a move after which a tool would not be served, be it one that moves or another. */
@@ -46,6 +57,11 @@ export function requireToolsKept(saved: Snapshot, moved: Snapshot, paths: Readon
   const lost = toolsLost(saved, after, new Set(paths.keys()));
   if (lost.length > 0)
     throw new RequestError(`Nothing was moved, because it would push out ${lost.join(", ")}.`);
+  const broken = usersBroken(saved, candidatesOf(moved), new Set());
+  if (broken.length > 0)
+    throw new RequestError(
+      `Nothing was moved, because it would rename a tool that ${broken.join(", ")} uses. Set \`tool-name\` in its front matter to keep its name.`,
+    );
 }
 
 /** Refuses an undo that would push out a tool that has come since, or take its name. */
@@ -61,6 +77,21 @@ function toolsLost(saved: Snapshot, after: readonly Candidate[], changing: Reado
   return [...admit(saved.wholeBrain.toolPages())]
     .filter((before) => isAdmitted(before) && !changing.has(before.page.path) && !stay.has(before.page.path))
     .map(({ name, page }) => (saved.reader.page(page.path) ? `\`${name}\` (${page.path})` : "another tool"));
+}
+
+/** The tools that are served now and would have errors afterwards, though their own pages do not change. */
+export function usersBroken(
+  saved: Snapshot,
+  after: readonly Candidate[],
+  changing: ReadonlySet<string>,
+): string[] {
+  const served = new Set(toolboxOf(saved).tools.map(({ path }) => path));
+  return after
+    .filter(
+      ({ page, verdict }) =>
+        verdict.kind === "malformed" && served.has(page.path) && !changing.has(page.path),
+    )
+    .map(({ name, page }) => `\`${name}\` (${page.path})`);
 }
 
 function isAdmitted({ verdict }: Candidate): boolean {

@@ -23,13 +23,18 @@ export interface SelectedPages {
   changeOf(page: Page): Change;
 }
 
+interface Filters extends PageFilters {
+  /** A tool's values, which hold the lists that its conditions name. */
+  readonly inputs?: Context["inputs"];
+}
+
 /** Lowers the filters that the lists share to a plan, which ends with `steps`, and runs it. */
 export async function selectPages(
   reader: Reader,
-  { prefix, since, author, where = [] }: PageFilters,
+  { prefix, since, author, where = [], inputs }: Filters,
   steps: readonly Step[] = [],
 ): Promise<SelectedPages> {
-  const context = await contextFor(reader, "");
+  const context = await contextFor(reader, "", inputs);
   const { history } = context;
   const firstDay = since ? resolveSince(since, reader.today) : undefined;
   const window = firstDay ? [firstDay] : [];

@@ -38,7 +38,7 @@ export async function showRun(reader: Reader, run: ToolRun): Promise<Outcome> {
   const showsProse = run.tool.kind === "prompt" || run.tool.kind === "steps";
   const steps: ShownStep[] = [];
   for (const step of run.steps)
-    if (showsProse || step.kind !== "prose") steps.push(await showStep(step, run, context));
+    if (showsProse || step.kind !== "prose") steps.push(await showStep(step, context));
   return { kind: "ran", steps };
 }
 
@@ -47,10 +47,11 @@ export async function showAlone(reader: Reader, result: Result): Promise<Outcome
   return { kind: "ran", steps: [await showResult(result, await screenContext(reader))] };
 }
 
-async function showStep(step: StepResult, run: ToolRun, context: ScreenContext): Promise<ShownStep> {
+async function showStep(step: StepResult, context: ScreenContext): Promise<ShownStep> {
+  if (step.kind === "note") return step;
   if (step.kind !== "prose") return showResult(step.result, context);
-  const values = new Map([...run.values].map(([name, value]) => [name, asLiteral(value)]));
-  return showMarkdown(fill(step.template, values), [], context.reader.page(run.tool.path), context);
+  const values = new Map([...step.values].map(([name, value]) => [name, asLiteral(value)]));
+  return showMarkdown(fill(step.template, values), [], context.reader.page(step.path), context);
 }
 
 /** A value makes no formula, comment, highlight or footnote either. */

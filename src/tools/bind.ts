@@ -1,43 +1,43 @@
+import { uniqBy } from "es-toolkit";
+import type { PageRef } from "../brain/find-page.js";
 import { checkArguments } from "../ops/arguments.js";
 import type { Op } from "../ops/op.js";
 import { type Day, dayOf, resolveDay } from "../parser/dates.js";
 import { fill, type Template, type Values, vanishes } from "../parser/template.js";
 import type { InputSyntax } from "../parser/tool/input.js";
 import { RequestError } from "../platform/errors.js";
+import { LIMITS } from "../platform/limits.js";
 import { quote } from "../platform/text.js";
 import { dateOfDay } from "../query/clock.js";
 import { toValue, type Value } from "../query/value.js";
-import type { Query } from "../views/run-query.js";
-import type { Arguments } from "../views/view/arguments.js";
+import { type Arguments, listIn, pageRefsOf } from "../views/view/arguments.js";
 import { bindConditions, writeCondition } from "../views/view/bind-condition.js";
-import { asSearchWords, lowerView } from "../views/view/lower-view.js";
+import { asSearchWords } from "../views/view/lower-view.js";
 import { bindPage, bindPrefix } from "../views/view/path-slots.js";
-import type { Lookup, Step, Tool } from "./tool.js";
+import type { Lookup, Read, Tool, Use } from "./tool.js";
+
+// Puts a call's values into a plan's steps. They are data from here on, and nothing parses them.
 
 export interface BoundLookup {
-  readonly kind: "lookup";
   readonly op: Op;
   readonly args: Record<string, unknown>;
   /** The same arguments as a direct call to the op would give them. */
   readonly directArgs: Readonly<Record<string, unknown>>;
 }
 
-export type BoundStep =
-  Extract<Step, { kind: "prose" }> | BoundLookup | { readonly kind: "view"; readonly query: Query };
-
-export interface Binding {
-  readonly values: Values;
-  readonly steps: readonly BoundStep[];
+/** The values that a call starts with. Each named step adds its own. */
+export interface Bindings extends Arguments {
+  readonly values: Map<string, string>;
+  readonly inputs: Map<string, Value>;
 }
 
-/** Puts a call's values into a plan. They are data from here on, and nothing parses them. */
-export function bind(tool: Tool, given: Readonly<Record<string, unknown>>, today: Day): Binding {
+export function bindInputs(tool: Tool, given: Readonly<Record<string, unknown>>, today: Day): Bindings {
   const values = valuesOf(tool, given, today);
   const types = new Map(tool.inputs.map(({ name, type }) => [name, type]));
   const inputs = new Map(
     [...values].map(([name, text]) => [name, typedValue(text, types.get(name) ?? "date")]),
   );
-  return { values, steps: tool.plan.map((step) => bindStep(step, { values, inputs }, tool.path)) };
+  return { values, inputs };
 }
 
 function typedValue(text: string, type: InputSyntax["type"]): Value {
@@ -46,18 +46,11 @@ function typedValue(text: string, type: InputSyntax["type"]): Value {
   return toValue(type === "boolean" ? text === "true" : text);
 }
 
-function bindStep(step: Step, given: Arguments, pagePath: string): BoundStep {
-  switch (step.kind) {
-    case "prose":
-      return step;
-    case "lookup":
-      return bindLookup(step, given, pagePath);
-    case "view":
-      return { kind: "view", query: lowerView(step.view, given, pagePath) };
-  }
-}
-
-function valuesOf({ args, inputs }: Tool, given: Readonly<Record<string, unknown>>, today: Day): Values {
+function valuesOf(
+  { args, inputs }: Tool,
+  given: Readonly<Record<string, unknown>>,
+  today: Day,
+): Map<string, string> {
   const checked = new Map(Object.entries(checkArguments(args, given)));
   const values = new Map([["today", today]]);
   for (const input of inputs) {
@@ -77,36 +70,58 @@ function boundedDay({ name, min, max }: InputSyntax, value: string, today: Day):
   return day;
 }
 
-function bindLookup({ op, args, where, also }: Lookup, given: Arguments, pagePath: string): BoundLookup {
-  const { values } = given;
-  const pathTemplate = args.get("path");
-  const path = pathTemplate && bindPage(pathTemplate, values, pagePath);
+/** The one page, or the list of pages, that a lookup's `path` names. */
+export function bindPath(
+  { args, paths }: Lookup,
+  given: Arguments,
+  home: string,
+): PageRef | PageRef[] | undefined {
+  const bindOne = (template: Template): PageRef | PageRef[] => {
+    const list = listIn(template, given);
+    return list ? pageRefsOf(list.items) : bindPage(template, given.values, home);
+  };
+  const path = args.get("path");
+  if (!paths) return path && bindOne(path);
+  const refs = paths.filter((template) => !vanishes(template, given.values)).flatMap(bindOne);
+  return uniqBy(refs, ({ name }) => name);
+}
+
+export function bindLookup(read: Lookup & Read, given: Arguments, path: PageRef | undefined): BoundLookup {
+  const { op, args, where, also, name } = read;
+  const { values, inputs } = given;
   const texts = [...args]
-    .filter(([key, template]) => key === "prefix" || !vanishes(template, values))
-    .map(([key, template]) => [key, key === "path" ? path?.name : bindText(key, template, values)]);
+    .filter(([key, template]) => key !== "path" && (key === "prefix" || !vanishes(template, values)))
+    .map(([key, template]) => [key, bindText(key, template, values)]);
   const wordings = also
     .filter((template) => !vanishes(template, values))
     .map((template) => bindText("query", template, values));
   const plain = {
-    ...op.lookupDefaults,
+    // A list that feeds other steps must be whole. Only a ranking is meant to be cut.
+    ...(name && "limit" in op.args.shape && !args.has("query") ? { limit: LIMITS.pages } : op.lookupDefaults),
+    ...(path && { path: path.name }),
     ...Object.fromEntries(texts),
     ...(wordings.length > 0 && { also: wordings }),
   };
   const conditions = bindConditions(where, given);
   const hasConditions = conditions.length > 0;
   return {
-    kind: "lookup",
     op,
     args: {
       ...checkArguments(op.args, plain),
       ...(path && { path }),
-      ...(hasConditions && { where: conditions }),
+      ...(hasConditions && { where: conditions, inputs }),
     },
     directArgs: {
       ...plain,
       ...(hasConditions && { where: conditions.map((one) => writeCondition(one, given)) }),
     },
   };
+}
+
+/** An argument whose inputs are all left out is left out too. */
+export function bindUse({ args }: Use, values: Values): Record<string, string> {
+  const given = args.filter(({ value }) => !vanishes(value, values));
+  return Object.fromEntries(given.map(({ key, value }) => [key.text, fill(value, values)]));
 }
 
 function bindText(key: string, template: Template, values: Values): string {

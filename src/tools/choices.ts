@@ -26,7 +26,7 @@ export function fillingsOf(template: Template, inputs: readonly InputSyntax[]): 
 
 /** A choice that does not fit its slot fails only the calls that make it, so it is a warning. */
 export function checkChoices(step: Step, inputs: readonly InputSyntax[]): Diagnostic[] {
-  if (step.kind === "prose") return [];
+  if (step.kind === "prose" || step.kind === "use") return [];
   const code = step.kind === "view" ? "bad-view" : "bad-arg";
   const found: Diagnostic[] = [];
   const check = (template: Template | undefined, misfitOf: (text: string) => string | undefined): void => {

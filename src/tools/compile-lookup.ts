@@ -11,6 +11,7 @@ import { LIMITS } from "../platform/limits.js";
 import { chooseFrom, didYouMean, type Hint } from "../platform/suggest.js";
 import { quote, quoteAll } from "../platform/text.js";
 import type { Lookup } from "./tool.js";
+import { TOOL_PREFIX } from "./tool-name.js";
 
 /** `samples` holds a value that each input is sure to accept, where one is known. */
 export function compileLookup(
@@ -28,6 +29,7 @@ export function compileLookup(
   const args = new Map<string, Template>();
   const where: Condition[] = [];
   const also: Template[] = [];
+  let paths: Template[] | undefined;
   const meant = new Set<string>();
   for (const { key, value } of assignments) {
     if (!Object.hasOwn(properties, key.text)) {
@@ -40,8 +42,15 @@ export function compileLookup(
       where.push(...parseConditions(value, diagnostics));
     } else if (key.text === "also") {
       also.push(...readInlineList(value, reporter("bad-arg", diagnostics)).map(parseTemplate));
-    } else if (args.has(key.text)) {
+    } else if (args.has(key.text) || (key.text === "path" && paths)) {
       diagnostics.push(diagnose("bad-arg", key, `${quote(key.text)} is given twice.`));
+    } else if (key.text === "path" && isList(value)) {
+      paths = readInlineList(value, () => undefined).map((item) => parseTemplate(unquote(item)));
+      meant.add("path");
+      if (paths.length === 0 || paths.length > LIMITS.pagesInRead)
+        diagnostics.push(
+          diagnose("bad-arg", value, `A list in \`path\` takes 1 to ${LIMITS.pagesInRead} pages.`),
+        );
     } else {
       // In a query, quotes make a phrase.
       const template = parseTemplate(key.text === "query" ? value : unquote(value));
@@ -63,10 +72,15 @@ export function compileLookup(
     diagnostics.push(
       diagnose("too-large", extra, `A search takes at most ${LIMITS.wordings} other wordings.`),
     );
-  return { kind: "lookup", op, args, where, also };
+  return { kind: "lookup", op, args, paths, where, also };
+}
+
+function isList(value: Span): boolean {
+  return readInlineList(value, () => undefined)[0] !== value;
 }
 
 function opHint(typed: string): Hint {
+  if (typed.startsWith(TOOL_PREFIX)) return `a page tool is run with ${quote(`use: ${typed}`)}`;
   const names = OPS.map(({ name }) => name);
   const all = `a page can only read, with ${quoteAll(names)}`;
   if (/^(write|edit|create|delete|move)/.test(typed)) return all;

@@ -1,7 +1,7 @@
 import type { Page } from "../brain/page.js";
 import { ANY_DAY } from "../parser/dates.js";
 import { byPosition, type Diagnostic, diagnose, isError, PAGE_START } from "../parser/diagnostic.js";
-import { type Span, spanAt } from "../parser/span.js";
+import { type Span, spanAt, unquote } from "../parser/span.js";
 import { parseTemplate, placeholdersOf, type Values } from "../parser/template.js";
 import type { InputSyntax } from "../parser/tool/input.js";
 import type { ToolBlock } from "../parser/tool/tool-block.js";
@@ -15,7 +15,8 @@ import { checkChoices } from "./choices.js";
 import { compileInputs } from "./compile-inputs.js";
 import { compileLookup } from "./compile-lookup.js";
 import { resolvePlaceholders, templatesOf } from "./placeholders.js";
-import type { Step, Tool, ToolKind } from "./tool.js";
+import { checkStepNames, namesAt } from "./step-names.js";
+import type { Read, Step, Tool, ToolKind } from "./tool.js";
 import { checkToolName, rangeOfKey, toolNameOf } from "./tool-name.js";
 
 export interface Compilation {
@@ -25,6 +26,7 @@ export interface Compilation {
   readonly tool: Tool | undefined;
   /** As much as could be compiled, so that a broken tool's other errors can be found too. */
   readonly plan: readonly Step[];
+  readonly inputs: readonly InputSyntax[];
   /** All of the page's own diagnostics, in order. */
   readonly diagnostics: readonly Diagnostic[];
 }
@@ -46,6 +48,7 @@ export function compile(page: Page): Compilation {
       name,
       tool: isSound ? tool : undefined,
       plan: tool?.plan ?? [],
+      inputs: tool?.inputs ?? [],
       diagnostics: diagnostics.sort(byPosition),
     };
     compilations.set(page, compilation);
@@ -71,10 +74,13 @@ function compileBody(page: Page, name: string, diagnostics: Diagnostic[]): Tool 
     diagnostics,
   );
   const samples = samplesOf(inputs);
-  const steps = sections
-    .flatMap((section) => ("text" in section ? proseStep(section) : readSteps(section, samples, diagnostics)))
-    .map((step) => resolvePlaceholders(step, inputs, diagnostics));
-  const reads = steps.filter(({ kind }) => kind !== "prose");
+  diagnostics.push(...checkStepNames(blocks, inputs));
+  const steps = sections.flatMap((section) => {
+    const own = "text" in section ? proseStep(section) : readSteps(section, samples, diagnostics);
+    const names = namesAt(section, blocks, inputs);
+    return own.map((step) => resolvePlaceholders(step, names, diagnostics));
+  });
+  const reads = steps.filter((step) => step.kind !== "prose");
   const kind = kindOf(reads, hasSteps);
 
   if (!diagnostics.some(isError)) diagnostics.push(...reads.flatMap((read) => checkChoices(read, inputs)));
@@ -99,9 +105,9 @@ function compileBody(page: Page, name: string, diagnostics: Diagnostic[]): Tool 
   };
 }
 
-function kindOf([first]: readonly Step[], hasSteps: boolean): ToolKind {
-  if (!first || first.kind === "prose") return "prompt";
-  return hasSteps ? "steps" : first.kind;
+function kindOf([first]: readonly Read[], hasSteps: boolean): ToolKind {
+  if (!first) return "prompt";
+  return hasSteps || first.kind === "use" || first.name || first.isQuiet ? "steps" : first.kind;
 }
 
 function checkBlockCount(blocks: readonly ToolBlock[], hasSteps: boolean): Diagnostic[] {
@@ -132,19 +138,30 @@ function proseStep(prose: Span): Step[] {
   return span.text === "" ? [] : [{ kind: "prose", template: parseTemplate(span) }];
 }
 
-function readSteps({ op, args, view }: ToolBlock, samples: Values, diagnostics: Diagnostic[]): Step[] {
-  if (!op) {
+function readSteps(block: ToolBlock, samples: Values, diagnostics: Diagnostic[]): Step[] {
+  const { op, use, args, view, name, quiet } = block;
+  if (!op && !use) {
     const hint = view
       ? "a view takes `key: value` lines below `view:`"
       : "add a line such as `op: search_pages`";
     for (const { key } of args)
       diagnostics.push(diagnose("bad-arg", key, "This block has no op to take the argument.", hint));
   }
-  if (view) checkView(view, diagnostics);
+  const reads: Read[] = [];
   const lookup = op && compileLookup(op, args, samples, diagnostics);
-  return [...(lookup ? [lookup] : []), ...(view ? [{ kind: "view" as const, view }] : [])];
+  if (lookup) reads.push(lookup);
+  if (use) {
+    const templates = args.map(({ key, value }) => ({ key, value: parseTemplate(unquote(value)) }));
+    reads.push({ kind: "use", target: use, args: templates });
+  }
+  if (view) {
+    checkView(view, diagnostics);
+    reads.push({ kind: "view", view });
+  }
+  return reads.map((read) => ({ ...read, name, isQuiet: quiet !== undefined }));
 }
 
+/** A value for each input that stands for its type, so that the slots it fills can be checked. */
 function samplesOf(inputs: readonly InputSyntax[]): Values {
   const samples = new Map([["today", ANY_DAY]]);
   for (const { name, type, choices, default: preset } of inputs) {

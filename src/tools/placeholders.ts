@@ -1,46 +1,92 @@
-import { type Diagnostic, diagnose } from "../parser/diagnostic.js";
-import { type Placeholder, placeholdersOf, type Template, vanishes } from "../parser/template.js";
+import { type Diagnostic, diagnose, type Range } from "../parser/diagnostic.js";
+import { nodesOf } from "../parser/expression.js";
+import { type Placeholder, placeholdersOf, soleName, type Template, vanishes } from "../parser/template.js";
 import type { InputSyntax } from "../parser/tool/input.js";
-import { templatesOfCondition } from "../parser/view/condition.js";
+import { templatesOfCondition, testsOf } from "../parser/view/condition.js";
 import { templatesOfView } from "../parser/view/view.js";
-import { didYouMean } from "../platform/suggest.js";
+import { didYouMean, type Hint } from "../platform/suggest.js";
 import { quote } from "../platform/text.js";
-import type { Step } from "./tool.js";
+import { type Names, splitName } from "./step-names.js";
+import type { Read, Step } from "./tool.js";
 
 export function templatesOf(step: Step): Template[] {
   switch (step.kind) {
     case "prose":
       return [step.template];
     case "lookup":
-      return [...step.args.values(), ...step.also, ...step.where.flatMap(templatesOfCondition)];
+      return [
+        ...step.args.values(),
+        ...(step.paths ?? []),
+        ...step.also,
+        ...step.where.flatMap(templatesOfCondition),
+      ];
+    case "use":
+      return step.args.map(({ value }) => value);
     case "view":
       return templatesOfView(step.view);
   }
 }
 
-/** Checks a step's placeholders against the inputs. In prose, an unknown one becomes text. */
-export function resolvePlaceholders(
-  step: Step,
-  inputs: readonly InputSyntax[],
-  diagnostics: Diagnostic[],
-): Step {
-  const names = [...inputs.map(({ name }) => name), "today"];
-  const isUnknown = (part: string | Placeholder): part is Placeholder =>
-    typeof part !== "string" && !names.includes(part.name);
-  for (const placeholder of templatesOf(step).flatMap(placeholdersOf).filter(isUnknown)) {
+/** Checks a step's placeholders against the inputs and the earlier steps. In prose, an unknown one becomes text. */
+export function resolvePlaceholders(step: Step, names: Names, diagnostics: Diagnostic[]): Step {
+  const known = [...names.inputs.map(({ name }) => name), "today"];
+  const takesList = step.kind === "prose" ? () => true : listSlotTest(step);
+  const unknown = new Set<string | Placeholder>();
+  for (const placeholder of templatesOf(step).flatMap(placeholdersOf)) {
     const { name, source } = placeholder;
-    const hint =
-      didYouMean(name, names) ??
-      `declare it with ${quote(`input: ${name}`)}, or write \`\\{{\` for plain braces`;
-    const found = diagnose("unknown-placeholder", placeholder, `${quote(source)} is not an input.`, hint);
-    diagnostics.push(step.kind === "prose" ? { ...found, severity: "warning" } : found);
+    const [stepName] = splitName(name);
+    if (known.includes(name)) continue;
+    if (names.earlier.includes(stepName)) {
+      const message = `${quote(source)} is a list, and this place takes one value.`;
+      if (!takesList(placeholder)) diagnostics.push(diagnose("bad-step", placeholder, message, LIST_SLOTS));
+    } else if (names.later.includes(stepName)) {
+      const message = `The step ${quote(stepName)} has not run yet.`;
+      diagnostics.push(diagnose("bad-step", placeholder, message, "use its values only below its block"));
+    } else {
+      const message = `${quote(source)} is not an input${names.earlier.length > 0 ? " or a step" : ""}.`;
+      const found = diagnose("unknown-placeholder", placeholder, message, unknownHint(name, known, names));
+      diagnostics.push(step.kind === "prose" ? { ...found, severity: "warning" } : found);
+      unknown.add(placeholder);
+    }
   }
   if (step.kind !== "prose") {
-    diagnostics.push(...templatesOf(step).flatMap(checkBraces), ...checkNeededSlots(step, inputs));
+    diagnostics.push(...templatesOf(step).flatMap(checkBraces), ...checkNeededSlots(step, names.inputs));
     return step;
   }
-  const parts = step.template.parts.map((part) => (isUnknown(part) ? part.source : part));
+  const parts = step.template.parts.map((part) =>
+    typeof part !== "string" && unknown.has(part) ? part.source : part,
+  );
   return { kind: "prose", template: { ...step.template, parts } };
+}
+
+function unknownHint(name: string, known: readonly string[], { earlier }: Names): Hint {
+  const [stepName] = splitName(name);
+  const steps = earlier.map((step) => step + name.slice(stepName.length));
+  const remedy =
+    stepName === name
+      ? `declare it with ${quote(`input: ${name}`)}`
+      : `give an earlier block ${quote(`name: ${stepName}`)}`;
+  return didYouMean(name, [...known, ...steps]) ?? `${remedy}, or write \`\\{{\` for plain braces`;
+}
+
+const LIST_SLOTS =
+  "a step's values fit alone in `path`, in `of` or after `in`, and in a formula or the prose";
+
+/** Tells whether the placeholder at a position may be a list. */
+function listSlotTest(read: Read): (at: Range) => boolean {
+  if (read.kind === "use") return () => false;
+  const members = (read.kind === "view" ? read.view.where : read.where)
+    .flatMap(testsOf)
+    .flatMap(({ operator, operands }) => (operator === "in" ? operands : []))
+    .flatMap(({ kind, value }) => (kind === "text" ? value : []));
+  const pages = read.kind === "view" ? [read.view.settings.of] : (read.paths ?? [read.args.get("path")]);
+  const formulas = read.kind === "view" ? read.view.formulas : [];
+  const slots = [
+    ...[...members, ...pages].flatMap((slot) => (slot && soleName(slot) ? placeholdersOf(slot) : [])),
+    ...formulas.flatMap(({ expression }) => (expression ? nodesOf(expression) : [])),
+  ];
+  const starts = new Set(slots.map(({ line, column }) => `${line}:${column}`));
+  return ({ line, column }) => starts.has(`${line}:${column}`);
 }
 
 /** `{{name | lower}}` is no placeholder, and in a read it would be looked for as it stands. */
@@ -53,18 +99,21 @@ function checkBraces(template: Template): Diagnostic[] {
   });
 }
 
-/** A read cannot do without its page or its query, so an optional input alone cannot give one. */
-function checkNeededSlots(
-  step: Exclude<Step, { kind: "prose" }>,
-  inputs: readonly InputSyntax[],
-): Diagnostic[] {
+/** Whether a call can leave out every input of a slot. */
+export function mayVanish(template: Template, inputs: readonly InputSyntax[]): boolean {
   const omissible = inputs.filter((input) => input.optional && !input.default).map(({ name }) => name);
+  return vanishes(template, { has: (name) => !omissible.includes(name) });
+}
+
+/** A read cannot do without its page or its query, so an optional input alone cannot give one. */
+function checkNeededSlots(step: Read, inputs: readonly InputSyntax[]): Diagnostic[] {
+  if (step.kind === "use") return [];
   const slots =
     step.kind === "view"
       ? { of: step.view.settings.of }
       : { path: step.args.get("path"), query: step.args.get("query") };
   return Object.entries(slots).flatMap(([key, template]) => {
-    if (!template || !vanishes(template, { has: (name) => !omissible.includes(name) })) return [];
+    if (!template || !mayVanish(template, inputs)) return [];
     const message = `\`${key}\` would have no value when its optional input is left out.`;
     return diagnose(
       step.kind === "view" ? "bad-view" : "bad-arg",

@@ -1,12 +1,14 @@
-import { sum } from "es-toolkit";
+import { memoize, sum } from "es-toolkit";
 import { fill, placeholdersOf, type Values } from "../parser/template.js";
 import { LIMITS } from "../platform/limits.js";
 import { formatNumber, shorten } from "../platform/text.js";
 import { bytesOf, shareOut, startWithin } from "../results/text/budget.js";
 import { renderResult } from "../results/text/render.js";
-import type { StepResult, ToolRun } from "./run-tool.js";
+import { describeUnusedInputs, type StepResult, type ToolRun } from "./run-tool.js";
 
 type ReadResult = Exclude<StepResult, { kind: "prose" }>;
+/** Gives the values of a tool with the long ones cut. */
+type Cut = (values: Values) => Values;
 
 /** However long the arguments are, each read keeps this much of the result. */
 const MIN_READ_BYTES = 2_000;
@@ -17,48 +19,53 @@ export function renderRun(run: ToolRun, bytes: number = LIMITS.resultBytes): str
   const { tool, steps } = run;
   const reads = steps.filter((step) => step.kind !== "prose");
   const room = bytes - (steps.length + 2) * SEPARATOR.length - "---".length;
-  const values = valuesWithin(run, room - reads.length * MIN_READ_BYTES);
-  const notes = notesOf(run, values);
-  const prose = steps.map((step) => (step.kind === "prose" ? fill(step.template, values) : ""));
-  const rendered = renderReads(reads, room - bytesOf(prose.join("") + notes));
+  const cut = cutToFit(run, room - Math.min(reads.length, LIMITS.steps) * MIN_READ_BYTES);
+  const notes = notesOf(run, cut);
+  const prose = steps.map((step) => (step.kind === "prose" ? fill(step.template, cut(step.values)) : ""));
+  const rendered = renderReads(reads, room - bytesOf(prose.join("") + notes)).map((text) => text.trimEnd());
   const pieces = steps.map((step, index) =>
-    step.kind === "prose" ? prose[index] : rendered[reads.indexOf(step)]?.trimEnd(),
+    step.kind === "prose" ? prose[index] : rendered[reads.indexOf(step)],
   );
   const isInPlace = tool.kind === "steps" || tool.kind === "prompt";
-  return (isInPlace ? [...pieces, notes] : [...prose, notes, "---", pieces.at(-1)])
+  return (isInPlace ? [...pieces, notes] : [...prose, notes, "---", ...rendered])
     .filter(Boolean)
     .join(SEPARATOR);
 }
 
-function notesOf({ tool, today }: ToolRun, values: Values): string {
-  const unused = tool.unusedInputs.flatMap((name) => {
-    const value = values.get(name);
-    if (value === undefined) return [];
-    return `${name} = ${/[\n\r]|^$/.test(value) ? JSON.stringify(value) : value}`;
-  });
-  return [...unused, ...(tool.kind === "prompt" ? [] : [`Today is ${today}.`])].join("\n");
+function notesOf({ tool, values, today }: ToolRun, cut: Cut): string {
+  const date = tool.kind === "prompt" ? [] : [`Today is ${today}.`];
+  return [...describeUnusedInputs(tool, cut(values)), ...date].join("\n");
 }
 
-/** Instructions are never cut. Where a call's own values make them too long, those values are. */
-function valuesWithin(run: ToolRun, bytes: number): Values {
-  const templates = run.steps.flatMap((step) => (step.kind === "prose" ? step.template : []));
-  const fixedBytes = sum(templates.map((template) => bytesOf(fill(template, new Map()))));
-  const uses = templates.flatMap(placeholdersOf).map(({ name }) => name);
-  const sizeWith = (values: Values): number => {
-    const sizes = new Map([...values].map(([name, value]) => [name, bytesOf(value)]));
-    return fixedBytes + sum(uses.map((name) => sizes.get(name) ?? 0)) + bytesOf(notesOf(run, values));
+/** Instructions are never cut. Where the values in them make them too long, those values are. */
+function cutToFit(run: ToolRun, bytes: number): Cut {
+  const prose = run.steps.filter((step) => step.kind === "prose");
+  const fixedBytes = sum(prose.map(({ template }) => bytesOf(fill(template, new Map()))));
+  const sizeWith = (cut: Cut): number => {
+    const sizeOf = memoize(bytesOf);
+    const filled = prose.flatMap(({ template, values }) =>
+      placeholdersOf(template).map(({ name }) => sizeOf(cut(values).get(name) ?? "")),
+    );
+    return fixedBytes + sum(filled) + bytesOf(notesOf(run, cut));
   };
-  let values = run.values;
-  for (let cap = bytes; sizeWith(values) > bytes && cap > 0; cap = Math.floor(cap * 0.9)) {
-    values = new Map([...run.values].map(([name, value]) => [name, cutValue(name, value, cap)]));
-  }
-  return values;
+  const cutAt = (cap: number): Cut =>
+    memoize((values) => {
+      const isArgument = (name: string): boolean =>
+        values === run.values && run.tool.inputs.some((input) => input.name === name);
+      return new Map(
+        [...values].map(([name, value]) => [name, cutValue(value, cap, isArgument(name) && name)]),
+      );
+    });
+  let cut: Cut = (values) => values;
+  for (let cap = bytes; sizeWith(cut) > bytes && cap > 0; cap = Math.floor(cap * 0.9)) cut = cutAt(cap);
+  return cut;
 }
 
-function cutValue(name: string, value: string, bytes: number): string {
+function cutValue(value: string, bytes: number, argument: string | false): string {
+  if (bytesOf(value) <= bytes) return value;
   const start = startWithin(value, bytes);
-  if (start === value) return value;
-  const note = `[… cut for length: ${formatNumber(value.length - start.length)} more characters are in the \`${name}\` argument of this call]`;
+  const where = argument ? ` are in the \`${argument}\` argument of this call` : "";
+  const note = `[… cut for length: ${formatNumber(value.length - start.length)} more characters${where}]`;
   return start + (bytes > note.length ? note : "…");
 }
 
@@ -67,11 +74,14 @@ function renderReads(reads: readonly ReadResult[], bytes: number): string[] {
   const shares = shareOut(alone.map(bytesOf), bytes);
   return reads.map((read, index) => {
     const [text = "", share = 0] = [alone[index], shares[index]];
-    return bytesOf(text) <= share ? text : renderRead(read, share);
+    const shorter = bytesOf(text) <= share ? text : renderRead(read, share);
+    // Among very many reads, a share may not even hold a result's heading and closing note.
+    return bytesOf(shorter) <= share ? shorter : `${startWithin(shorter, share - bytesOf("…"))}…`;
   });
 }
 
 function renderRead(read: ReadResult, bytes: number): string {
+  if (read.kind === "note") return read.text;
   if (read.kind === "view") return renderResult(read.result, bytes);
   // A page tool takes no cursor, so the rest comes from the built-in tool.
   const resume = `call ${read.op.name} with ${shorten(JSON.stringify(read.directArgs), bytes / 8)} and`;

@@ -17,6 +17,11 @@ export function toolNameFor(words: string): string {
   );
 }
 
+/** A tool may be named with or without its prefix. */
+export function namesFor(typed: string): string[] {
+  return [typed, TOOL_PREFIX + typed];
+}
+
 export function toolNameOf({ fields, path }: Page): string {
   return toolNameFor(textAt(fields, "tool-name") ?? stemOf(path));
 }

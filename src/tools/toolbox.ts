@@ -5,8 +5,9 @@ import { LIMITS } from "../platform/limits.js";
 import { didYouMean, endWith } from "../platform/suggest.js";
 import { quote } from "../platform/text.js";
 import { admit, type Candidate, diagnosticsOf } from "./admit.js";
+import { linkTools } from "./link.js";
 import type { Tool } from "./tool.js";
-import { TOOL_PREFIX } from "./tool-name.js";
+import { namesFor, TOOL_PREFIX } from "./tool-name.js";
 
 export interface Toolbox {
   /** The admitted tools that the caller may see. */
@@ -18,22 +19,23 @@ export interface Toolbox {
 const MAX_SHOWN_ERRORS = 20;
 
 export function toolboxOf({ reader, wholeBrain }: Snapshot): Toolbox {
-  const admitted: Tool[] = [];
-  for (const { tool, verdict } of admit(wholeBrain.toolPages())) {
-    if (tool && verdict.kind === "admitted") admitted.push(tool);
+  const admitted: Candidate[] = [];
+  for (const candidate of admit(wholeBrain.toolPages())) {
+    if (candidate.verdict.kind === "admitted") admitted.push(candidate);
     if (admitted.length === LIMITS.tools) break;
   }
-  return { tools: admitted.filter(({ path }) => reader.page(path)), toolCount: admitted.length };
+  const linked = linkTools(admitted.filter(({ page }) => reader.page(page.path)));
+  return { tools: linked.flatMap(({ tool }) => tool ?? []), toolCount: admitted.length };
 }
 
 /** Every tool page that the caller may see, admitted or not. */
 export function candidatesOf({ reader, wholeBrain }: Snapshot): Candidate[] {
-  return [...admit(wholeBrain.toolPages())].filter(({ page }) => reader.page(page.path));
+  return linkTools([...admit(wholeBrain.toolPages())].filter(({ page }) => reader.page(page.path)));
 }
 
 /** The admitted tool of this name, with or without `tool_`. For any other, a refusal that says why. */
 export function findTool(snapshot: Snapshot, typed: string): Tool {
-  const names = [typed, TOOL_PREFIX + typed];
+  const names = namesFor(typed);
   const { tools } = toolboxOf(snapshot);
   const [tool] = names.flatMap((name) => tools.filter((admitted) => admitted.name === name));
   if (tool) return tool;

@@ -29,7 +29,7 @@ const DIAGNOSTIC_BYTES = 3_000;
 /** Says what saving a tool page would do, and tries it. Nothing is saved. */
 export async function checkDraft(snapshot: Snapshot, draft: Draft): Promise<string> {
   const review = reviewDraft(snapshot, { path: pathOf(snapshot.reader, draft), stored: draft.source });
-  const { drafted, candidate } = review;
+  const { drafted, candidate, broken } = review;
   const { page, tool, name } = candidate;
   // In a hidden folder a new draft could not see itself. So that this gives no folder away, only the owner's does.
   const { reader } = snapshot.access.isOwner || snapshot.reader.page(page.path) ? drafted : snapshot;
@@ -44,6 +44,9 @@ export async function checkDraft(snapshot: Snapshot, draft: Draft): Promise<stri
     formatBrief(diagnostics, tool ? DIAGNOSTIC_BYTES : LIMITS.resultBytes / 2),
     `Saved as ${quote(page.path)}, it would be ${tool ? `the ${tool.kind} tool ${toolSignature(tool)}` : quote(name)}.${naming}`,
     tool && describeAdmission(snapshot, page, review),
+    tool &&
+      broken.length > 0 &&
+      `It would break the \`use\` in ${broken.join(", ")}, which must then be changed too.`,
   ]
     .filter(Boolean)
     .join("\n\n");

@@ -5,7 +5,7 @@ import type { PageDiagnostic } from "../parser/diagnostic.js";
 import { Locator } from "../parser/ranges.js";
 import type { InputSyntax } from "../parser/tool/input.js";
 import type { Candidate } from "../tools/admit.js";
-import type { Step } from "../tools/tool.js";
+import type { Read as ToolRead } from "../tools/tool.js";
 
 /** What is being checked: a whole brain, a part of it, or one draft. */
 export interface Subject {
@@ -20,7 +20,7 @@ export interface Subject {
 
 export interface Read {
   readonly path: string;
-  readonly step: Exclude<Step, { kind: "prose" }>;
+  readonly step: ToolRead;
   readonly inputs: readonly InputSyntax[];
 }
 

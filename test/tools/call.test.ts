@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { bind } from "../../src/tools/bind.js";
+import { bindInputs, bindLookup } from "../../src/tools/bind.js";
 import { findTool } from "../../src/tools/toolbox.js";
+import { lowerView } from "../../src/views/view/lower-view.js";
 import { daysAgo, toolPage } from "../support/folders.js";
 import { open, pathsIn } from "../support/in-process.js";
 
@@ -134,8 +135,11 @@ describe("a value is data", () => {
     ];
     const page = `---\nsteps: true\n---\n${blocks.map((block) => `{{x}}\n\`\`\`tool\n${block}\n\`\`\`\n`).join("")}`;
     const tool = findTool(await open({ "tools/t.md": page }).brain.snapshot(), "t");
-    const planWith = (x) =>
-      JSON.stringify(bind(tool, { x }, "2026-03-01").steps.map(({ op, directArgs, ...step }) => step));
+    const [, { view }, , lookup] = tool.plan;
+    const planWith = (x) => {
+      const given = bindInputs(tool, { x }, "2026-03-01");
+      return JSON.stringify([lowerView(view, given, tool.path), bindLookup(lookup, given, undefined).args]);
+    };
     const syntax = fc.array(
       fc.oneof(
         fc.constantFrom(

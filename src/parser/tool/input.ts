@@ -25,6 +25,13 @@ export interface InputSyntax extends Range {
   max?: Span;
 }
 
+export const NAME_RULE = "a name is a letter from a to z, then up to 63 letters, digits, `_` or `-`";
+
+/** Whether a text can name an input or a step. */
+export function isName(text: string): boolean {
+  return /^[A-Za-z][\w-]{0,63}$/.test(text);
+}
+
 const FORM = "write `input: NAME (TYPE, default=VALUE) description`";
 
 /**
@@ -36,10 +43,9 @@ export function parseInput(source: Span, diagnostics: Diagnostic[]): InputSyntax
     diagnostics.push(diagnose("bad-input", at, message, hint));
   };
   const name = /^[^\s(]*/.exec(source.text)?.[0] ?? "";
-  if (!/^[A-Za-z][\w-]{0,63}$/.test(name)) {
-    const rule = "a name is a letter from a to z, then up to 63 letters, digits, `_` or `-`";
+  if (!isName(name)) {
     if (name === "") report(source, "The input has no name.", FORM);
-    else report(source, `${quote(name)} cannot name an input.`, rule);
+    else report(source, `${quote(name)} cannot name an input.`, NAME_RULE);
     return undefined;
   }
   const rest = subspan(source, name.length);

@@ -23,6 +23,7 @@ export const fieldsExist: Rule = async ({ reader, reads }) => {
   const hints = new Map<string, Hint | undefined | false>();
   const diagnostics: PageDiagnostic[] = [];
   for (const { path, step, inputs } of reads) {
+    if (step.kind === "use") continue;
     const kind = step.kind === "view" ? kindOf(step.view) : "pages";
     const formulas =
       step.kind === "view" ? step.view.formulas.map(({ name }) => name.text.toLowerCase()) : [];
@@ -60,7 +61,7 @@ async function hintFor(
   return nearestField(rows, field, context) ?? didYouMean(field, kind?.fields ?? []);
 }
 
-function fieldsOf(step: Read["step"], inputs: readonly InputSyntax[]): Span[] {
+function fieldsOf(step: Exclude<Read["step"], { kind: "use" }>, inputs: readonly InputSyntax[]): Span[] {
   const tested = (step.kind === "view" ? step.view.where : step.where)
     .flatMap(testsOf)
     .map(({ field }) => field);

@@ -23,12 +23,17 @@ const NO_VALUES = new Map<string, string>();
 export const scopesMatchPages: Rule = async ({ reader, reads, candidates }) => {
   const diagnostics: PageDiagnostic[] = [];
   for (const { path, step, inputs } of reads) {
+    if (step.kind === "use") continue;
     const report = (at: Range, advice: Advice | undefined): void => {
       if (advice) diagnostics.push(inPage(path, diagnose("empty-scope", at, advice.message, advice.hint)));
     };
     if (step.kind === "view" && candidates.some(({ page }) => page.path === path))
       report(step.view, await unlinkedHome(reader, step.view, path));
-    for (const [key, template] of step.kind === "view" ? Object.entries(step.view.settings) : step.args) {
+    const slots =
+      step.kind === "view"
+        ? Object.entries(step.view.settings)
+        : [...step.args, ...(step.paths ?? []).map((template) => ["path", template] as const)];
+    for (const [key, template] of slots) {
       if (!["prefix", "under", "path", "of"].includes(key)) continue;
       const fillings = fillingsOf(template, inputs);
       for (const filling of fillings.length > 0 ? fillings : [template]) {
