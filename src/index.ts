@@ -1,3 +1,4 @@
+import { omit } from "es-toolkit";
 import { OWNER } from "./brain/access.js";
 import { Brain } from "./brain/brain.js";
 import { Catalogue } from "./catalogue/catalogue.js";
@@ -46,6 +47,8 @@ export interface PageTool {
 export interface ToolResult {
   /** What the model would get. */
   readonly text: string;
+  /** The pictures that were read, if any. `data` is in base64. */
+  readonly pictures?: readonly { readonly mimeType: string; readonly data: string }[];
   readonly isError: boolean;
 }
 
@@ -83,7 +86,8 @@ export async function openBrain(folder: string, options: OpenOptions = {}): Prom
   return {
     validate: () => whileOpen(async () => validate(await brain.snapshot())),
     listTools: () => whileOpen(async () => toolboxOf(await brain.snapshot()).tools.map(asPageTool)),
-    callTool: (name, args = {}) => whileOpen(() => catalogue.callTool(connection, name, args)),
+    callTool: (name, args = {}) =>
+      whileOpen(async () => omit(await catalogue.callTool(connection, name, args), ["hits"])),
     close(): Promise<void> {
       closing ??= Promise.allSettled(underWay).then(() => brain.close());
       return closing;

@@ -3,6 +3,7 @@ import type { Caller } from "../brain/access.js";
 import type { Snapshot } from "../brain/brain.js";
 import type { Sample } from "../code-tools/runner.js";
 import { checkArguments, type InputSchema, inputSchemaOf } from "../ops/arguments.js";
+import type { Answer } from "./answer.js";
 import type { Recent } from "./widget/recent.js";
 
 // The catalogue is plain data and functions. Only mcp/ knows the protocol.
@@ -48,8 +49,8 @@ export interface CallContext extends CallOptions {
 
 export interface CatalogueTool {
   readonly definition: ToolDefinition;
-  /** Returns the result's text, or throws a `RequestError`, which the client gets as `isError`. */
-  call(args: Readonly<Record<string, unknown>>, context: CallContext): Promise<string>;
+  /** Returns an answer or just its text, or throws a `RequestError`, which the client gets as `isError`. */
+  call(args: Readonly<Record<string, unknown>>, context: CallContext): Promise<Answer | string>;
 }
 
 /** A family of tools. What it offers may differ from caller to caller and from call to call. */
@@ -81,7 +82,7 @@ export function definitionOf(
 
 export function defineTool<Args extends z.ZodObject>(
   outline: ToolOutline<Args>,
-  run: (args: z.output<Args>, context: CallContext, given: object) => Promise<string>,
+  run: (args: z.output<Args>, context: CallContext, given: object) => Promise<Answer | string>,
   extras: Extras = {},
 ): CatalogueTool {
   return {

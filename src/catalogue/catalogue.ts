@@ -4,6 +4,7 @@ import type { Brain, Snapshot } from "../brain/brain.js";
 import { RequestError, type Warn } from "../platform/errors.js";
 import { didYouMean, endWith } from "../platform/suggest.js";
 import { quote } from "../platform/text.js";
+import type { Answer } from "./answer.js";
 import { readTools } from "./built-in/read-tools.js";
 import { WRITE_TOOL_NAMES, writeTools } from "./built-in/write-tools.js";
 import type {
@@ -26,8 +27,7 @@ export interface CatalogueOptions {
   readonly warn?: Warn;
 }
 
-export interface ToolResult {
-  readonly text: string;
+export interface ToolResult extends Answer {
   readonly isError: boolean;
 }
 
@@ -84,8 +84,9 @@ export class Catalogue {
         isOnOffer = false;
         throw error;
       });
-      const text = await tool.call(args, context);
-      return { text: name === DATA_TOOL ? text : await this.withSyncNote(text), isError: false };
+      const answer = await tool.call(args, context);
+      const { text, ...rest } = typeof answer === "string" ? { text: answer } : answer;
+      return { ...rest, text: name === DATA_TOOL ? text : await this.withSyncNote(text), isError: false };
     } catch (error) {
       if (error instanceof RequestError && (isOnOffer || !options.throwsIfUnknown))
         return { text: await this.withSyncNote(error.message), isError: true };

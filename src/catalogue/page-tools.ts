@@ -3,6 +3,7 @@ import { runTool } from "../tools/run-tool.js";
 import type { Tool } from "../tools/tool.js";
 import { TOOL_PREFIX } from "../tools/tool-name.js";
 import { findTool, toolboxOf } from "../tools/toolbox.js";
+import { answerOfRun } from "./answer.js";
 import { type CatalogueTool, definitionOf, type ToolSource } from "./catalogue-tool.js";
 import { widgetMeta } from "./widget/resource.js";
 
@@ -13,7 +14,7 @@ function offer(tool: Tool): CatalogueTool {
       const run = await runTool(snapshot.reader, tool, given);
       const text = renderRun(run);
       if (tool.widget) recent.keepResult(snapshot, { tool: tool.name, given, text }, run);
-      return text;
+      return answerOfRun(text, run);
     },
   };
 }

@@ -3,6 +3,7 @@ import { inputSchemaOf } from "../ops/arguments.js";
 import { renderRun } from "../tools/render-run.js";
 import { runTool } from "../tools/run-tool.js";
 import { findTool, toolboxOf } from "../tools/toolbox.js";
+import { type Answer, answerOfRun } from "./answer.js";
 
 export interface PromptDefinition {
   readonly name: string;
@@ -35,16 +36,17 @@ export function listPrompts(snapshot: Snapshot): PromptDefinition[] {
   return [...prompts, MAKE_TOOL];
 }
 
-export async function promptText(
+export async function getPrompt(
   snapshot: Snapshot,
   name: string,
   given: Readonly<Record<string, string>>,
   canWrite: boolean,
-): Promise<string> {
-  if (name === MAKE_TOOL.name) return makeToolText(given, canWrite);
+): Promise<Answer> {
+  if (name === MAKE_TOOL.name) return { text: makeToolText(given, canWrite) };
   // A client's form sends the fields that were left empty too.
   const filled = Object.entries(given).filter(([, value]) => value !== "");
-  return renderRun(await runTool(snapshot.reader, findTool(snapshot, name), Object.fromEntries(filled)));
+  const run = await runTool(snapshot.reader, findTool(snapshot, name), Object.fromEntries(filled));
+  return answerOfRun(renderRun(run), run);
 }
 
 export function completePrompt(

@@ -1,8 +1,9 @@
 import type { Caller } from "../brain/access.js";
 import type { Snapshot } from "../brain/brain.js";
+import type { Answer } from "../catalogue/answer.js";
 import { type Catalogue, INSTRUCTIONS } from "../catalogue/catalogue.js";
 import type { CallOptions, Connection } from "../catalogue/catalogue-tool.js";
-import { completePrompt, listPrompts, promptText } from "../catalogue/prompts.js";
+import { completePrompt, getPrompt, listPrompts } from "../catalogue/prompts.js";
 import { completePath, listResources, PAGE_TEMPLATE, readResource } from "../catalogue/resources.js";
 import { readWidget } from "../catalogue/widget/resource.js";
 import { VERSION } from "../platform/build-info.js";
@@ -36,9 +37,9 @@ export type McpResult = Record<string, unknown>;
 export interface Peer {
   /** Asked at each request and notice, since a user's groups can change while they are connected. */
   readonly caller: () => Caller;
-  /** Stands around each answer. `signal` is aborted if the client cancels. */
+  /** Wraps the answering of each request, as to log it. `signal` is aborted if the client cancels. */
   readonly around?: (
-    answer: () => Promise<McpResult>,
+    answer: (onAnswer?: Exchange["onAnswer"]) => Promise<McpResult>,
     request: McpRequest,
     signal: AbortSignal,
   ) => Promise<McpResult>;
@@ -49,6 +50,8 @@ export interface Exchange extends Pick<CallOptions, "sample" | "throwsIfUnknown"
   readonly connection: Connection;
   readonly signal: AbortSignal;
   readonly notify: (notification: { method: "notifications/progress"; params: Progress }) => Promise<void>;
+  /** Gets what a tool or a prompt has answered, before it is put in the protocol's form. */
+  readonly onAnswer?: ((answer: Answer) => void) | undefined;
 }
 
 type Progress = { progressToken: string | number; progress: number; message: string };
@@ -85,11 +88,11 @@ export function respond(
   exchange: Exchange,
 ): Promise<McpResult> {
   const { signal } = exchange;
-  const answer = (): Promise<McpResult> =>
+  const answer = (onAnswer?: Exchange["onAnswer"]): Promise<McpResult> =>
     new Promise((resolve, reject) => {
       signal.throwIfAborted();
       signal.addEventListener("abort", () => reject(signal.reason));
-      resultOf(catalogue, request, exchange).then(resolve, (error: unknown) =>
+      resultOf(catalogue, request, { ...exchange, onAnswer }).then(resolve, (error: unknown) =>
         reject(TAKE_NO_PARAMS.includes(request.method) ? error : asInvalidParams(error)),
       );
     });
@@ -98,7 +101,7 @@ export function respond(
 
 async function resultOf(catalogue: Catalogue, request: McpRequest, exchange: Exchange): Promise<McpResult> {
   const { brain } = catalogue;
-  const { connection } = exchange;
+  const { connection, onAnswer } = exchange;
   switch (request.method) {
     case "tools/list":
       return { tools: await catalogue.listTools(connection) };
@@ -109,10 +112,10 @@ async function resultOf(catalogue: Catalogue, request: McpRequest, exchange: Exc
     case "prompts/get": {
       const snapshot = await brain.snapshot(connection.caller);
       const canWrite = catalogue.allowsWrites && snapshot.access.isWriter;
-      const text = await promptText(snapshot, request.params.name, request.params.arguments ?? {}, canWrite);
-      return {
-        messages: [{ role: "user", content: { type: "text", text: await catalogue.withSyncNote(text) } }],
-      };
+      const answer = await getPrompt(snapshot, request.params.name, request.params.arguments ?? {}, canWrite);
+      onAnswer?.(answer);
+      const blocks = blocksOf({ ...answer, text: await catalogue.withSyncNote(answer.text) });
+      return { messages: blocks.map((content) => ({ role: "user", content })) };
     }
     case "completion/complete":
       return complete(await brain.snapshot(connection.caller), request.params);
@@ -133,7 +136,7 @@ async function resultOf(catalogue: Catalogue, request: McpRequest, exchange: Exc
 async function callTool(
   catalogue: Catalogue,
   { name, arguments: given = {}, _meta }: Named<unknown>,
-  { connection, notify, ...options }: Exchange,
+  { connection, notify, onAnswer, ...options }: Exchange,
 ): Promise<McpResult> {
   const progressToken = _meta?.progressToken;
   let notices = 0;
@@ -142,8 +145,13 @@ async function callTool(
     const params = { progressToken, progress: ++notices, message };
     notify({ method: "notifications/progress", params }).catch(() => undefined);
   };
-  const { text, isError } = await catalogue.callTool(connection, name, given, { ...options, progress });
-  return { content: [{ type: "text", text }], ...(isError && { isError }) };
+  const { isError, ...answer } = await catalogue.callTool(connection, name, given, { ...options, progress });
+  onAnswer?.(answer);
+  return { content: blocksOf(answer), ...(isError && { isError }) };
+}
+
+function blocksOf({ text, pictures = [] }: Answer): object[] {
+  return [{ type: "text", text }, ...pictures.map((picture) => ({ type: "image", ...picture }))];
 }
 
 function complete(snapshot: Snapshot, { ref, argument }: Completion): McpResult {

@@ -30,8 +30,11 @@ export function peerOf(holder: { readonly identity: Identity }, log: Log): Peer 
     async around(answer, request, signal) {
       const start = performance.now();
       let outcome = "error";
+      let hits: number | undefined;
       try {
-        const result = await answer();
+        const result = await answer((given) => {
+          hits = given.hits;
+        });
         if (!result.isError) outcome = "ok";
         return result;
       } catch (error) {
@@ -42,7 +45,7 @@ export function peerOf(holder: { readonly identity: Identity }, log: Log): Peer 
       } finally {
         const ms = Math.round((performance.now() - start) * 10) / 10;
         if (LOGGED_METHODS.includes(request.method))
-          log("call", { user, method: request.method, ...namesIn(request), outcome, ms });
+          log("call", { user, method: request.method, ...namesIn(request), outcome, hits, ms });
       }
     },
   };
