@@ -3,6 +3,7 @@ import { splitWikiLink } from "../parser/links.js";
 import { RequestError } from "../platform/errors.js";
 import { isPageName, isWithin, joinPath, typedPath, withoutExtension } from "../platform/paths.js";
 import { compareCodePoints, quote, quoteAll } from "../platform/text.js";
+import { filesNear } from "./files/file-notes.js";
 import { originOf } from "./links/link-graph.js";
 import { matchName } from "./links/match.js";
 import { keysOfLink } from "./links/name-index.js";
@@ -52,14 +53,13 @@ export async function findPage(reader: Reader, { name, within = "" }: PageRef): 
   const attachment = otherFileNamed(reader, name, isInFolder);
   if (attachment)
     throw new RequestError(
-      `${quote(attachment)} is not a page. It is ${kindOfFile(attachment)}, and only Markdown pages can be read.`,
+      `${quote(attachment)} is not a page. It is ${kindOfFile(attachment)}, ${reader.files.at(attachment)?.format ? "which read_page shows" : "and only Markdown pages can be read"}.`,
     );
-  const near = await suggestPages(typedPath(name), reader, isInFolder);
+  const pages = await suggestPages(typedPath(name), reader, isInFolder);
+  const near = [...filesNear(reader.files.all().filter(isInFolder), name), ...pages.map(({ path }) => path)];
   const missing = `There is no page ${quote(name)}.`;
   const advice =
-    near.length > 0
-      ? `The nearest are ${quoteAll(near.map(({ path }) => path))}.`
-      : "Find it with search_pages or list_pages.";
+    near.length > 0 ? `The nearest are ${quoteAll(near)}.` : "Find it with search_pages or list_pages.";
   const sentences = [missing, advice, await reader.unreadableNote(), reader.leftOut().outsideWikiNote()];
   throw new RequestError(sentences.filter(Boolean).join(" "), near.length === 0 ? missing : undefined);
 }

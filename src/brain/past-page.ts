@@ -10,14 +10,19 @@ import {
 import type { History } from "../history/history.js";
 import { resolveSince } from "../parser/dates.js";
 import { RequestError } from "../platform/errors.js";
-import { baseName, isWithin, typedPath, withoutExtension } from "../platform/paths.js";
+import { baseName, isPageName, isWithin, typedPath, withoutExtension } from "../platform/paths.js";
 import { nameKey, quote, quoteAll } from "../platform/text.js";
+import { formatOf } from "./files/brain-file.js";
+import { findFile } from "./files/find-file.js";
+import { findBase } from "./find-base.js";
 import { findPage, type PageRef, pagesAtPath, rootedForms } from "./find-page.js";
 import { findTarget, partsOfLink, type Target } from "./find-target.js";
-import { makePage } from "./page.js";
+import { makePage, type Page } from "./page.js";
 import type { Reader } from "./reader.js";
 
 export const COMMIT_ID = /^[\da-f]{7,64}$/i;
+
+export const NO_PAST = "`at` reads the past of a page, and not of a base or another file.";
 
 /** Why a caller gets no past text. */
 export const OBSTACLES: Readonly<Record<NonNullable<History["obstacle"]>, string>> = {
@@ -29,6 +34,8 @@ export const OBSTACLES: Readonly<Record<NonNullable<History["obstacle"]>, string
 
 /** The page that an argument names now, or else the last one that had that path or file name. Nothing if git has no record of it. */
 export async function findSubject(reader: Reader, ref: PageRef): Promise<Subject | undefined> {
+  const file = await fileNamed(reader, ref);
+  if (file) return (await reader.history()).subjectOf(file);
   const name = typedPath(ref.name);
   // A whole path that is gone outranks a page that only has the same name.
   const paths = rootedForms(reader, withoutExtension(name));
@@ -50,16 +57,26 @@ export async function findSubject(reader: Reader, ref: PageRef): Promise<Subject
   }
 }
 
+/** The base or other file that an argument names. Nothing, if it is meant for a page. */
+export async function fileNamed(reader: Reader, ref: PageRef): Promise<Page | undefined> {
+  const file = findFile(reader, ref)?.file;
+  return file ? reader.files.outline(file) : (await findBase(reader, ref))?.page;
+}
+
 /** The newest first. `matches` gets a path without its extension. */
 async function formerPages(
   reader: Reader,
-  { within = "" }: PageRef,
+  { name, within = "" }: PageRef,
   matches: (path: string) => boolean,
 ): Promise<Subject[]> {
   const folders = rootedForms(reader, within);
   const isMatch = (path: string): boolean =>
     matches(withoutExtension(path)) && folders.some((folder) => isWithin(folder, path));
-  const revisions = await (await reader.history()).revisions();
+  const history = await reader.history();
+  const revisions = [
+    ...(await history.revisions()),
+    ...(formatOf(name) ? await history.fileRevisions() : []),
+  ];
   const leaving = revisions.filter(({ before }) => before && isMatch(before.path));
   return [...new Set(leaving.map(({ subject }) => subject))];
 }
@@ -74,6 +91,7 @@ export async function targetAt(
   if (history.obstacle)
     throw new RequestError(`${OBSTACLES[history.obstacle]} Leave out \`at\` to read the page as it is.`);
   const { subject, anchor } = await findPastTarget(reader, ref);
+  if (subject && !isPageName(subject.path)) throw new RequestError(NO_PAST);
   const revisions = subject ? history.revisionsOf(subject) : [];
   const revision = subject && revisionAt(reader, history, subject, at);
   const name = quote(subject?.path ?? ref.name);

@@ -11,6 +11,7 @@ import type { Matches } from "../search/matches.js";
 import type { Access } from "./access.js";
 import type { BrainFile } from "./files/brain-file.js";
 import { Files } from "./files/files.js";
+import { presentFiles } from "./files/present-files.js";
 import { OtherFiles } from "./folder/other-files.js";
 import type { OtherListing } from "./folder/other-listing.js";
 import type { Indexes } from "./indexes.js";
@@ -181,7 +182,8 @@ export class Reader {
         indexes.tree.fileFor(path) !== undefined &&
         !others.unreadableFolders.some((folder) => isWithin(folder, path)),
     };
-    return (await this.#moment.history()).seenBy(this.#access, present, this.layout.settings.timeZone);
+    const files = presentFiles(indexes.tree, others, () => this.#allFiles());
+    return (await this.#moment.history()).seenBy(this.#access, present, files, this.layout.settings.timeZone);
   });
 
   /** Lets the search index load while a call that is going to search does other things. */

@@ -44,9 +44,13 @@ export interface Branch {
 }
 
 /** Does for all pages in one pass what `git log --first-parent --follow` does for one. */
-export function traceBranch(log: GitLog, head: ReadonlyMap<string, Version>): Branch {
+export function traceBranch(
+  log: GitLog,
+  head: ReadonlyMap<string, Version>,
+  isWanted: (version: Version) => boolean = isTraced,
+): Branch {
   const landings = landingsIn(log);
-  const versions = new Map([...head].filter(([, version]) => isTraced(version)));
+  const versions = new Map([...head].filter(([, version]) => isWanted(version)));
   const lineages = new Map([...versions.keys()].map((path) => [path, newLineage()]));
   // A path stays in here when its addition is taken back, so that a page that was deleted and restored is one page.
   const byPath = new Map(lineages);

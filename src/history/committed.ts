@@ -1,6 +1,7 @@
 import { calendarOf } from "../platform/calendar.js";
 import type { Change } from "./change.js";
 import { History } from "./history.js";
+import type { PresentFiles } from "./other-files.js";
 import type { Viewer } from "./visibility.js";
 import { type Checkout, type PageOnDisk, type Present, WorkTree } from "./work-tree.js";
 
@@ -20,7 +21,12 @@ export class Committed {
   }
 
   /** For one call. */
-  async seenBy(viewer: Viewer, present: Present, timeZone: string | undefined): Promise<History> {
+  async seenBy(
+    viewer: Viewer,
+    present: Present,
+    files: PresentFiles,
+    timeZone: string | undefined,
+  ): Promise<History> {
     const signature = this.checkouts.map(({ index }) => index.signature()).join();
     const known = this.#workTrees.get(present.state);
     const tree = known?.signature === signature ? known.tree : await WorkTree.read(this.checkouts, present);
@@ -29,6 +35,6 @@ export class Committed {
     const lastChanges = this.#lastChanges.get(key) ?? new WeakMap();
     this.#lastChanges.set(key, lastChanges);
     const source = { tree, present, viewer, hasFailed: this.hasFailed, dayAt: calendarOf(timeZone) };
-    return new History(source, lastChanges);
+    return new History(source, files, lastChanges);
   }
 }

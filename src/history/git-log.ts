@@ -3,7 +3,14 @@ import { shorten } from "../platform/text.js";
 import { type Blobs, readBlobs, textIn } from "./blobs.js";
 import { git, gitBatch } from "./git.js";
 import { textsToCompare, withRenames } from "./renames.js";
-import { type FileChange, isTraced, type Location, readResolutions, readTreeDiffs } from "./tree-diff.js";
+import {
+  endsWhere,
+  type FileChange,
+  isTraced,
+  type Location,
+  readResolutions,
+  readTreeDiffs,
+} from "./tree-diff.js";
 
 export interface PageChange extends FileChange {
   /** Set if a merge wrote lines of its own: the page's blobs in its later parents. */
@@ -99,12 +106,7 @@ async function readChanges(location: Location, headers: readonly Header[]): Prom
   ]);
   const commits = diffs.map(({ files, isCompared }, index) => {
     const { id, parents } = headers[index] as Header;
-    const pages = files
-      .map(({ before, after }) => ({
-        before: isTraced(before) ? before : undefined,
-        after: isTraced(after) ? after : undefined,
-      }))
-      .filter(({ before, after }) => before || after);
+    const pages = endsWhere(files, isTraced);
     const others = files.filter(({ before, after }) => [before, after].some((end) => end && !isTraced(end)));
     // The commits that a merge brings in tell of its renames.
     const isMerge = parents.length > 1;

@@ -1,13 +1,15 @@
-import { uniq } from "es-toolkit";
+import { once, uniq } from "es-toolkit";
 import { type Day, dayOf } from "../parser/dates.js";
 import { withoutWikiLinks } from "../parser/links.js";
 import { fieldAt, textAt, textsOf } from "../parser/yaml-fields.js";
+import { isBaseName, isPageName } from "../platform/paths.js";
 import { oneLine } from "../platform/text.js";
 import { type Change, changeOf, type Edit, type Revision, type Subject, writingIn } from "./change.js";
 import type { Commit } from "./git-log.js";
+import { filesAsPages, type PresentFiles } from "./other-files.js";
 import { GIT_FAILED, gapNote, type HistorySource, Revisions } from "./revisions.js";
 import { Visibility } from "./visibility.js";
-import type { PageOnDisk, WorkTree } from "./work-tree.js";
+import type { PageOnDisk, Present, WorkTree } from "./work-tree.js";
 
 /** The past of a brain as one caller may see it. All that other layers ask of git's history, they ask here. */
 export class History {
@@ -17,10 +19,11 @@ export class History {
   readonly #tree: WorkTree;
   readonly #visibility: Visibility;
   readonly #revisions: Revisions;
+  readonly #files: () => { readonly present: Present; readonly revisions: Revisions };
   /** Of the pages that are as committed. It outlives the call, since every list wants them all. */
   readonly #lastChanges: WeakMap<PageOnDisk, Change>;
 
-  constructor(source: HistorySource, lastChanges: WeakMap<PageOnDisk, Change>) {
+  constructor(source: HistorySource, files: PresentFiles, lastChanges: WeakMap<PageOnDisk, Change>) {
     const { tree, present, viewer, hasFailed } = source;
     if (tree.checkouts.length === 0) this.obstacle = hasFailed ? "git-failed" : "no-git";
     else if (!viewer.readsHistory) this.obstacle = "not-allowed";
@@ -28,6 +31,12 @@ export class History {
     this.#tree = tree;
     this.#visibility = new Visibility(tree, present, viewer);
     this.#revisions = new Revisions(source, this.#visibility);
+    this.#files = once(() => {
+      const own = filesAsPages(tree.checkouts, files);
+      // It is the pages that tell how folders moved.
+      const visibility = new Visibility(tree, own.present, viewer);
+      return { present: own.present, revisions: new Revisions({ ...source, ...own }, visibility) };
+    });
     this.#lastChanges = lastChanges;
   }
 
@@ -36,6 +45,7 @@ export class History {
     const known = this.#lastChanges.get(page);
     if (known) return known;
     const [change = this.#fromFile(page)] = this.#changesTo(page);
+    if (isOtherFile(page)) return change;
     if (this.#tree.checkouts.length === 0 || !this.#tree.changeTo(page)) this.#lastChanges.set(page, change);
     return change;
   }
@@ -55,13 +65,15 @@ export class History {
   /** The page's first commit under any name. */
   firstChange(page: PageOnDisk): Change | undefined {
     const subject = this.subjectOf(page);
-    const first = subject && [...this.#revisions.of(subject)].findLast(({ after }) => after);
+    const first = subject && [...this.#of(subject)].findLast(({ after }) => after);
     return first && !first.isUncommitted ? changeOf(first.edits.at(-1) ?? first) : undefined;
   }
 
   /** Nothing without git. */
   subjectOf(page: PageOnDisk): Subject | undefined {
-    return this.#revisions.subjectOf(page);
+    if (!isOtherFile(page)) return this.#revisions.subjectOf(page);
+    const file = this.#tree.checkouts.length > 0 ? this.#files().present.page(page.path) : undefined;
+    return file && this.#files().revisions.subjectOf(file);
   }
 
   /** Of all pages, the newest first, from a day on if given. */
@@ -69,9 +81,14 @@ export class History {
     return this.obstacle ? [] : this.#revisions.all(first);
   }
 
+  /** The same for the files that are no pages. */
+  async fileRevisions(first: Day = ""): Promise<Revision[]> {
+    return this.obstacle || !this.#source.viewer.readsFiles ? [] : this.#files().revisions.all(first);
+  }
+
   /** The newest first. Where the history is cut off, the last one is the page as it then was. */
   revisionsOf(subject: Subject): Revision[] {
-    return this.obstacle ? [] : [...this.#revisions.of(subject)];
+    return this.obstacle ? [] : [...this.#of(subject)];
   }
 
   /** The commits whose ids start with this. */
@@ -104,11 +121,15 @@ export class History {
     ];
   }
 
+  #of(subject: Subject): Generator<Revision> {
+    return (isOtherFile(subject) ? this.#files().revisions : this.#revisions).of(subject);
+  }
+
   /** The newest first, without moves. */
   *#changesTo(page: PageOnDisk): Generator<Change> {
     const subject = this.subjectOf(page);
     if (!subject) return yield this.#fromFile(page);
-    for (const revision of this.#revisions.of(subject)) yield* writingIn(revision);
+    for (const revision of this.#of(subject)) yield* writingIn(revision);
   }
 
   #fromFile({ fields, modifiedAt }: PageOnDisk): Change {
@@ -123,4 +144,8 @@ export class History {
       caveat: this.#source.hasFailed ? GIT_FAILED : undefined,
     };
   }
+}
+
+function isOtherFile({ path }: { readonly path: string }): boolean {
+  return !isPageName(path) && !isBaseName(path);
 }

@@ -1,6 +1,6 @@
 import { uniq } from "es-toolkit";
 import type { Day } from "../parser/dates.js";
-import { isPageName } from "../platform/paths.js";
+import { isBaseName } from "../platform/paths.js";
 import { type CommitEdit, type LandedChange, type Lineage, newLineage } from "./branch.js";
 import { type Edit, filterNote, type Revision, type Subject } from "./change.js";
 import type { Commit } from "./git-log.js";
@@ -86,7 +86,7 @@ export class Revisions {
     );
     return [pending, landed].flatMap((list) =>
       list
-        .filter(({ day, subject }) => day >= first && isPageName(subject.path))
+        .filter(({ day, subject }) => day >= first && !isBaseName(subject.path))
         .sort((a, b) => b.time - a.time),
     );
   }

@@ -40,6 +40,19 @@ export function isTraced(version: Version | undefined): version is Version {
   return version !== undefined && (isPageName(version.path) || isBaseName(version.path));
 }
 
+/** The changes with only those of their ends that pass a test. */
+export function endsWhere(
+  changes: readonly FileChange[],
+  isWanted: (version: Version | undefined) => boolean,
+): FileChange[] {
+  return changes
+    .map(({ before, after }) => ({
+      before: isWanted(before) ? before : undefined,
+      after: isWanted(after) ? after : undefined,
+    }))
+    .filter(({ before, after }) => before || after);
+}
+
 export function blobsOf(changes: readonly FileChange[]): string[] {
   return changes.flatMap(({ before, after }) => [before?.blob ?? [], after?.blob ?? []].flat());
 }

@@ -10,6 +10,7 @@ export interface Viewer {
   readonly key: string;
   readonly seesAll: boolean;
   readonly readsHistory: boolean;
+  readonly readsFiles: boolean;
   canRead(path: string): boolean;
 }
 

@@ -66,7 +66,7 @@ export class WorkTree {
     this.#present = present;
   }
 
-  static async read(checkouts: readonly Checkout[], present: Present): Promise<WorkTree> {
+  static withoutRenames(checkouts: readonly Checkout[], present: Present): WorkTree {
     const tree = new WorkTree(checkouts, present);
     const deletions = checkouts.flatMap(({ lineages, files, index }) => {
       const gone = [...lineages.keys()].filter((path) => !present.has(path) && present.isPagePath(path));
@@ -75,6 +75,13 @@ export class WorkTree {
         entries?.get(path)?.isSkipped ? [] : { before: files.get(path), after: undefined },
       );
     });
+    tree.#moves = new Map(deletions.map((change) => [change.before?.path ?? "", change]));
+    return tree;
+  }
+
+  static async read(checkouts: readonly Checkout[], present: Present): Promise<WorkTree> {
+    const tree = WorkTree.withoutRenames(checkouts, present);
+    const { deletions } = tree;
     if (deletions.length === 0) return tree;
     let changes = await tree.#withRenames(
       deletions,

@@ -1,7 +1,8 @@
 import { isEqual, uniq } from "es-toolkit";
 import * as z from "zod";
+import { formatIn, hasText } from "../brain/files/brain-file.js";
 import { findPage, type PageRef, prefixTest } from "../brain/find-page.js";
-import { findSubject, OBSTACLES } from "../brain/past-page.js";
+import { fileNamed, findSubject, OBSTACLES } from "../brain/past-page.js";
 import type { Reader } from "../brain/reader.js";
 import { unreadableNote } from "../brain/unread.js";
 import {
@@ -22,6 +23,7 @@ import type { History } from "../history/history.js";
 import type { FileChange } from "../history/tree-diff.js";
 import { addDays, type Day, resolveSince } from "../parser/dates.js";
 import { RequestError } from "../platform/errors.js";
+import { isBaseName, isPageName } from "../platform/paths.js";
 import { withHint } from "../platform/suggest.js";
 import { plural, quote } from "../platform/text.js";
 import { nothingUnder } from "../query/rows/pages.js";
@@ -114,10 +116,15 @@ async function byRevisions(
     offset,
     offset + (diffOffset === undefined ? Math.min(given.limit, MAX_ENTRIES) : 1),
   );
-  const diffs = await diffsOf(reader, stretch);
+  const hasDiff = (run: Run): boolean =>
+    run.every(({ subject: { path } }) => isPageName(path) || isBaseName(path));
+  const diffs = await diffsOf(
+    reader,
+    stretch.map((run) => (hasDiff(run) ? run : [])),
+  );
   const entries = stretch.flatMap((run, index) => {
     const diff = diffs[index];
-    if (!path && diff?.length === 0 && outcomeOf(endsOf(run)).change === "edited") return [];
+    if (!path && hasDiff(run) && diff?.length === 0 && outcomeOf(endsOf(run)).change === "edited") return [];
     return {
       ...entryOf(reader, history, run, given.diff ? diff : [], diffOffset ?? 0),
       position: offset + index,
@@ -126,7 +133,8 @@ async function byRevisions(
 
   const total = runs.length - (stretch.length - entries.length);
   const unchanged = touched.length - total;
-  const found = plural(total, path ? "change" : "changed page");
+  const files = runs.filter((run) => !hasDiff(run)).length;
+  const found = path ? plural(total, "change") : describeChanged(total - files, files);
   const sentences = [
     `${total > 0 ? `Found ${found}` : "No changes"}${describeWindow(window)}.`,
     unchanged > 0 &&
@@ -145,6 +153,20 @@ async function byRevisions(
   return { kind: "changes", summary: sentences.filter(Boolean).join(" "), entries, next };
 }
 
+function describeChanged(pages: number, files: number): string {
+  const counts = [pages > 0 && plural(pages, "changed page"), files > 0 && plural(files, "changed file")];
+  return counts.filter(Boolean).join(" and ");
+}
+
+/** Those of the pages, and then those of the documents and data files. */
+async function revisionsSince(first: Day, { layout }: Reader, history: History): Promise<Revision[]> {
+  const ofFiles = await history.fileRevisions(first);
+  return [
+    ...(await history.revisions(first)),
+    ...ofFiles.filter(({ subject }) => hasText({ format: formatIn(layout, subject.path) })),
+  ];
+}
+
 async function revisionsIn(
   { first, last }: Window,
   reader: Reader,
@@ -152,7 +174,11 @@ async function revisionsIn(
   path: PageRef | undefined,
 ): Promise<Revision[]> {
   const subject = path && (await findSubject(reader, path));
-  const revisions = path ? (subject ? history.revisionsOf(subject) : []) : await history.revisions(first);
+  const revisions = path
+    ? subject
+      ? history.revisionsOf(subject)
+      : []
+    : await revisionsSince(first, reader, history);
   return revisions.filter(({ day, isCutOff }) => !isCutOff && day >= first && (!last || day <= last));
 }
 
@@ -186,7 +212,9 @@ function entryOf(
   const committed = run
     .flatMap((change) => ("edits" in change ? change.edits : change))
     .filter(({ commit }) => commit);
-  const page = subject.isDeleted ? undefined : reader.page(subject.path);
+  const file = reader.files.at(subject.path);
+  const now = file ? reader.files.outline(file) : (reader.page(subject.path) ?? reader.base(subject.path));
+  const page = subject.isDeleted ? undefined : now;
   return {
     ...outcomeOf(endsOf(run)),
     current: page && { path: page.path, title: page.title },
@@ -215,8 +243,8 @@ function authorNote(typed: string, changes: readonly Change[]): string {
 /** A mistyped prefix must not read as a quiet week. */
 async function prefixNote(reader: Reader, history: History, prefix: string): Promise<string> {
   const hasPrefix = prefixTest(reader, prefix);
-  if (reader.paths().some(hasPrefix) || (await history.revisions()).flatMap(pathsOf).some(hasPrefix))
-    return "";
+  const paths = [...reader.paths(), ...reader.files.all().map(({ path }) => path)];
+  if (paths.some(hasPrefix) || (await history.revisions()).flatMap(pathsOf).some(hasPrefix)) return "";
   const { message, hint } = nothingUnder(reader, prefix);
   return withHint(message, hint);
 }
@@ -232,13 +260,22 @@ async function byDate(
   const { path, author, limit, cursor = "" } = given;
   const hasPrefix = prefixTest(reader, given.prefix);
   const changed: { path: string; title: string; change: Change }[] = [];
-  for (const page of path ? [await findPage(reader, path)] : await reader.pages()) {
+  const { files } = reader;
+  const pages = path
+    ? [(await fileNamed(reader, path)) ?? (await findPage(reader, path))]
+    : [
+        ...(await reader.pages()),
+        ...files.all().flatMap((file) => (hasText(file) ? files.outline(file) : [])),
+      ];
+  for (const page of pages) {
     const change = hasPrefix(page.path) && history.changeSince(page, window.first, window.last);
     if (change && (!author || change.authors.some((name) => isSamePerson(name, author))))
       changed.push({ path: page.path, title: page.title, change });
   }
   changed.sort((a, b) => newestFirst(a.change, b.change));
-  const found = changed.length > 0 ? `Found ${plural(changed.length, "changed page")}` : "No changes";
+  const pageCount = changed.filter((entry) => isPageName(entry.path)).length;
+  const found =
+    changed.length > 0 ? `Found ${describeChanged(pageCount, changed.length - pageCount)}` : "No changes";
   const note = given.prefix && (await prefixNote(reader, history, given.prefix));
   const summary = [`${found}${describeWindow(window)}.`, note, why, ...history.caveats(window.first)]
     .filter(Boolean)

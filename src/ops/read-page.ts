@@ -1,31 +1,38 @@
+import { uniqBy } from "es-toolkit";
 import * as z from "zod";
+import { isTree } from "../brain/files/brain-file.js";
+import { type FileTarget, findFile } from "../brain/files/find-file.js";
 import { findBase } from "../brain/find-base.js";
+import type { PageRef } from "../brain/find-page.js";
 import { findTarget } from "../brain/find-target.js";
 import { hasAnchor, headingsFor, partAt, uniqueNameOf } from "../brain/links/anchors.js";
 import { type Page, versionOf } from "../brain/page.js";
-import { COMMIT_ID, targetAt } from "../brain/past-page.js";
+import { COMMIT_ID, NO_PAST, targetAt } from "../brain/past-page.js";
 import type { Reader } from "../brain/reader.js";
+import { headingOfFragment } from "../formats/kinds.js";
 import { ANY_DAY, resolveSince } from "../parser/dates.js";
 import { type LineRange, offsetsOf, rangeOfLines } from "../parser/ranges.js";
 import { RequestError } from "../platform/errors.js";
 import { nearest } from "../platform/suggest.js";
-import { formatNumber, quote, quoteAll } from "../platform/text.js";
-import type { PageResult, Prose } from "../results/result.js";
+import { formatNumber, quote, quoteAll, shorten } from "../platform/text.js";
+import type { Note, PageResult, PagesResult, Prose } from "../results/result.js";
 import { baseContent } from "../views/bases/find-bases.js";
 import { contentOf } from "../views/page-content.js";
 import { defineOp } from "./op.js";
+import { showFile } from "./read-file.js";
 import { cursor, pageRef, text } from "./shared-arguments.js";
 
 const MAX_NAMESAKES = 10;
+const NOTE_CHARACTERS = 600;
 
 export const readPage = defineOp({
   name: "read_page",
   title: "Read a page",
   description:
-    "Read a page, or one section of it, with its views computed and embeds shown. The first line gives its path, date and author.",
+    "Read a page or a section, with views computed and embeds shown; also a document, data file or picture. The first line gives path, date and author.",
   args: z.strictObject({
     path: pageRef.describe(
-      "The page's path, name or title, or a link such as Page#Heading, Page#^id or X.base#View",
+      "A path, name or title, or a link: Page#Heading, Page#^id, X.base#View, x.pdf#page=3",
     ),
     section: text.optional().describe("A heading, to read only what is under it"),
     at: text
@@ -41,38 +48,100 @@ export const readPage = defineOp({
       .describe("The text exactly as stored, with the version that replacing it needs"),
     cursor,
   }),
-  async run(reader, { path, section, at, raw, cursor: offset = 0 }): Promise<PageResult> {
-    const base = await findBase(reader, path);
-    if (base && at) throw new RequestError("`at` reads the past of a page, and not of a base.");
-    if (base) return readBase(reader, base.page, section || base.anchor, { raw, offset });
-    const past = at ? await targetAt(reader, path, at) : undefined;
-    const { page, anchor } = past ?? (await findTarget(reader, path));
-    if (page.unreadable) throw new RequestError(`${quote(page.path)}: ${page.unreadable.message}`);
-    const name = section ? sectionName(page, section.trim()) : anchor;
-    const range = name ? partAt(page, name) : undefined;
-    // A link may also name a spot that starts no section, such as an HTML tag's id.
-    if (!range && (section || (anchor && !hasAnchor(page, anchor)))) throw noSection(page, section || anchor);
-    return {
-      kind: "page",
-      page,
-      change: past?.change ?? (await reader.history()).lastChange(page),
-      // Today's pages would give the views of a past one wrong answers.
-      content: raw || past ? storedProse(page, range) : await contentOf(reader, page, range),
-      offset,
-      outline: range
-        ? page.headings.filter(({ line }) => line >= range.line && line <= range.lastLine)
-        : page.headings,
-      version: raw && !past && !range && offset === 0 ? versionOf(page.hash) : undefined,
-      note: range && namesakesNote(page, name),
-    };
-  },
+  run: (reader, { path, ...options }) => readOne(reader, path, options),
 });
+
+interface ReadOptions {
+  readonly section?: string | undefined;
+  readonly at?: string | undefined;
+  readonly raw?: boolean | undefined;
+  readonly cursor?: number | undefined;
+}
+
+/** One that cannot be read is named, and fails none of the others. */
+export async function readSeveral(
+  reader: Reader,
+  refs: readonly PageRef[],
+  options: ReadOptions,
+): Promise<PagesResult> {
+  if (options.cursor)
+    throw new RequestError("A `cursor` goes on in one page, so give that page alone as `path`.");
+  const reads: (PageResult | Note)[] = [];
+  for (const ref of uniqBy(refs, ({ name }) => name)) {
+    try {
+      const read = await readOne(reader, ref, options);
+      if (read.picture) throw new RequestError(`${quote(read.page.path)} is a picture, so read it alone.`);
+      reads.push(read);
+    } catch (error) {
+      if (!(error instanceof RequestError)) throw error;
+      reads.push({ kind: "note", text: shorten(error.message, NOTE_CHARACTERS) });
+    }
+  }
+  return { kind: "pages", reads };
+}
+
+/** A page, a base or another file. */
+export async function readOne(reader: Reader, ref: PageRef, options: ReadOptions = {}): Promise<PageResult> {
+  const { section, at, raw = false, cursor: offset = 0 } = options;
+  const base = await findBase(reader, ref);
+  const file = base ? undefined : findFile(reader, ref);
+  if ((base || file) && at) throw new RequestError(NO_PAST);
+  if (base) return readBase(reader, base.page, section || base.anchor, { raw, offset });
+  if (file) return readFile(reader, { ...file, anchor: section?.trim() || file.anchor }, { raw, offset });
+  const past = at ? await targetAt(reader, ref, at) : undefined;
+  const { page, anchor } = past ?? (await findTarget(reader, ref));
+  if (page.unreadable) throw new RequestError(`${quote(page.path)}: ${page.unreadable.message}`);
+  const name = section ? sectionName(page, section.trim()) : anchor;
+  const range = name ? partAt(page, name) : undefined;
+  // A link may also name a spot that starts no section, such as an HTML tag's id.
+  if (!range && (section || (anchor && !hasAnchor(page, anchor)))) throw noSection(page, section || anchor);
+  return {
+    kind: "page",
+    page,
+    change: past?.change ?? (await reader.history()).lastChange(page),
+    // Today's pages would give the views of a past one wrong answers.
+    content: raw || past ? storedProse(page, range) : await contentOf(reader, page, range),
+    offset,
+    outline: outlineOf(page, range),
+    version: raw && !past && !range && offset === 0 ? versionOf(page.hash) : undefined,
+    note: range && namesakesNote(page, name),
+  };
+}
+
+interface Stretch {
+  readonly raw: boolean;
+  readonly offset: number;
+}
+
+async function readFile(reader: Reader, target: FileTarget, { raw, offset }: Stretch): Promise<PageResult> {
+  const { page, picture, notes } = await showFile(reader, target, raw);
+  const { file, anchor } = target;
+  const isWhole = picture || anchor === "" || (isTree(file.format) && !raw);
+  const name = isWhole ? "" : sectionName(page, headingOfFragment(anchor));
+  const range = name ? partAt(page, name) : undefined;
+  if (name && !range) throw noSection(page, name);
+  return {
+    kind: "page",
+    page,
+    change: (await reader.history()).lastChange(page),
+    content: storedProse(page, range),
+    offset,
+    outline: outlineOf(page, range),
+    version: undefined,
+    note: [...notes, range && namesakesNote(page, name)].filter(Boolean).join(" ") || undefined,
+    ...(picture && { picture }),
+  };
+}
+
+function outlineOf({ headings }: Page, range: LineRange | undefined): Page["headings"] {
+  return range ? headings.filter(({ line }) => line >= range.line && line <= range.lastLine) : headings;
+}
 
 async function readBase(
   reader: Reader,
   file: Page,
   viewName: string,
-  { raw, offset }: { readonly raw: boolean | undefined; readonly offset: number },
+  { raw, offset }: Stretch,
 ): Promise<PageResult> {
   if (file.unreadable) throw new RequestError(`${quote(file.path)}: ${file.unreadable.message}`);
   return {

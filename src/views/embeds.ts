@@ -1,9 +1,10 @@
+import { formatOf, hasText } from "../brain/files/brain-file.js";
 import { type Part, partAt } from "../brain/links/anchors.js";
 import type { Page } from "../brain/page.js";
 import type { Reader } from "../brain/reader.js";
 import { isAttachmentName } from "../brain/unread.js";
 import type { Link } from "../parser/links.js";
-import type { LineRange } from "../parser/ranges.js";
+import { type LineRange, textIn } from "../parser/ranges.js";
 import { RequestError } from "../platform/errors.js";
 import { LIMITS } from "../platform/limits.js";
 import { isBaseName, isPageName } from "../platform/paths.js";
@@ -25,7 +26,7 @@ export function outermost(): Nesting {
   return { trail: [], spent: { embeds: 0, characters: 0 } };
 }
 
-/** The embeds of pages in these lines. One of an attachment, or of no page, stays as typed. */
+/** The embeds of pages in these lines. One of a picture, or of no page, stays as typed. */
 export async function embedsIn(
   reader: Reader,
   page: Page,
@@ -33,16 +34,29 @@ export async function embedsIn(
   nesting: Nesting,
   expand: Expand,
 ): Promise<Replacement[]> {
-  const embeds = page.links.filter(
-    (link) => link.line >= page.bodyLine && holds(lines, link) && mayEmbedPage(link),
-  );
+  const all = page.links.filter((link) => link.isEmbed && link.line >= page.bodyLine && holds(lines, link));
+  const named = documentsAmong(all, reader, page);
+  const embeds = all.filter(mayEmbedPage);
   // A page with no more than pictures does not wait for the index.
-  if (embeds.length === 0) return [];
+  if (embeds.length === 0) return named;
   const links = await reader.links();
-  return embeds.flatMap((link) => {
+  const expanded = embeds.flatMap((link) => {
     const [target] = links.targetsOf(link, page);
     const inner = { ...nesting, trail: [...nesting.trail, { page, link }] };
     return target ? { range: link, compute: () => embed(reader, target, link.anchor, inner, expand) } : [];
+  });
+  return [...named, ...expanded];
+}
+
+/** A document may be far longer than the page, so it is only named. */
+function documentsAmong(embeds: readonly Link[], reader: Reader, page: Page): Replacement[] {
+  const documents = embeds.filter(({ target }) => hasText({ format: formatOf(target) }));
+  const others = reader.otherFiles();
+  return documents.flatMap((link) => {
+    const file = reader.files.isAllowed && reader.files.at(others.targetOf(link, page.path) ?? "");
+    if (!file || !hasText(file)) return [];
+    const text = `Embedded file, not shown here: ${quote(file.path + (link.anchor && `#${link.anchor}`))}`;
+    return { range: link, compute: async () => ({ kind: "note", text, source: textIn(page, link) }) };
   });
 }
 
@@ -50,8 +64,8 @@ function holds({ line, lastLine }: LineRange, link: Link): boolean {
   return link.line >= line && link.line <= lastLine;
 }
 
-function mayEmbedPage({ isEmbed, kind, target }: Link): boolean {
-  return isEmbed && (kind === "wiki" ? !isAttachmentName(target) && !isBaseName(target) : isPageName(target));
+function mayEmbedPage({ kind, target }: Link): boolean {
+  return kind === "wiki" ? !isAttachmentName(target) && !isBaseName(target) : isPageName(target);
 }
 
 async function embed(

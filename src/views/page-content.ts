@@ -2,8 +2,9 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Part } from "../brain/links/anchors.js";
 import type { Page } from "../brain/page.js";
 import type { Reader } from "../brain/reader.js";
+import { commentsIn } from "../parser/comments.js";
 import { byPosition, type Diagnostic, isError, type Range } from "../parser/diagnostic.js";
-import { cleanOffsetsOf, rangeOfLines } from "../parser/ranges.js";
+import { cleanOffsetsOf, Locator, rangeOfLines } from "../parser/ranges.js";
 import { RequestError } from "../platform/errors.js";
 import type { Computed, Insertion, Note, Prose } from "../results/result.js";
 import { bases } from "./bases/find-bases.js";
@@ -36,7 +37,8 @@ export async function contentOf(
 ): Promise<Prose> {
   const { line: first, lastLine: last } = lines ?? { line: 1, lastLine: Number.POSITIVE_INFINITY };
   const embeds = embedsIn(reader, page, { line: first, lastLine: last }, nesting, contentOf);
-  const found = (await Promise.all([embeds, ...FINDERS.map((find) => find(page))]))
+  const dropped = comments(page);
+  const found = (await Promise.all([dropped, embeds, ...FINDERS.map((find) => find(page))]))
     .flat()
     .concat(lines ? margins(page, lines) : [])
     .filter(({ range }) => range.line >= first && range.line <= last)
@@ -59,7 +61,19 @@ export async function contentOf(
     const content = await compute(reader).catch((error) => asNote(error, markdown.slice(start, end)));
     insertions.push({ start, end, content });
   }
-  return { kind: "prose", page, markdown, insertions };
+  const dropsComments = dropped.some(({ range }) => range.line >= first && range.line <= last);
+  return { kind: "prose", page, markdown, insertions, dropsComments };
+}
+
+/** A template's advice to its author can be half of a page. */
+function comments({ text, stored, bodyLine, dialect }: Page): Replacement[] {
+  const found = commentsIn(text, bodyLine, dialect);
+  if (found.length === 0) return [];
+  const locator = new Locator(text, stored);
+  return found.map(({ start, end }) => ({
+    range: locator.range(start, end),
+    compute: async () => undefined,
+  }));
 }
 
 /** A nested list item is shown without the indentation that it has in its list. */

@@ -14,8 +14,12 @@ export interface BrainFile extends PageFile {
 const PICTURE = /\.(png|jpe?g|gif|webp)$/i;
 
 export function brainFileOf(file: PageFile, layout: Layout): BrainFile {
-  const { path } = file;
-  return { ...file, format: needsNaming(path) && !layout.isData(path) ? undefined : formatOf(path) };
+  return { ...file, format: formatIn(layout, file.path) };
+}
+
+/** The format by which a file at this path is read, if it is. */
+export function formatIn(layout: Layout, path: string): Format | undefined {
+  return needsNaming(path) && !layout.isData(path) ? undefined : formatOf(path);
 }
 
 /** The format that a file of this name has, whether or not it is read. */
@@ -38,6 +42,6 @@ export function isData(format: Format | undefined): format is DataFormat {
   return format === "csv" || isTree(format);
 }
 
-export function hasText({ format }: BrainFile): boolean {
+export function hasText({ format }: Pick<BrainFile, "format">): boolean {
   return format !== undefined && format !== "picture";
 }

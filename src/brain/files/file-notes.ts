@@ -3,9 +3,11 @@ import { countBy, groupBy } from "es-toolkit";
 import type { Problem, Unread } from "../../formats/document.js";
 import { RequestError } from "../../platform/errors.js";
 import { LIMITS } from "../../platform/limits.js";
+import { baseName, typedPath } from "../../platform/paths.js";
+import { nearest } from "../../platform/suggest.js";
 import { formatNumber, plural, quote, quoteAll } from "../../platform/text.js";
 import { kindOfFile } from "../unread.js";
-import { type BrainFile, isData, needsNaming } from "./brain-file.js";
+import { type BrainFile, formatOf, isData, needsNaming } from "./brain-file.js";
 import type { Slot } from "./file-cache.js";
 import type { FileText } from "./file-store.js";
 
@@ -64,6 +66,16 @@ export function notReadError({ path, format }: BrainFile, glob: string = escapeG
       ? `${kind}, which may hold secrets, and so is read only if the \`data\` setting names it. To read it, ${lineToPaste([glob])}.`
       : `${kind}, which cannot be read.`,
   );
+}
+
+/** The paths of the files that are read, and whose names are most like this one. */
+export function filesNear(files: readonly BrainFile[], typed: string): string[] {
+  const nameOf = (path: string): string => baseName(path).toLowerCase();
+  const name = nameOf(typedPath(typed).replace(/#.*/s, ""));
+  const paths = files.flatMap(({ path, format }) => (format ? path : []));
+  const near = formatOf(name) ? nearest(name, paths.map(nameOf)) : [];
+  const isNear = (other: string): boolean => near.includes(other) || other.replace(/\.\w+$/, "") === name;
+  return paths.filter((path) => isNear(nameOf(path))).slice(0, MAX_NAMED);
 }
 
 function escapeGlob(path: string): string {

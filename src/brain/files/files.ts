@@ -4,9 +4,10 @@ import { gridOfSheet } from "../../formats/grid.js";
 import type { Grid, Records } from "../../formats/records.js";
 import { itemsAt } from "../../formats/tree.js";
 import { RequestError } from "../../platform/errors.js";
+import { statOf } from "../../platform/reloading.js";
 import { nameKey, quote, quoteAll } from "../../platform/text.js";
 import type { Access } from "../access.js";
-import type { Page } from "../page.js";
+import { makePage, type Page } from "../page.js";
 import { type BrainFile, hasText, isData } from "./brain-file.js";
 import { notReadError, searchNotes, unnamedDataNote } from "./file-notes.js";
 import type { FileStore, FileText } from "./file-store.js";
@@ -47,6 +48,17 @@ export class Files {
 
   at(path: string): BrainFile | undefined {
     return this.isAllowed && this.#access.canRead(path) ? this.#listed().get(path) : undefined;
+  }
+
+  sizeOf(path: string): number | undefined {
+    const file = this.at(path);
+    return file && statOf(file.diskPath)?.size;
+  }
+
+  /** The file in the form of an empty page, with its name and dates. It is not read. */
+  outline({ path, area, diskPath }: BrainFile): Page {
+    const { mtimeMs: modifiedAt = 0, birthtimeMs } = statOf(diskPath) ?? {};
+    return makePage({ path, area, modifiedAt, createdAt: birthtimeMs || modifiedAt }, new Uint8Array());
   }
 
   /** The file as Markdown. It waits for a document to be read. */

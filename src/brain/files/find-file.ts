@@ -1,12 +1,11 @@
 import picomatch from "picomatch";
 import { RequestError } from "../../platform/errors.js";
-import { baseName, isPageName, isWithin, joinPath, typedPath } from "../../platform/paths.js";
-import { nearest } from "../../platform/suggest.js";
+import { isPageName, isWithin, joinPath, typedPath } from "../../platform/paths.js";
 import { quote, quoteAll } from "../../platform/text.js";
 import { type PageRef, pagesAtPath, rootedForms } from "../find-page.js";
 import { partsOfLink } from "../find-target.js";
 import type { Reader } from "../reader.js";
-import { type BrainFile, formatOf } from "./brain-file.js";
+import { type BrainFile, formatOf, hasText } from "./brain-file.js";
 import { notReadError } from "./file-notes.js";
 
 export interface FileTarget {
@@ -40,8 +39,8 @@ export function findFile(reader: Reader, ref: PageRef): FileTarget | undefined {
   return undefined;
 }
 
-/** The same for `of`, which also takes a glob. Each of the files is read. */
-export function findFiles(reader: Reader, ref: PageRef): FilesTarget | undefined {
+/** The same for `of`, which also takes a glob. A glob takes the files that have a text, or with `takesAll` any. */
+export function findFiles(reader: Reader, ref: PageRef, takesAll = false): FilesTarget | undefined {
   const named = findFile(reader, ref);
   if (named && !named.file.format) throw notReadError(named.file);
   if (named) return { files: [named.file], anchor: named.anchor, isGlob: false };
@@ -49,28 +48,21 @@ export function findFiles(reader: Reader, ref: PageRef): FilesTarget | undefined
   const glob = joinPath("", typedPath(typed));
   if (!/[*{]/.test(glob) || isPageName(glob) || !/[/.]/.test(glob)) return undefined;
   const matches = filesWithin(reader, ref).filter(globTest(glob));
-  const files = matches.filter(({ format }) => format && format !== "picture");
+  const files = takesAll ? matches : matches.filter(hasText);
   if (files.length > 0) return { files, anchor: rest.join("#").trim(), isGlob: true };
   if (matches[0]) throw notReadError(matches[0], rootedGlob(glob, matches[0]));
   if (formatOf(glob)) throw new RequestError(`No file matches ${quote(glob)}.`);
   return undefined;
 }
 
-/** The paths of the files whose names are most like this one. */
-export function filesNear(reader: Reader, ref: PageRef): string[] {
-  const name = baseName(typedPath(partsOfLink(ref.name)[0] ?? "")).toLowerCase();
-  const paths = filesWithin(reader, ref).flatMap(({ path, format }) => (format ? path : []));
-  const nameOf = (path: string): string => baseName(path).toLowerCase();
-  const near = formatOf(name) ? nearest(name, paths.map(nameOf)) : [];
-  const isNear = (other: string): boolean => near.includes(other) || other.replace(/\.\w+$/, "") === name;
-  return paths.filter((path) => isNear(nameOf(path))).slice(0, 3);
-}
-
-/** Each name and anchor that the text could be. A name that really holds a `#` or a `%` comes first. */
+/**
+ * Each name and anchor that the text could be. A name that really holds a `#` or a `%` comes first. One that is copied
+ * from a link may start with `../`, and then gives only the end of a path.
+ */
 function* readingsOf(typed: string): Generator<[name: string, anchor: string]> {
   for (const parts of [typed.split("#"), partsOfLink(typed)]) {
     for (let count = Math.min(parts.length, MAX_PARTS_OF_A_NAME); count > 0; count--) {
-      const name = joinPath("", typedPath(parts.slice(0, count).join("#")));
+      const name = joinPath("", typedPath(parts.slice(0, count).join("#"))).replace(/^(\.\.\/)+/, "");
       const anchor = partsOfLink(parts.slice(count).join("#")).join("#").trim();
       if (/\.\w+$/.test(name) && !isPageName(name)) yield [name, anchor];
     }

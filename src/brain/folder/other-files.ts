@@ -13,6 +13,11 @@ import { foldersAbove } from "../links/site-addresses.js";
 import type { BrainState } from "../state.js";
 import type { FileTree } from "./file-tree.js";
 
+interface OnDisk {
+  readonly diskPath: string;
+  readonly size: number;
+}
+
 /** What a link can point at without being broken, though it is no page: an image, a folder, a draft. */
 export class OtherFiles implements FileLookup {
   readonly #tree: FileTree;
@@ -60,16 +65,28 @@ export class OtherFiles implements FileLookup {
 
   /** An attachment's content, if it is not ignored and no larger than `limit`. */
   read(path: string, limit: number): Buffer | undefined {
-    return this.#read(path, limit, (form) => this.#mayKnowOf(form) && !this.#tree.isIgnored(form));
+    return contentOf(this.#attachment(path), limit);
+  }
+
+  /** The size in bytes of a file that `read` would give but for its limit. */
+  sizeOf(path: string): number | undefined {
+    return this.#attachment(path)?.size;
   }
 
   /** The content of a page that is ignored or lies outside the content roots. Only the owner gets it. */
   readUnservedPage(path: string): Buffer | undefined {
-    return this.#read(path, LIMITS.pageBytes, (form) => this.#mayKnowOf(form));
+    return contentOf(
+      this.#locate(path, (form) => this.#mayKnowOf(form)),
+      LIMITS.pageBytes,
+    );
+  }
+
+  #attachment(path: string): OnDisk | undefined {
+    return this.#locate(path, (form) => this.#mayKnowOf(form) && !this.#tree.isIgnored(form));
   }
 
   /** Both paths of a symbolic link are checked. */
-  #read(path: string, limit: number, mayRead: (path: string) => boolean): Buffer | undefined {
+  #locate(path: string, mayRead: (path: string) => boolean): OnDisk | undefined {
     const resolve = (form: string): string | undefined =>
       unlessSystemError(() => realpathSync.native(join(this.#root, form)));
     const diskPath = resolve(path) ?? resolve(path.normalize("NFD"));
@@ -77,9 +94,7 @@ export class OtherFiles implements FileLookup {
     if (!realPath || !mayRead(path) || !mayRead(realPath)) return undefined;
     if (extname(realPath).toLowerCase() !== extname(path).toLowerCase()) return undefined;
     const stats = statOf(diskPath);
-    return stats?.isFile() && stats.size <= limit
-      ? unlessSystemError(() => readFileSync(diskPath))
-      : undefined;
+    return stats?.isFile() ? { diskPath, size: stats.size } : undefined;
   }
 
   /** Only the owner may learn, by linking to it, that a file exists outside what is served. */
@@ -90,6 +105,10 @@ export class OtherFiles implements FileLookup {
       return false;
     return !this.#state.listing.layout.isInHiddenArea(path) && !this.#tree.isIgnored(path);
   }
+}
+
+function contentOf(file: OnDisk | undefined, limit: number): Buffer | undefined {
+  return file && file.size <= limit ? unlessSystemError(() => readFileSync(file.diskPath)) : undefined;
 }
 
 /** The paths of all files in the brain's folder, by lower-case file name. */

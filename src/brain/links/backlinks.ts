@@ -2,6 +2,9 @@ import type { Link } from "../../parser/links.js";
 import { RequestError } from "../../platform/errors.js";
 import { isWithin, joinPath, typedPath } from "../../platform/paths.js";
 import { compareCodePoints } from "../../platform/text.js";
+import { backlinksToFiles } from "../files/file-links.js";
+import { findFile } from "../files/find-file.js";
+import { findBase } from "../find-base.js";
 import { type PageRef, rootedForms } from "../find-page.js";
 import { findTarget, partsOfLink } from "../find-target.js";
 import type { Page } from "../page.js";
@@ -18,7 +21,7 @@ export interface Backlink {
 }
 
 export interface Backlinks {
-  /** The page's path, or the name as given if no page has it. */
+  /** The path of the page or file, or the name as given if none has it. */
   readonly name: string;
   readonly isPage: boolean;
   readonly inbound: readonly Backlink[];
@@ -55,6 +58,11 @@ export async function backlinksToName(reader: Reader, name: string): Promise<Bac
 
 /** The links to what an argument names. */
 export async function findBacklinks(reader: Reader, ref: PageRef): Promise<Backlinks> {
+  const file = findFile(reader, ref)?.file ?? (await findBase(reader, ref).catch(() => undefined))?.page;
+  if (file) {
+    const inbound = (await backlinksToFiles(reader, [file.path])).get(file.path) ?? [];
+    return { name: file.path, isPage: true, inbound };
+  }
   try {
     const { page } = await findTarget(reader, ref);
     return { name: page.path, isPage: true, inbound: await backlinksTo(reader, [page]) };

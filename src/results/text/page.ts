@@ -1,9 +1,28 @@
 import { RequestError } from "../../platform/errors.js";
 import { formatNumber } from "../../platform/text.js";
-import type { PageResult } from "../result.js";
-import { bytesOf, linesWithin, NOTE_BYTES, startWithin } from "./budget.js";
+import type { PageResult, PagesResult, Prose } from "../result.js";
+import { bytesOf, linesWithin, NOTE_BYTES, shareOut, startWithin } from "./budget.js";
 import { describeChange } from "./listing.js";
 import { renderProse } from "./prose.js";
+
+const NO_COMMENTS = "Comments are left out; `raw` has them.";
+const BETWEEN_PAGES = "\n\n=====\n";
+
+/** Each gets an even share, and passes on what it does not need. One that is cut goes on in a read of its own. */
+export function renderPages({ reads }: PagesResult, bytes: number): string {
+  const room = bytes - reads.length * BETWEEN_PAGES.length;
+  const render = (read: PagesResult["reads"][number], share: number): string =>
+    read.kind === "note"
+      ? startWithin(`Not read: ${read.text}`, share)
+      : renderPage(read, share, "call read_page for it alone, with the same `section` and").trimEnd();
+  const alone = reads.map((read) => render(read, room));
+  const shares = shareOut(alone.map(bytesOf), room);
+  const texts = reads.map((read, index) => {
+    const [text = "", share = 0] = [alone[index], shares[index]];
+    return bytesOf(text) <= share ? text : render(read, share);
+  });
+  return texts.join(BETWEEN_PAGES) || "No page was given.";
+}
 
 export function renderPage(result: PageResult, bytes: number, resume: string): string {
   const { page, change, content, offset, outline, version, note } = result;
@@ -13,7 +32,9 @@ export function renderPage(result: PageResult, bytes: number, resume: string): s
       "The cursor is past the end. The page may have changed, so read it from its start.",
     );
   const path = page.path.replace(/\p{Cc}/gu, encodeURIComponent);
-  const header = [path, describeChange(change), change.caveat, note].filter(Boolean).join(" · ");
+  const header = [path, describeChange(change), change.caveat, note, dropsComments(content) && NO_COMMENTS]
+    .filter(Boolean)
+    .join(" · ");
   const rest = text.slice(offset);
   const whole = `${header}${version ? ` · version: ${version}` : ""}\n${rest}`;
   if (whole.length <= bytes && bytesOf(whole) <= bytes) return whole;
@@ -24,6 +45,13 @@ export function renderPage(result: PageResult, bytes: number, resume: string): s
   const left = `${formatNumber(bytesOf(rest) - bytesOf(shown))} of ${formatNumber(bytesOf(text))} bytes`;
   const cut = `Cut for length, with ${left} left. For more, ${resume} cursor: ${offset + shown.length}`;
   return `${header}\n${shown}\n${sections}${cut}`;
+}
+
+function dropsComments(prose: Prose): boolean {
+  return (
+    prose.dropsComments ||
+    prose.insertions.some(({ content }) => content?.kind === "embed" && dropsComments(content.content))
+  );
 }
 
 function renderOutline(outline: PageResult["outline"], bytes: number): string {
