@@ -6,6 +6,8 @@ import { FENCE } from "../parser/markdown/markers.js";
 import { directiveLines, type Span } from "../parser/span.js";
 import type { InputSyntax } from "../parser/tool/input.js";
 import { parseToolBlock, type ToolBlock } from "../parser/tool/tool-block.js";
+import type { Candidate } from "../tools/admit.js";
+import { namesFor } from "../tools/tool-name.js";
 import type { OpenPage, Workspace } from "./workspace.js";
 
 /** A place in an open page. */
@@ -50,8 +52,16 @@ export function toolBlockIn(fence: Fence): ToolBlock {
   return parseToolBlock(linesOf(fence), fence, []);
 }
 
-export function inputsOf({ fences }: Page): InputSyntax[] {
-  return fences
-    .filter(({ language, isTopLevel }) => language === "tool" && isTopLevel)
-    .flatMap((fence) => toolBlockIn(fence).inputs);
+export function toolBlocksOf({ fences }: Page): ToolBlock[] {
+  return fences.filter(({ language, isTopLevel }) => language === "tool" && isTopLevel).map(toolBlockIn);
+}
+
+export function inputsOf(page: Page): InputSyntax[] {
+  return toolBlocksOf(page).flatMap(({ inputs }) => inputs);
+}
+
+/** The tool page that a block's `use` names, also if it has errors. Of two with one name, it is the one that is served. */
+export function usedBy({ use }: ToolBlock, candidates: readonly Candidate[]): Candidate | undefined {
+  const named = namesFor(use?.text ?? "").flatMap((name) => candidates.filter((one) => one.name === name));
+  return named.find(({ verdict }) => verdict.kind === "admitted") ?? named[0];
 }

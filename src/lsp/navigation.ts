@@ -6,14 +6,18 @@ import { byPosition, PAGE_START, type Range } from "../parser/diagnostic.js";
 import type { Link } from "../parser/links.js";
 import { spanAt } from "../parser/span.js";
 import { type Placeholder, parseTemplate, placeholdersOf } from "../parser/template.js";
-import { type Cursor, inputsOf } from "./cursor.js";
+import { splitName } from "../tools/step-names.js";
+import { candidatesOf } from "../tools/toolbox.js";
+import { type Cursor, toolBlocksOf, usedBy } from "./cursor.js";
 import { contains, onLine, toLspRange } from "./ranges.js";
 
-/** A placeholder's input, or where a link leads. An ambiguous link has several places. */
+/** A placeholder's input or step, a used tool or its input, or where a link leads. An ambiguous link has several places. */
 export async function definitionsAt(cursor: Cursor): Promise<Location[]> {
   const { page, snapshot } = cursor;
-  const input = inputAt(cursor);
-  if (input) return [locate(cursor, page.path, input)];
+  const declared = declarationAt(cursor);
+  if (declared) return [locate(cursor, page.path, declared)];
+  const used = usedAt(cursor);
+  if (used) return [locate(cursor, used.path, used.at)];
   const link = linkAt(cursor);
   if (!link) return [];
   const targets = (await snapshot.reader.links()).targetsOf(link, page);
@@ -22,13 +26,13 @@ export async function definitionsAt(cursor: Cursor): Promise<Location[]> {
   return file === undefined ? [] : [locate(cursor, file, PAGE_START)];
 }
 
-/** An input's placeholders, or the links to: the cursor's link's page, its heading, or else its own page. */
+/** An input's or a step's placeholders, or the links to: the cursor's link's page, its heading, or else its own page. */
 export async function referencesAt(cursor: Cursor, withDeclaration: boolean): Promise<Location[]> {
   const { page, snapshot } = cursor;
-  const input = inputAt(cursor);
-  if (input) {
-    const uses = placeholdersIn(cursor).filter(({ name }) => name === input.name);
-    const ranges = withDeclaration ? [input, ...uses].sort(byPosition) : uses;
+  const declared = declarationAt(cursor);
+  if (declared) {
+    const uses = placeholdersIn(cursor).filter(({ name }) => splitName(name)[0] === declared.name);
+    const ranges = withDeclaration ? [declared, ...uses].sort(byPosition) : uses;
     return ranges.map((range) => locate(cursor, page.path, range));
   }
   const links = await snapshot.reader.links();
@@ -55,11 +59,25 @@ function startOf(page: Page, { anchor }: Link): Range {
   return onLine(line, indent + 1, indent + 1);
 }
 
-/** The input that is declared or used at the cursor. */
-function inputAt(cursor: Cursor): (Range & { readonly name: string }) | undefined {
-  const inputs = inputsOf(cursor.page);
-  const here = [...inputs, ...placeholdersIn(cursor)].find((one) => contains(one, cursor));
-  return inputs.find(({ name }) => name === here?.name);
+/** The input or the step that is declared or used at the cursor. */
+function declarationAt(cursor: Cursor): (Range & { readonly name: string }) | undefined {
+  const declared = toolBlocksOf(cursor.page).flatMap(({ inputs, name }) =>
+    name ? [...inputs, { ...name, name: name.text }] : inputs,
+  );
+  const here = [...declared, ...placeholdersIn(cursor)].find((one) => contains(one, cursor));
+  return here && declared.find(({ name }) => name === splitName(here.name)[0]);
+}
+
+/** The tool that a `use` at the cursor names, or its input that an `arg` names. */
+function usedAt(cursor: Cursor): { readonly path: string; readonly at: Range } | undefined {
+  const block = toolBlocksOf(cursor.page).find((one) => contains(one, cursor));
+  const used = block?.use && usedBy(block, candidatesOf(cursor.snapshot));
+  if (!block?.use || !used) return undefined;
+  const argument = block.args.find(({ key }) => contains(key, cursor));
+  const at = contains(block.use, cursor)
+    ? PAGE_START
+    : used.inputs.find(({ name }) => name === argument?.key.text);
+  return at && { path: used.page.path, at };
 }
 
 /** Read from the text, since a tool with an error has no whole plan. Examples and comments hold none. */

@@ -1,19 +1,22 @@
 import { CompletionItemKind as Kind } from "vscode-languageserver/node";
-import type { Page } from "../../brain/page.js";
 import { OPS } from "../../ops/all-ops.js";
 import { describeType, inputSchemaOf } from "../../ops/arguments.js";
 import type { Fence } from "../../parser/body.js";
 import { EXAMPLE_KEYS } from "../../parser/tool/example.js";
-import { INPUT_OPTIONS, INPUT_TYPES } from "../../parser/tool/input.js";
+import { INPUT_OPTIONS, INPUT_TYPES, type InputSyntax } from "../../parser/tool/input.js";
 import { DIRECTIVES, type ToolBlock } from "../../parser/tool/tool-block.js";
 import { asText } from "../../results/text/markdown.js";
-import { type Cursor, inputsOf, linesOf, toolBlockIn } from "../cursor.js";
-import { folderWords, sampleOf } from "./brain-words.js";
+import { toolSignature } from "../../tools/describe-tools.js";
+import { splitName } from "../../tools/step-names.js";
+import { candidatesOf, toolboxOf } from "../../tools/toolbox.js";
+import { type Cursor, inputsOf, linesOf, toolBlockIn, toolBlocksOf, usedBy } from "../cursor.js";
+import { fieldWords, folderWords, sampleOf } from "./brain-words.js";
 import { pageWords } from "./link-words.js";
 import { conditionWords, viewWords } from "./view-words.js";
 import { after, type Choice, explained, keysOf, type Word, wordsOf } from "./word.js";
 
 const BOOLEANS = ["true", "false"];
+const TODAY = { name: "today", kind: Kind.Constant, about: "The date in the brain's time zone" };
 
 /** `typed` is the block's line up to the cursor. */
 export async function toolWords(typed: string, fence: Fence, cursor: Cursor): Promise<Choice | undefined> {
@@ -31,11 +34,16 @@ export async function toolWords(typed: string, fence: Fence, cursor: Cursor): Pr
         typed: value,
         words: OPS.map(({ name, description }) => ({ name, kind: Kind.Function, about: description })),
       };
+    case "use":
+      return { typed: value, words: pageToolWords(cursor) };
     case "arg":
+      if (block.use)
+        return assignmentWords(value, usedBy(block, candidatesOf(cursor.snapshot))?.inputs ?? []);
       return argumentWords(value, block, cursor);
     case "input":
       return declarationWords(value);
     case "widget":
+    case "quiet":
       return { typed: value, words: wordsOf(BOOLEANS, Kind.Value) };
     default:
       return undefined;
@@ -45,22 +53,53 @@ export async function toolWords(typed: string, fence: Fence, cursor: Cursor): Pr
 export function exampleWords(typed: string, { page }: Cursor): Choice | undefined {
   const [key, assignment] = sidesOf(typed, ":");
   if (assignment === undefined) return { typed, words: keysOf(EXAMPLE_KEYS, Kind.Keyword) };
-  if (key !== "with") return undefined;
+  return key === "with" ? assignmentWords(assignment, inputsOf(page)) : undefined;
+}
+
+/** `typed` is what follows `{{`. After a step's name and a dot come the fields of its rows. */
+export async function placeholderWords(typed: string, cursor: Cursor): Promise<Choice> {
+  const above = toolBlocksOf(cursor.page).filter(({ endLine }) => endLine < cursor.line);
+  const [name, field] = splitName(typed);
+  if (field !== undefined) {
+    const step = above.find((block) => block.name?.text === name);
+    return { typed: field, words: step ? fieldWords(field, await sampleOf(cursor, step.view)) : [] };
+  }
+  const steps = above.flatMap(({ name }): Word | [] => {
+    if (!name) return [];
+    const about = `The pages that this step found. \`{{${name.text}.FIELD}}\` gives a field's values.`;
+    return { name: name.text, kind: Kind.Variable, detail: "step", about };
+  });
+  return { typed, words: [...inputWords(inputsOf(cursor.page)), ...steps, TODAY] };
+}
+
+function pageToolWords({ snapshot, page }: Cursor): Word[] {
+  return toolboxOf(snapshot)
+    .tools.filter(({ path }) => path !== page.path)
+    .map((tool) => ({
+      name: tool.name,
+      kind: Kind.Function,
+      detail: toolSignature(tool),
+      about: asText(tool.description),
+    }));
+}
+
+/** `NAME = VALUE`, for one of a tool's inputs. */
+function assignmentWords(assignment: string, inputs: readonly InputSyntax[]): Choice {
   const [name, value] = sidesOf(assignment, "=");
-  if (value === undefined) return { typed: assignment, words: inputWords(page).map(withEquals) };
-  const input = inputsOf(page).find((candidate) => candidate.name === name);
+  if (value === undefined) return { typed: assignment, words: inputWords(inputs).map(withEquals) };
+  const input = inputs.find((candidate) => candidate.name === name);
   return {
     typed: value,
     words: wordsOf(input?.type === "boolean" ? BOOLEANS : (input?.choices ?? []), Kind.Value),
   };
 }
 
-export function inputWords(page: Page): Word[] {
-  return inputsOf(page).map(({ name, type, description }) => ({
+function inputWords(inputs: readonly InputSyntax[]): Word[] {
+  return inputs.map(({ name, type, description }) => ({
     name,
     kind: Kind.Variable,
     detail: type,
-    about: asText(description) || "An input of this tool",
+    about: asText(description) || "An input of the tool",
   }));
 }
 

@@ -1,17 +1,14 @@
-import { CompletionItemKind as Kind } from "vscode-languageserver/node";
 import { parseView } from "../../parser/view/view.js";
 import { type Cursor, fenceAround, linesOf, textAround } from "../cursor.js";
 import { linkWords } from "./link-words.js";
-import { exampleWords, inputWords, toolWords } from "./tool-words.js";
+import { exampleWords, placeholderWords, toolWords } from "./tool-words.js";
 import { viewWords } from "./view-words.js";
 import type { Choice } from "./word.js";
 
 /** Of a longer line only the end is looked at. */
 const LONGEST_LINE = 2_000;
 
-const TODAY = { name: "today", kind: Kind.Constant, about: "The date in the brain's time zone" };
-
-/** A parser makes nothing of half a line, so what stands before the cursor is read here by its looks. */
+/** The parser rejects a half-typed line, so the text before the cursor is matched by patterns here. */
 export async function wordsAt(cursor: Cursor): Promise<Choice | undefined> {
   const { page, snapshot } = cursor;
   const [before] = textAround(cursor);
@@ -19,9 +16,9 @@ export async function wordsAt(cursor: Cursor): Promise<Choice | undefined> {
   const fence = fenceAround(cursor);
   const isTool = snapshot.reader.isToolPage(page);
 
-  const [, placeholder] = /(?<!\\)\{\{ *([\p{L}\d_-]*)$/u.exec(line) ?? [];
+  const [, placeholder] = /(?<!\\)\{\{ *([\p{L}\d_-]*(?:\.[\p{L}\d_. -]*)?)$/u.exec(line) ?? [];
   if (placeholder !== undefined && (isTool || fence?.language === "okf-view"))
-    return { typed: placeholder, words: [...inputWords(page), TODAY] };
+    return placeholderWords(placeholder, cursor);
   const [, link] = /\[\[([^[\]|]*)$/.exec(line) ?? [];
   if (link !== undefined) return linkWords(link, cursor);
 
