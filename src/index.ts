@@ -1,4 +1,3 @@
-import { omit } from "es-toolkit";
 import { OWNER } from "./brain/access.js";
 import { Brain } from "./brain/brain.js";
 import { Catalogue } from "./catalogue/catalogue.js";
@@ -86,8 +85,7 @@ export async function openBrain(folder: string, options: OpenOptions = {}): Prom
   return {
     validate: () => whileOpen(async () => validate(await brain.snapshot())),
     listTools: () => whileOpen(async () => toolboxOf(await brain.snapshot()).tools.map(asPageTool)),
-    callTool: (name, args = {}) =>
-      whileOpen(async () => omit(await catalogue.callTool(connection, name, args), ["hits"])),
+    callTool: (name, args = {}) => whileOpen(() => catalogue.callTool(connection, name, args)),
     close(): Promise<void> {
       closing ??= Promise.allSettled(underWay).then(() => brain.close());
       return closing;

@@ -35,6 +35,8 @@ export interface CallOptions {
   readonly signal?: AbortSignal;
   /** Tells a waiting client what is going on. */
   readonly progress?: ((message: string) => void) | undefined;
+  /** Gets the answer's `hits`. */
+  readonly onHits?: ((hits: number | undefined) => void) | undefined;
   /** Given when the client offers its model. */
   readonly sample?: Sample | undefined;
   /** Whether a tool that is not on offer throws a `RequestError`, rather than giving a result with `isError`. */

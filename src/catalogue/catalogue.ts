@@ -27,7 +27,7 @@ export interface CatalogueOptions {
   readonly warn?: Warn;
 }
 
-export interface ToolResult extends Answer {
+export interface ToolResult extends Omit<Answer, "hits"> {
   readonly isError: boolean;
 }
 
@@ -85,7 +85,8 @@ export class Catalogue {
         throw error;
       });
       const answer = await tool.call(args, context);
-      const { text, ...rest } = typeof answer === "string" ? { text: answer } : answer;
+      const { text, hits, ...rest }: Answer = typeof answer === "string" ? { text: answer } : answer;
+      options.onHits?.(hits);
       return { ...rest, text: name === DATA_TOOL ? text : await this.withSyncNote(text), isError: false };
     } catch (error) {
       if (error instanceof RequestError && (isOnOffer || !options.throwsIfUnknown))

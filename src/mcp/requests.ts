@@ -39,19 +39,17 @@ export interface Peer {
   readonly caller: () => Caller;
   /** Wraps the answering of each request, as to log it. `signal` is aborted if the client cancels. */
   readonly around?: (
-    answer: (onAnswer?: Exchange["onAnswer"]) => Promise<McpResult>,
+    answer: (onHits?: Exchange["onHits"]) => Promise<McpResult>,
     request: McpRequest,
     signal: AbortSignal,
   ) => Promise<McpResult>;
 }
 
 /** What an SDK offers while one request is answered. */
-export interface Exchange extends Pick<CallOptions, "sample" | "throwsIfUnknown"> {
+export interface Exchange extends Pick<CallOptions, "sample" | "throwsIfUnknown" | "onHits"> {
   readonly connection: Connection;
   readonly signal: AbortSignal;
   readonly notify: (notification: { method: "notifications/progress"; params: Progress }) => Promise<void>;
-  /** Gets what a tool or a prompt has answered, before it is put in the protocol's form. */
-  readonly onAnswer?: ((answer: Answer) => void) | undefined;
 }
 
 type Progress = { progressToken: string | number; progress: number; message: string };
@@ -88,11 +86,11 @@ export function respond(
   exchange: Exchange,
 ): Promise<McpResult> {
   const { signal } = exchange;
-  const answer = (onAnswer?: Exchange["onAnswer"]): Promise<McpResult> =>
+  const answer = (onHits?: Exchange["onHits"]): Promise<McpResult> =>
     new Promise((resolve, reject) => {
       signal.throwIfAborted();
       signal.addEventListener("abort", () => reject(signal.reason));
-      resultOf(catalogue, request, { ...exchange, onAnswer }).then(resolve, (error: unknown) =>
+      resultOf(catalogue, request, { ...exchange, onHits }).then(resolve, (error: unknown) =>
         reject(TAKE_NO_PARAMS.includes(request.method) ? error : asInvalidParams(error)),
       );
     });
@@ -101,7 +99,7 @@ export function respond(
 
 async function resultOf(catalogue: Catalogue, request: McpRequest, exchange: Exchange): Promise<McpResult> {
   const { brain } = catalogue;
-  const { connection, onAnswer } = exchange;
+  const { connection, onHits } = exchange;
   switch (request.method) {
     case "tools/list":
       return { tools: await catalogue.listTools(connection) };
@@ -113,7 +111,7 @@ async function resultOf(catalogue: Catalogue, request: McpRequest, exchange: Exc
       const snapshot = await brain.snapshot(connection.caller);
       const canWrite = catalogue.allowsWrites && snapshot.access.isWriter;
       const answer = await getPrompt(snapshot, request.params.name, request.params.arguments ?? {}, canWrite);
-      onAnswer?.(answer);
+      onHits?.(answer.hits);
       const blocks = blocksOf({ ...answer, text: await catalogue.withSyncNote(answer.text) });
       return { messages: blocks.map((content) => ({ role: "user", content })) };
     }
@@ -136,7 +134,7 @@ async function resultOf(catalogue: Catalogue, request: McpRequest, exchange: Exc
 async function callTool(
   catalogue: Catalogue,
   { name, arguments: given = {}, _meta }: Named<unknown>,
-  { connection, notify, onAnswer, ...options }: Exchange,
+  { connection, notify, ...options }: Exchange,
 ): Promise<McpResult> {
   const progressToken = _meta?.progressToken;
   let notices = 0;
@@ -146,7 +144,6 @@ async function callTool(
     notify({ method: "notifications/progress", params }).catch(() => undefined);
   };
   const { isError, ...answer } = await catalogue.callTool(connection, name, given, { ...options, progress });
-  onAnswer?.(answer);
   return { content: blocksOf(answer), ...(isError && { isError }) };
 }
 

@@ -32,8 +32,8 @@ export function peerOf(holder: { readonly identity: Identity }, log: Log): Peer 
       let outcome = "error";
       let hits: number | undefined;
       try {
-        const result = await answer((given) => {
-          hits = given.hits;
+        const result = await answer((count) => {
+          hits = count;
         });
         if (!result.isError) outcome = "ok";
         return result;
