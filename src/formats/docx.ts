@@ -37,15 +37,21 @@ const CHARACTERS: Readonly<Record<string, string>> = {
 const MAX_COLUMNS = 100;
 
 /** Tracked changes are read as accepted. */
-export const convert: Convert = (bytes) => {
-  const { main, root } = openPackage(bytes, "document");
+export const convert: Convert = async (bytes) => {
+  const { main, root } = await openPackage(bytes, "document");
   const comments = new Map<string | undefined, string>();
   const place: Place = { part: main, isInCell: false, styles: new WordStyles(main), comments };
   const textOf = (element: Element, part: Part): string =>
     blocks(blocksOf(element, { ...place, part, isInCell: true }));
   for (const part of main.byType("comments"))
     for (const one of findAll(part.read(), "comment"))
-      comments.set(one.attributes[":id"], commentBlock(one.attributes.author, paragraph(textOf(one, part))));
+      comments.set(
+        one.attributes[":id"],
+        commentBlock(
+          { author: one.attributes.author, date: one.attributes.date },
+          paragraph(textOf(one, part)),
+        ),
+      );
   const body = blocksOf(root, place);
   const footnotes = main.byType("footnotes", "endnotes").flatMap((part) =>
     part.read().children.map((note) => {

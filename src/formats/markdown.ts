@@ -63,9 +63,20 @@ export class Outline {
   };
 }
 
-export function commentBlock(author: string | undefined, markdown: string, cell?: string): string {
-  const label = `Comment${cell ? ` on ${cell}` : ""}${author ? ` by ${author}` : ""}:`;
-  return markdown && `${plainParagraph(label)} ${markdown}`.replace(/^/gm, "> ");
+export interface CommentFacts {
+  readonly author: string | undefined;
+  /** In ISO 8601. */
+  readonly date?: string | undefined;
+  readonly cell?: string | undefined;
+}
+
+export function commentBlock({ author, date, cell }: CommentFacts, markdown: string): string {
+  const facts = [cell && ` on ${cell}`, author && ` by ${author}`, date && ` (${date.slice(0, 10)})`];
+  return markdown && quoted(`${plainParagraph(`Comment${facts.filter(Boolean).join("")}:`)} ${markdown}`);
+}
+
+export function quoted(markdown: string): string {
+  return markdown === "" ? "" : markdown.replace(/^/gm, "> ");
 }
 
 /** A link only to the web. Any other address means nothing in a brain, or would pass for a link to a page. */

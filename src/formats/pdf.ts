@@ -10,9 +10,10 @@ import {
 } from "./document.js";
 import { blocks, checkCharacters } from "./markdown.js";
 import { annotationsOf } from "./pdf/annotations.js";
+import { pageBlocks, typographyOf } from "./pdf/layout.js";
 import { type Line, linesOf } from "./pdf/lines.js";
-import { paragraphsOf, typographyOf } from "./pdf/paragraphs.js";
 import { type Pdfium, withBytes, withPdfium } from "./pdf/pdfium.js";
+import { withTextPage } from "./pdf/text-page.js";
 
 interface PdfPage {
   readonly lines: readonly Line[];
@@ -39,7 +40,7 @@ export const convert: Convert = async (bytes, onProgress) => {
   );
   const typography = typographyOf(pages.flatMap(({ lines }) => lines));
   const texts = pages.map(({ lines, annotations }) =>
-    blocks([...paragraphsOf(lines, typography), ...annotations]),
+    blocks([...pageBlocks(lines, typography), ...annotations]),
   );
   const scans = listPages(pages, "scan");
   const broken = listPages(pages, "damaged");
@@ -63,7 +64,7 @@ function readPages(pdfium: Pdfium, document: number, onProgress: OnProgress): Pd
       onProgress(index / count);
       const page = pdfium.FPDF_LoadPage(document, index);
       if (!page) return { lines: [], annotations: [], problem: "damaged" };
-      const lines = linesOf(pdfium, page);
+      const lines = withTextPage(pdfium, page, linesOf);
       const annotations = annotationsOf(pdfium, page, form);
       const isScan = lines.length === 0 && pdfium.FPDFPage_CountObjects(page) > 0;
       pdfium.FPDF_ClosePage(page);

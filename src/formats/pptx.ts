@@ -6,8 +6,8 @@ import { child, type Element, findAll, isTrue } from "./office/xml.js";
 
 type Authors = ReadonlyMap<string | undefined, string | undefined>;
 
-export const convert: Convert = (bytes, onProgress) => {
-  const { main, root } = openPackage(bytes, "presentation");
+export const convert: Convert = async (bytes, onProgress) => {
+  const { main, root } = await openPackage(bytes, "presentation");
   const people = main.byType("commentAuthors", "authors").flatMap((part) => part.read().children);
   const authors = new Map(people.map(({ attributes }) => [attributes.id, attributes.name]));
   const slides = findAll(child(root, "sldIdLst"), "sldId").map(({ attributes }, index, all) => {
@@ -73,6 +73,7 @@ function commentsOf(part: Part, authors: Authors): string[] {
     .map((one) => {
       const text =
         paragraph(drawingText(child(one, "txBody"), part)) || plainParagraph(child(one, "text")?.text ?? "");
-      return commentBlock(authors.get(one.attributes.authorId), text);
+      const { authorId, dt, created } = one.attributes;
+      return commentBlock({ author: authors.get(authorId), date: created ?? dt }, text);
     });
 }

@@ -15,8 +15,8 @@ import { openPackage, type Part } from "./office/package.js";
 import { readSheet, richText, type Workbook, withoutEscapes } from "./office/sheet.js";
 import { child, findAll, isTrue } from "./office/xml.js";
 
-export const convert: Convert = (bytes, onProgress) => {
-  const { main, root } = openPackage(bytes, "workbook");
+export const convert: Convert = async (bytes, onProgress) => {
+  const { main, root } = await openPackage(bytes, "workbook");
   const strings: string[] = [];
   main.byType("sharedStrings")[0]?.read({ name: "si", take: (item) => strings.push(richText(item)) });
   const is1904 = isTrue(child(root, "workbookPr")?.attributes.date1904);
@@ -71,9 +71,12 @@ function commentsOf(sheet: Part, names: ReadonlyMap<string | undefined, string |
   const authors = findAll(list, "author");
   const notes = findAll(list, "comment").filter(({ attributes }) => !threaded.has(attributes.ref));
   return [...notes, ...threads].map((one) => {
-    const { ref, authorId, personId } = one.attributes;
+    const { ref, authorId, personId, dT } = one.attributes;
     const text = child(one, "text");
     const author = authors[Number(authorId)]?.text ?? names.get(personId);
-    return commentBlock(author, plainParagraph(richText(text) || (text?.text ?? "")), ref);
+    return commentBlock(
+      { author, date: dT, cell: ref },
+      plainParagraph(richText(text) || (text?.text ?? "")),
+    );
   });
 }

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { unescape as decodePercents } from "node:querystring";
-import { type UnzipFileInfo, unzipSync } from "fflate";
+import { crc32 } from "node:zlib";
+import { fromBufferPromise } from "yauzl";
 import { decodeText } from "../../platform/text.js";
 import { damaged, NEEDS_PASSWORD, tooLarge, Unreadable } from "../document.js";
 import { DOCUMENT_LIMITS, MEGABYTE } from "../limits.js";
@@ -74,7 +75,10 @@ export class Part {
 }
 
 /** The main part, and its root element, which must have the given name. */
-export function openPackage(bytes: Uint8Array, rootName: string): { main: Part; root: Element } {
+export async function openPackage(
+  bytes: Uint8Array,
+  rootName: string,
+): Promise<{ main: Part; root: Element }> {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   if (buffer.toString("hex", 0, 8) === COMPOUND_FILE) {
     const isEncrypted = buffer.includes("EncryptedPackage", 0, "utf16le");
@@ -82,26 +86,32 @@ export function openPackage(bytes: Uint8Array, rootName: string): { main: Part; 
       isEncrypted ? NEEDS_PASSWORD : damaged("it is an Office 97 file under a newer name"),
     );
   }
-  const archive = { files: unzip(bytes), budget: { elementsLeft: DOCUMENT_LIMITS.xmlElements } };
+  const archive = { files: await unzip(buffer), budget: { elementsLeft: DOCUMENT_LIMITS.xmlElements } };
   const [main] = new Part(archive, "").byType("officeDocument");
   const root = main?.read();
   if (!main || root?.name !== rootName) throw new Unreadable(damaged(`it holds no ${rootName}`));
   return { main, root };
 }
 
-function unzip(bytes: Uint8Array): Archive["files"] {
+async function unzip(zip: Buffer): Promise<Archive["files"]> {
   const { unpackedMegabytes } = DOCUMENT_LIMITS;
+  const files = new Map<string, Uint8Array<ArrayBuffer>>();
+  const archive = await fromBufferPromise(zip);
   let total = 0;
-  // An entry is unpacked into a buffer of the size that it states, so one that lies gains nothing.
-  const filter = ({ name, size, originalSize }: UnzipFileInfo): boolean => {
-    if (!XML_PART.test(name) || UNUSED_PART.test(name)) return false;
-    total += Math.max(size, originalSize);
+  for await (const entry of archive.eachEntry()) {
+    if (!XML_PART.test(entry.fileName) || UNUSED_PART.test(entry.fileName)) continue;
+    total += entry.uncompressedSize;
     if (total > unpackedMegabytes * MEGABYTE)
       throw new Unreadable(tooLarge(`it unpacks to over ${unpackedMegabytes} MB`));
-    return true;
-  };
-  const files = Object.entries(unzipSync(bytes, { filter }));
-  return new Map(
-    files.map(([name, data]) => [name.replaceAll("\\", "/").toLowerCase(), data as Uint8Array<ArrayBuffer>]),
-  );
+    const data = new Uint8Array(entry.uncompressedSize);
+    let length = 0;
+    // The stream fails as soon as it passes the stated size.
+    for await (const chunk of await archive.openReadStreamPromise(entry)) {
+      data.set(chunk, length);
+      length += chunk.length;
+    }
+    if (crc32(data) !== entry.crc32) throw new Unreadable(damaged("a part of it fails its checksum"));
+    files.set(entry.fileName.toLowerCase(), data);
+  }
+  return files;
 }

@@ -34,5 +34,5 @@ function commentOf(pdfium: Pdfium, annotation: number): string {
     withBytes(pdfium, Buffer.from(`${key}\0`), (name) =>
       readString(pdfium, (out, size) => pdfium.FPDFAnnot_GetStringValue(annotation, name, out, size)),
     );
-  return commentBlock(read("T"), plainParagraph(read("Contents")));
+  return commentBlock({ author: read("T") }, plainParagraph(read("Contents")));
 }

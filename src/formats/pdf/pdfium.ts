@@ -13,8 +13,8 @@ type FunctionName =
   | `FPDFDOC_${"Init" | "Exit"}FormFillEnvironment`
   | `FPDFPage_${"CountObjects" | "GetAnnotCount" | "GetAnnot" | "CloseAnnot"}`
   | `FPDFAnnot_Get${"Subtype" | "StringValue" | "FormFieldName" | "FormFieldAlternateName" | "FormFieldValue"}`
-  | `FPDFText_${"LoadPage" | "ClosePage" | "CountChars" | "GetUnicode" | "IsHyphen"}`
-  | `FPDFText_Get${"FontSize" | "Matrix" | "LooseCharBox"}`;
+  | `FPDFText_${"LoadPage" | "ClosePage" | "CountChars" | "GetUnicode"}`
+  | `FPDFText_Get${"FontSize" | "FontInfo" | "Matrix" | "LooseCharBox"}`;
 
 interface Memory {
   readonly buffer: ArrayBuffer;
