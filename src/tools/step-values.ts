@@ -9,7 +9,7 @@ import { type Selection, valuesOf } from "../query/run.js";
 import { noteUnknownFields } from "../query/unknown-fields.js";
 import { leavesOf, pageLink, toValue, type Value } from "../query/value.js";
 import { fieldTerm } from "../query/view/language.js";
-import type { Result } from "../results/result.js";
+import type { PagesResult, Result } from "../results/result.js";
 
 /** What one read found, from which `{{step}}` and `{{step.FIELD}}` are taken. */
 export interface Found {
@@ -30,7 +30,7 @@ export function foundByView({ rows, members }: Selection, context: Context): Fou
   return { rows: [...new Set(groups.flatMap(shownIn))], groups, context };
 }
 
-export function foundByOp(result: Result, reader: Reader): Found {
+export function foundByOp(result: Result | PagesResult, reader: Reader): Found {
   const rowFor = ({ path, title }: Pick<Row, "path" | "title">): Row => ({
     path,
     title,
@@ -48,6 +48,8 @@ export function foundByOp(result: Result, reader: Reader): Found {
       };
     case "page":
       return { rows: [pageRow(result.page)] };
+    case "pages":
+      return { rows: result.reads.flatMap((read) => (read.kind === "page" ? pageRow(read.page) : [])) };
     case "view":
       return { rows: [] };
   }

@@ -16,6 +16,7 @@ import { checkDraft } from "../../validate/check-draft.js";
 import { formatBrief } from "../../validate/formats/brief.js";
 import { summarize } from "../../validate/report.js";
 import { validate } from "../../validate/validate.js";
+import { answerOf, answerOfRun } from "../answer.js";
 import { type CatalogueTool, defineTool, type ToolSource } from "../catalogue-tool.js";
 import { offersWidget } from "../widget/data-tool.js";
 import { QUERY_TOOL, widgetMeta } from "../widget/resource.js";
@@ -27,7 +28,10 @@ function textOf(result: Result): string {
 }
 
 const reads = OPS.map((op) =>
-  defineTool(op, async (args, { snapshot }) => textOf(await op.run(snapshot.reader, args))),
+  defineTool(op, async (args, { snapshot }) => {
+    const result = await op.run(snapshot.reader, args);
+    return answerOf(textOf(result), [{ op, result }]);
+  }),
 );
 
 const queryTool = defineTool(
@@ -73,10 +77,11 @@ const runToolTool = defineTool(
       arguments: toolArguments,
     }),
   },
-  async ({ name, arguments: given = {} }, { snapshot }) =>
-    name
-      ? renderRun(await runTool(snapshot.reader, findTool(snapshot, name), given))
-      : describeToolbox(toolboxOf(snapshot)),
+  async ({ name, arguments: given = {} }, { snapshot }) => {
+    if (!name) return describeToolbox(toolboxOf(snapshot));
+    const run = await runTool(snapshot.reader, findTool(snapshot, name), given);
+    return answerOfRun(renderRun(run), run);
+  },
 );
 
 const checkTool = defineTool(
