@@ -146,7 +146,7 @@ export function indexAround(stretches: readonly Offsets[], offset: number): numb
 }
 
 /** A binary search for the length of the run at the start of a list that passes a test. */
-function countWhile<T>(list: readonly T[], test: (item: T) => boolean): number {
+export function countWhile<T>(list: readonly T[], test: (item: T) => boolean): number {
   let low = 0;
   let high = list.length;
   while (low < high) {

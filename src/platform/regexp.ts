@@ -1,7 +1,7 @@
 import { type AST, RegExpParser } from "@eslint-community/regexpp";
 
 // JavaScript's regular expressions, matched in steps that the caller counts. Nothing can stop the built-in engine while
-// it compiles, not even a `vm` timeout, so it is only ever given one character class or anchor.
+// it compiles, not even a `vm` timeout, so here it is only given one character class or anchor.
 
 export interface Match {
   readonly start: number;
@@ -18,6 +18,7 @@ interface Search {
   readonly meter: Meter;
   at: number;
   steps: number;
+  hasReported: boolean;
   /** Where each group starts and ends, and how far each repeat has come. */
   readonly slots: number[];
   /** Each slot that was written, followed by what it held before. */
@@ -54,8 +55,22 @@ export class Pattern {
 
   /** From left to right, as with the flag `g`. Throws a `RangeError` if there is too much to go back to. */
   *matchesIn(text: string, meter: Meter): Generator<Match> {
+    for (const match of this.progressIn(text, meter)) if (match) yield match;
+  }
+
+  /** The same, with an empty item wherever much was tried in vain, at which the caller can pause. */
+  *progressIn(text: string, meter: Meter): Generator<Match | undefined> {
     const slots = new Array<number>(this.#slotCount).fill(-1);
-    const search: Search = { text, meter, at: 0, steps: slots.length, slots, trail: [], choices: [] };
+    const search: Search = {
+      text,
+      meter,
+      at: 0,
+      steps: slots.length,
+      hasReported: false,
+      slots,
+      trail: [],
+      choices: [],
+    };
     for (let start = 0; start <= text.length; ) {
       search.at = start;
       const isFound = run(this.#first, search);
@@ -68,6 +83,8 @@ export class Pattern {
         search.choices = [];
         undo(0, search);
       } else if (this.#flags.sticky) break;
+      else if (search.hasReported) yield undefined;
+      search.hasReported = false;
       start = end > start ? end : start + this.#widthAt(start, text);
     }
     meter(search.steps);
@@ -207,6 +224,7 @@ function run(first: State, search: Search): boolean {
     if (++search.steps >= STEPS_IN_A_REPORT) {
       search.meter(search.steps);
       search.steps = 0;
+      search.hasReported = true;
       if (trail.length + choices.length > MAX_REMEMBERED) throw new RangeError("the text is too long for it");
     }
     state = state(search);
