@@ -25,9 +25,12 @@ export function dataFormatOf(path: string): DataFormat | undefined {
 
 /** Loads a format's library only when it meets such a file. */
 export async function readData(format: DataFormat, bytes: Bytes): Promise<Grid | Tree> {
-  const text = textOf(bytes);
-  if (format === "csv") return (await import("./csv.js")).readCsv(text);
-  return (await (format === "json" ? import("./json.js") : import("./yaml.js"))).readTree(text);
+  if (format === "csv") return readGrid(bytes, false);
+  return (await (format === "json" ? import("./json.js") : import("./yaml.js"))).readTree(textOf(bytes));
+}
+
+export async function readGrid(start: Bytes, isCut: boolean): Promise<Grid> {
+  return (await import("./csv.js")).readCsv(textOf(start, isCut), isCut);
 }
 
 /** What is searched and shown of a file that starts with these bytes. A CSV with no clear table stays as it is. */

@@ -7,7 +7,8 @@ import { compareCodePoints, formatNumber, oneLine, plural, shorten } from "../pl
 import { type Context, contextFor } from "../query/context.js";
 import { pageInlineFields } from "../query/inline-fields.js";
 import { readValue } from "../query/read-value.js";
-import { linesWithin } from "../results/text/budget.js";
+import { bytesOf, linesWithin } from "../results/text/budget.js";
+import { filesOverview } from "./overview-files.js";
 
 const HOW_TO_ASK = `To ask, give \`view\`, a key on each line:
 kind: pages
@@ -17,9 +18,11 @@ where: status != done and (due < today or owner.team = Sales)
 group-by: month
 summary: sum(amount), count
 as: count
-Other kinds: tasks, items, sections, changes. For rows, leave out \`as\` or use \`as: table\` with \`columns: title, status\`, \`sort: due desc\` and \`limit: 10\`. check_tool with no source gives the whole language.`;
+Other kinds: tasks, items, sections, changes, files, lines (with \`pattern: REGEX\`), rows (of tables, with \`of: PAGE#Heading\` or a data file). For a list, leave out \`as\` or use \`as: table\` with \`columns: title, status\`, \`sort: due desc\` and \`limit: 10\`. check_tool with no source gives the whole language.`;
 
 const [FOLDER_BYTES, FIELD_BYTES, TAG_BYTES, BASE_BYTES] = [450, 1_100, 250, 99];
+/** The fields get what the other lines leave, and at least the second of these. */
+const [TOTAL_BYTES, LEAST_FIELD_BYTES] = [2_970, 500];
 /** A field's type is taken from this many of its commonest values. */
 const SAMPLE = 50;
 
@@ -31,29 +34,33 @@ export async function overviewOf(reader: Reader): Promise<string> {
     (a, b) => b[1].pages - a[1].pages || compareCodePoints(a[0], b[0]),
   );
   const bases = reader.basePaths().map(baseName);
-  const lines = linesWithin(fields, FIELD_BYTES, ([name, field]) => describeField(name, field, context));
-  return [
-    `${plural(pages.length, "page")}, with ${plural(
-      sumBy(pages, ({ tasks }) => tasks.length),
-      "task",
-    )}. Today is ${reader.today}.`,
+  const tasks = sumBy(pages, (page) => page.tasks.length);
+  const tags = pages.flatMap((page) => page.tags);
+  const notes = [
+    await reader.unreadableNote(),
+    reader.leftOut().outsideWikiNote(),
+    reader.otherFilesNote(),
+    reader.files.unnamedDataNote(),
+  ];
+  const above = [
+    `${plural(pages.length, "page")}, with ${plural(tasks, "task")}. Today is ${reader.today}.`,
     `Folders (pages): ${commonest(pages.flatMap(mainFoldersOf), FOLDER_BYTES)}`,
-    `Fields (type, pages):${lines.length > 0 ? "" : " none"}`,
-    ...lines,
-    ...(lines.length < fields.length ? [`and ${formatNumber(fields.length - lines.length)} more`] : []),
-    `Tags (pages): ${commonest(
-      pages.flatMap(({ tags }) => tags),
-      TAG_BYTES,
-    )}`,
+    `Fields (type, pages):${fields.length > 0 ? "" : " none"}`,
+  ];
+  const details = [
+    `Tags (pages): ${commonest(tags, TAG_BYTES)}`,
     ...(bases.length > 0
       ? [shorten(`${plural(bases.length, "base")}, for read_page: ${oneLine(bases.join(", "))}`, BASE_BYTES)]
       : []),
-    ...[await reader.unreadableNote(), reader.leftOut().outsideWikiNote(), reader.otherFilesNote()].flatMap(
-      (note) => (note ? shorten(note, 180) : []),
-    ),
-    "",
-    HOW_TO_ASK,
-  ].join("\n");
+    ...notes.flatMap((note) => (note ? shorten(note, 180) : [])),
+    ...(await filesOverview(reader, pages)),
+  ];
+  const room = TOTAL_BYTES - bytesOf([...above, HOW_TO_ASK].join("\n"));
+  const below = linesWithin(details, room - LEAST_FIELD_BYTES, String);
+  const fieldBytes = Math.min(FIELD_BYTES, room - bytesOf(below.join("\n")));
+  const lines = linesWithin(fields, fieldBytes, ([name, field]) => describeField(name, field, context));
+  const more = lines.length < fields.length ? [`and ${formatNumber(fields.length - lines.length)} more`] : [];
+  return [...above, ...lines, ...more, ...below, "", HOW_TO_ASK].join("\n");
 }
 
 interface Field {

@@ -11,7 +11,7 @@ import { makePage, type Page } from "../page.js";
 import { type BrainFile, hasText, isData } from "./brain-file.js";
 import { notReadError, searchNotes, unnamedDataNote } from "./file-notes.js";
 import type { FileStore, FileText } from "./file-store.js";
-import { asUnread, readBytes } from "./read-file.js";
+import { asUnread, readBytes, readHeaders } from "./read-file.js";
 
 export interface Searched {
   readonly pages: readonly Page[];
@@ -88,6 +88,14 @@ export class Files {
     } catch (error) {
       throw unreadError(file, asUnread(error));
     }
+  }
+
+  /** The first of a data file's columns or keys, found without reading all of a large one. None if it has no clear ones. */
+  async columnsOf(file: BrainFile): Promise<readonly string[]> {
+    if (file.format === "csv") return readHeaders(file.diskPath).catch(() => []);
+    if ((this.sizeOf(file.path) ?? 0) > SMALL_BYTES) return [];
+    const [records] = (await this.records(file, "").catch(() => undefined)) ?? [];
+    return Object.keys((records?.kind === "items" && records.items[0]?.fields) || {});
   }
 
   /** Exactly as stored, whatever the format. */

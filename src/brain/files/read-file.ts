@@ -1,5 +1,5 @@
 import { constants, open } from "node:fs/promises";
-import { convertData, type DataFormat, readData } from "../../formats/data.js";
+import { convertData, type DataFormat, readData, readGrid } from "../../formats/data.js";
 import { type Extraction, tooLarge, type Unread, Unreadable, unread } from "../../formats/document.js";
 import { MEGABYTE } from "../../formats/limits.js";
 import type { Grid } from "../../formats/records.js";
@@ -8,6 +8,8 @@ import { errorCode } from "../../platform/errors.js";
 import { LIMITS } from "../../platform/limits.js";
 
 type Bytes = Buffer<ArrayBuffer>;
+
+const HEADER_BYTES = 100_000;
 
 /** The first `limit` bytes, or with `whole` none of a file that has more. */
 async function readStart(diskPath: string, limit: number, whole = false): Promise<[Bytes, size: number]> {
@@ -32,6 +34,11 @@ export async function readBytes(diskPath: string, limit: number): Promise<Bytes>
 export async function readDataText(diskPath: string, format: DataFormat): Promise<Extraction> {
   const [start, size] = await readStart(diskPath, LIMITS.pageBytes);
   return { kind: "read", ...(await convertData(format, start, size > LIMITS.pageBytes)) };
+}
+
+export async function readHeaders(diskPath: string): Promise<readonly string[]> {
+  const [start, size] = await readStart(diskPath, HEADER_BYTES);
+  return (await readGrid(start, size > HEADER_BYTES)).headers;
 }
 
 export async function readDataRecords(diskPath: string, format: DataFormat): Promise<Grid | Tree> {

@@ -9,7 +9,7 @@ import { type PageRef, rootedForms } from "../find-page.js";
 import { findTarget, partsOfLink } from "../find-target.js";
 import type { Page } from "../page.js";
 import type { Reader } from "../reader.js";
-import { readCanvases } from "./canvases.js";
+import { shownCanvases } from "./canvases.js";
 import { destinationsIn, destinationsOf } from "./destinations.js";
 import type { LinkSource } from "./link-graph.js";
 
@@ -31,7 +31,7 @@ export interface Backlinks {
 export async function backlinksTo(reader: Reader, targets: readonly Page[]): Promise<Backlink[]> {
   const destinations = await destinationsIn(reader);
   const { links } = destinations;
-  const { canvases } = readCanvases(reader);
+  const canvases = shownCanvases(reader);
   const found = new Map<LinkSource, Link[]>();
   for (const target of targets) {
     for (const source of [...links.backlinksOf(target), ...canvases]) {
@@ -49,7 +49,7 @@ export async function backlinksTo(reader: Reader, targets: readonly Page[]): Pro
 /** The same for a name that is no page's: that of a page not yet written, or of another file. */
 export async function backlinksToName(reader: Reader, name: string): Promise<Backlink[]> {
   const links = await reader.links();
-  const backlinks = [...links.backlinksOfName(name), ...readCanvases(reader).canvases].map((page) => ({
+  const backlinks = [...links.backlinksOfName(name), ...shownCanvases(reader)].map((page) => ({
     page,
     links: links.linksToName(name, page),
   }));

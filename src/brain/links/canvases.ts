@@ -26,7 +26,12 @@ export function isCanvasName(name: string): boolean {
   return /\.canvas$/i.test(name);
 }
 
-/** The canvases that the caller sees. */
+/** Those whose lines the caller may be shown. */
+export function shownCanvases(reader: Reader): readonly Canvas[] {
+  return reader.files.isAllowed ? readCanvases(reader).canvases : [];
+}
+
+/** The canvases that the caller may know of. */
 export function readCanvases(reader: Reader): Canvases {
   const files = reader.otherFiles();
   const [canvases, unread]: [Canvas[], string[]] = [[], []];
