@@ -18,8 +18,13 @@ const options = {
   // The keyring is native and optional. linkedom asks for canvas, and does without.
   // oidc-provider goes by the names of its classes, which bundling changes.
   external: ["@napi-rs/keyring", "canvas", "oidc-provider"],
-  // yaml's build for Node looks at the environment for every token, which is a tenth of reading a page.
-  alias: { "js-yaml": "./scripts/no-js-yaml.cjs", yaml: "./node_modules/yaml/browser/index.js" },
+  alias: {
+    "js-yaml": "./scripts/no-js-yaml.cjs",
+    // Its main file hides its imports from a bundler.
+    "jsonc-parser": "jsonc-parser/lib/esm/main.js",
+    // Its build for Node looks at the environment for every token, which is a tenth of reading a page.
+    yaml: "./node_modules/yaml/browser/index.js",
+  },
   outdir: "dist",
   bundle: true,
   splitting: true,
