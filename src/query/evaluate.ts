@@ -155,6 +155,16 @@ export function valueFor(term: Term, row: Row, context: Context): Value | undefi
   return undefined;
 }
 
+/** The same for many rows, with pauses for other calls. */
+export async function valuesOf(term: Term, rows: readonly Row[], context: Context): Promise<Value[]> {
+  const values = new Array<Value>(rows.length);
+  for (let index = 0; index < rows.length; index++) {
+    values[index] = valueFor(term, rows[index] as Row, context) ?? MISSING;
+    if (context.budget.isPauseDue) await context.budget.pause();
+  }
+  return values;
+}
+
 export function noteFailure(
   { label }: Term,
   outcome: string,

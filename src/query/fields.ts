@@ -1,4 +1,4 @@
-import { memoize, sumBy, uniqBy } from "es-toolkit";
+import { maxBy, memoize, sumBy, uniqBy } from "es-toolkit";
 import type { Page } from "../brain/page.js";
 import type { Link } from "../parser/links.js";
 import { checkDepth } from "../platform/budget.js";
@@ -17,7 +17,18 @@ import { pageLink, toValue, type Value } from "./value.js";
 
 /** A name, or a dotted path that goes on through maps, lists and links. */
 export function fieldOf(row: Row, path: string, context: Context): Value | undefined {
-  return atPath(row, path, ofRow, row, context);
+  const start = row.computed && computedStart(row.computed, path);
+  if (!start) return atPath(row, path, ofRow, row, context);
+  const value = row.computed?.get(start) as Value;
+  return start.length === path.length ? value : follow(value, path.slice(start.length + 1), row, context);
+}
+
+/** The longest name among a step's fields that a path starts with, so `teams.leads.name` reads a flattened `teams.leads`. */
+function computedStart(computed: ReadonlyMap<string, Value>, path: string): string | undefined {
+  if (computed.has(path)) return path;
+  const lower = `${path.toLowerCase()}.`;
+  const starts = [...computed.keys()].filter((name) => lower.startsWith(`${name.toLowerCase()}.`));
+  return maxBy(starts, (name) => name.length);
 }
 
 /** Of a page that is not the row's, and so has none of the view's formulas: `team = owner.team` is no circle. */
@@ -82,15 +93,13 @@ function followEach(items: readonly Value[], path: string, row: Row, context: Co
 }
 
 function ofRow(row: Row, name: string, context: Context): Value | undefined {
-  const own =
-    row.computed?.get(name) ??
-    formulaField(row, name, context) ??
-    (row.fields && entryIn(row.fields(context), name));
+  const own = formulaField(row, name, context) ?? (row.fields && entryIn(row.fields(context), name));
   if (own) return own;
   const lower = name.toLowerCase();
   if (lower === "title") return toValue(row.title);
   if (row.page) return ofPage(row.page, name, context, row);
-  return lower === "file.folder" ? toValue(row.path) : ofFile(lower, row.path, undefined, context);
+  if (lower === "file.folder" && !row.table) return toValue(row.path);
+  return ofFile(lower, row.path, undefined, context);
 }
 
 function ofPage(page: Page, name: string, context: Context, row?: Row): Value | undefined {
@@ -114,6 +123,7 @@ function ofFile(name: string, path: string, page: Page | undefined, context: Con
 /** Its name may be in any letter case, and may have `formula.` before it. */
 export function formulaField(row: Row, name: string, context: Context): Value | undefined {
   const { formulas } = context;
+  if (formulas.size === 0) return undefined;
   const bare = name.startsWith("formula.") ? name.slice("formula.".length) : name;
   const formula = formulas.get(bare) ?? formulas.get(bare.toLowerCase());
   return formula && formulaValue(formula, row, context);

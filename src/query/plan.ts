@@ -22,6 +22,16 @@ export interface Filter {
   readonly mustWork?: boolean;
 }
 
+/** In place of the rows, the pages that links lead to from them, each once and with its `depth`. */
+export interface Follow {
+  readonly kind: "follow";
+  /** The field that holds the links, or a direction in the link graph. */
+  readonly along: Term | "links" | "backlinks";
+  readonly maxDepth: number;
+  /** The folder whose pages are rows. A chain may pass through others. */
+  readonly under: string | undefined;
+}
+
 /** An operation on rows. A plan may have any of them, in any order and more than once. */
 export type Step =
   /** From here on, rows have this field. */
@@ -31,8 +41,11 @@ export type Step =
   | { readonly kind: "search"; readonly words: string; readonly needsEveryWord: boolean }
   /** Stable, so ties keep their order. */
   | { readonly kind: "sort"; readonly keys: readonly SortKey[] }
-  /** A row for each item of a list, which that row has as its field `name`. */
-  | { readonly kind: "flatten"; readonly name: string; readonly term: Term }
+  /** Where the field `name` is missing, it gets the value of the row above in the same table or page. */
+  | { readonly kind: "fill"; readonly name: string; readonly term: Term }
+  /** A row for each item of a list, which that row has as its field `name`. A missing value is one, unless `needsItem`. */
+  | { readonly kind: "flatten"; readonly name: string; readonly term: Term; readonly needsItem?: true }
+  | Follow
   /**
    * A row for each value, in the values' order, with the value as its field `name`.
    * With `spreadsLists`, a row joins a group for each item of a list.
@@ -40,6 +53,8 @@ export type Step =
   | { readonly kind: "group"; readonly name: string; readonly term: Term; readonly spreadsLists: boolean }
   /** Works out each summary over all rows, and as a field of each group. */
   | { readonly kind: "summarize"; readonly summaries: readonly Summary[] }
+  /** Keeps the groups for which all terms hold, and only their members. */
+  | { readonly kind: "having"; readonly terms: readonly Term[] }
   /** Keeps the first rows, which may be groups, or the first `members` from before they were grouped. */
   | { readonly kind: "limit"; readonly count: number; readonly of: "rows" | "members" };
 

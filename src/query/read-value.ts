@@ -16,15 +16,15 @@ const WHOLE_LINK = /^(!?)(?:\[\[([^[\]\n]+)\]\]|\[([^[\]\n]*)\]\((?:<([^<>\n]+)>
 /** Types what a page holds by its looks. `from` is the path that its links start from. */
 export function readValue(stored: FieldValue | undefined, from: string, context: Context): Value {
   if (!stored) return MISSING;
-  if (typeof stored === "string")
-    return readLink(stored, from, context) ?? readNumbers(stored, context) ?? readScalar(stored, context);
+  if (typeof stored === "string") return readLink(stored, from, context) ?? readText(stored, context);
   if (!isFields(stored)) return { type: "list", items: stored.map((item) => readValue(item, from, context)) };
   return mapOf(Object.entries(stored).map(([key, item]) => [key, readValue(item, from, context)]));
 }
 
-function readNumbers(typed: string, context: Context): Value | undefined {
+/** For text in which brackets make no link. */
+export function readText(typed: string, context: Context): Value {
   const items = numbersIn(typed.trim())?.map((item) => readScalar(item, context));
-  return items && { type: "list", items, typed };
+  return items ? { type: "list", items, typed } : readScalar(typed, context);
 }
 
 /** A boolean, a number, a date or a duration, or else text. Equal texts give one object, which is then tested once. */

@@ -1,15 +1,16 @@
 import { range, uniq } from "es-toolkit";
-import type { Page } from "../brain/page.js";
 import { depthOf } from "../parser/expression.js";
-import { quoteAll } from "../platform/text.js";
+import { formatNumber, plural, quoteAll } from "../platform/text.js";
 import type { Matches } from "../search/matches.js";
 import { type Context, type Term, withoutNotes } from "./context.js";
 import { sizeOfAll } from "./cost.js";
-import { valueFor } from "./evaluate.js";
+import { valuesOf } from "./evaluate.js";
 import { filtered } from "./filter.js";
+import { DEPTH, followed } from "./follow.js";
 import { formatValue } from "./format.js";
 import type { Plan, SortKey, Step, Summary } from "./plan.js";
-import type { Row } from "./rows/row.js";
+import { filled, flattened } from "./reshape.js";
+import { type Row, withFields } from "./rows/row.js";
 import { noteUnknownFields } from "./unknown-fields.js";
 import { leavesOf, MISSING, type Value } from "./value.js";
 
@@ -22,8 +23,12 @@ export interface Selection {
   /** How many rows there were before any limit or grouping, and how many groups before any limit. */
   readonly total: number;
   readonly groupTotal?: number;
-  /** One for each summary, over all rows. */
-  readonly figures?: readonly Value[];
+  /** A value for each summary, over all the rows that there were at that step. */
+  readonly figures?: {
+    readonly summaries: readonly Summary[];
+    readonly values: readonly Value[];
+    readonly covers: number;
+  };
   readonly matches?: Matches;
   /** Of the pages that a search found, how many have every word, and how many only some. */
   readonly complete?: number;
@@ -38,15 +43,19 @@ export async function runPlan(plan: Plan, context: Context): Promise<Selection> 
   const source = await plan.source(context);
   context.budget.spend(source.length);
   let selection: Selection = { rows: source, total: source.length };
+  /** The rows that a view's fields and values are looked for in: all of them, in their final shape. */
+  let checked = source;
   for (const step of plan.steps) {
     context.budget.task = describeTask(
       TASKS[step.kind],
       step.kind === "summarize" ? step.summaries : termsIn(step),
     );
     selection = await runStep(step, selection, context);
+    if (step.kind === "follow") checked = [...checked, ...selection.rows];
+    if (step.kind === "flatten" && step.needsItem && selection.total > 0) checked = selection.rows;
   }
   context.budget.task = "Checking the fields";
-  noteUnknownFields(termsOnRows(plan), givenFields(plan), source, context);
+  noteUnknownFields(termsOnRows(plan), givenFields(plan), checked, context);
   return selection;
 }
 
@@ -55,7 +64,10 @@ const TASKS: Readonly<Record<Step["kind"], string>> = {
   filter: "Filtering by",
   search: "The search",
   sort: "Sorting by",
+  fill: "Filling",
   flatten: "Flattening",
+  follow: "Following",
+  having: "Filtering by",
   group: "Grouping by",
   summarize: "Computing",
   limit: "The limit",
@@ -71,7 +83,8 @@ function termsOf({ steps, columns }: Plan): Term[] {
 }
 
 function termsIn(step: Step): readonly Term[] {
-  if (step.kind === "filter") return step.terms;
+  if (step.kind === "filter" || step.kind === "having") return step.terms;
+  if (step.kind === "follow") return typeof step.along === "string" ? [] : [step.along];
   if (step.kind === "sort") return step.keys.map(({ term }) => term);
   if (step.kind === "summarize") return step.summaries.map(({ term }) => term);
   return "term" in step ? [step.term] : [];
@@ -79,12 +92,16 @@ function termsIn(step: Step): readonly Term[] {
 
 /** The steps after a summary read the groups, whose fields are the figures. No other term can have those. */
 function termsOnRows(plan: Plan): Term[] {
-  const last = plan.steps.findIndex(({ kind }) => kind === "summarize");
-  return termsOf(last < 0 ? plan : { ...plan, steps: plan.steps.slice(0, last + 1) });
+  const steps = plan.steps.filter(({ kind }) => kind !== "having");
+  const last = steps.findLastIndex(({ kind }) => kind === "summarize");
+  return termsOf({ ...plan, steps: last < 0 ? steps : steps.slice(0, last + 1) });
 }
 
 function givenFields({ steps }: Plan): string[] {
-  return steps.flatMap((step) => (step.kind === "flatten" || step.kind === "compute" ? step.name : []));
+  return steps.flatMap((step) => {
+    if (step.kind === "follow") return DEPTH;
+    return step.kind === "compute" || (step.kind === "flatten" && !step.needsItem) ? step.name : [];
+  });
 }
 
 async function runStep(step: Step, selection: Selection, context: Context): Promise<Selection> {
@@ -109,16 +126,14 @@ async function runStep(step: Step, selection: Selection, context: Context): Prom
     case "sort":
       if (step.keys.length === 0) return selection;
       return { ...selection, rows: await sorted(rows, step.keys, context) };
-    case "flatten": {
-      const values = await valuesOf(step.term, rows, context);
-      const flattened = rows.flatMap((row, index) => {
-        const value = values[index] ?? MISSING;
-        const items = value.type === "list" ? value.items : [value];
-        context.budget.spend(items.length * COPY_STEPS, "making a row for each item");
-        return items.map((item) => withFields(row, [[step.name, item]]));
-      });
-      return withRows(flattened);
-    }
+    case "fill":
+      return withRows(await filled(rows, step, context));
+    case "flatten":
+      return withRows(await flattened(rows, step, context));
+    case "follow":
+      return withRows(await followed(rows, step, context));
+    case "having":
+      return passingGroups(selection, step.terms, context);
     case "group": {
       const groups = await grouped(rows, step, context);
       return { ...selection, rows: groups, members: rows, groupTotal: groups.length };
@@ -132,22 +147,22 @@ async function runStep(step: Step, selection: Selection, context: Context): Prom
   }
 }
 
-/** Copying a row takes as long as this many steps. */
-const COPY_STEPS = 20;
 /** Ordering and naming a group takes this many times as long as reading its key. */
 const GROUP_STEPS = 10;
 
-function withFields(row: Row, fields: readonly (readonly [string, Value])[]): Row {
-  return { ...row, computed: new Map([...(row.computed ?? []), ...fields]) };
-}
-
-export async function valuesOf(term: Term, rows: readonly Row[], context: Context): Promise<Value[]> {
-  const values = new Array<Value>(rows.length);
-  for (let index = 0; index < rows.length; index++) {
-    values[index] = valueFor(term, rows[index] as Row, context) ?? MISSING;
-    if (context.budget.isPauseDue) await context.budget.pause();
-  }
-  return values;
+async function passingGroups(
+  selection: Selection,
+  terms: readonly Term[],
+  context: Context,
+): Promise<Selection> {
+  const rows = await filtered(selection.rows, { kind: "filter", terms }, context);
+  const kept = new Set(rows.flatMap(({ group }) => group?.members ?? []));
+  const members = selection.members?.filter((row) => kept.has(row)) ?? [];
+  if (selection.total > 0)
+    context.notes.add(
+      `\`having\` keeps ${formatNumber(rows.length)} of ${plural(selection.rows.length, "group")}.`,
+    );
+  return { ...selection, rows, members, total: members.length, groupTotal: rows.length };
 }
 
 async function search(
@@ -156,14 +171,14 @@ async function search(
   context: Context,
 ): Promise<Selection> {
   const matches = await context.reader.search(words);
-  const wanted = new Set(rows.map(({ page }) => page));
+  const wanted = new Set(rows.map(({ path }) => path));
   for (const note of matches.notes) context.notes.add(note);
   const { pages, total, complete } = matches.best(
     wanted.size,
-    (page) => wanted.has(page) && (!needsEveryWord || matches.hasEveryWord(page)),
+    (page) => wanted.has(page.path) && (!needsEveryWord || matches.hasEveryWord(page)),
   );
-  const rowsByPage = new Map<Page | undefined, Row[]>(pages.map((page) => [page, []]));
-  for (const row of rows) rowsByPage.get(row.page)?.push(row);
+  const rowsByPage = new Map<string, Row[]>(pages.map(({ path }) => [path, []]));
+  for (const row of rows) rowsByPage.get(row.path)?.push(row);
   const found = [...rowsByPage.values()].flat();
   return {
     rows: found,
@@ -243,18 +258,26 @@ async function summarized(
   summaries: readonly Summary[],
   context: Context,
 ): Promise<Selection> {
-  const figuresOf = async (rows: readonly Row[], context: Context): Promise<[string, Value][]> => {
-    const figures: [string, Value][] = [];
-    for (const { label, term, reduce } of summaries)
-      figures.push([label, reduce(await valuesOf(term, rows, context), rows, context)]);
-    return figures;
-  };
-  const figures = (await figuresOf(selection.members ?? selection.rows, context)).map(([, figure]) => figure);
+  const covered = selection.members ?? selection.rows;
+  const values = (await figuresOf(summaries, covered, context)).map(([, figure]) => figure);
+  const figures = { summaries, values, covers: covered.length };
   if (!selection.members) return { ...selection, figures };
   // What a group would note has been noted for all rows.
   const quiet = withoutNotes(context);
   const rows: Row[] = [];
   for (const row of selection.rows)
-    rows.push(withFields(row, await figuresOf(row.group?.members ?? [], quiet)));
+    rows.push(withFields(row, await figuresOf(summaries, row.group?.members ?? [], quiet)));
   return { ...selection, rows, figures };
+}
+
+/** Each summary's label, with its figure for these rows. */
+export async function figuresOf(
+  summaries: readonly Summary[],
+  rows: readonly Row[],
+  context: Context,
+): Promise<[string, Value][]> {
+  const figures: [string, Value][] = [];
+  for (const { label, term, reduce } of summaries)
+    figures.push([label, reduce(await valuesOf(term, rows, context), rows, context)]);
+  return figures;
 }

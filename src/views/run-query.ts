@@ -1,16 +1,17 @@
-import { countBy } from "es-toolkit";
+import { countBy, uniq } from "es-toolkit";
 import type { Reader } from "../brain/reader.js";
+import { Budget } from "../platform/budget.js";
 import { LIMITS } from "../platform/limits.js";
 import { withoutExtension } from "../platform/paths.js";
 import { plural } from "../platform/text.js";
-import { type Context, contextFor, type Term } from "../query/context.js";
+import { type Context, contextFor, type Term, withoutNotes } from "../query/context.js";
 import { checkLength, sizeOfAll } from "../query/cost.js";
 import { valueFor } from "../query/evaluate.js";
 import { formatValue } from "../query/format.js";
-import type { Plan } from "../query/plan.js";
+import type { Plan, Summary } from "../query/plan.js";
 import { nameOfLink } from "../query/read-value.js";
 import { linkToRow, type Row } from "../query/rows/row.js";
-import { describeTask, runPlan, type Selection } from "../query/run.js";
+import { describeTask, figuresOf, runPlan, type Selection } from "../query/run.js";
 import { unknownMembers } from "../query/unknown-fields.js";
 import { MISSING, toValue, type Value } from "../query/value.js";
 import type { Figure, Group, ViewResult, ViewRow, ViewStyle } from "../results/result.js";
@@ -29,6 +30,8 @@ export interface Query {
   /** Whether a group is a heading above its members. If not, it is a row like any other. */
   readonly showsGroups: boolean;
   readonly showsPaths: boolean;
+  /** In place of the plan's columns, where they depend on the rows that are selected. */
+  columnsFor?(rows: readonly Row[], context: Context): readonly Term[];
   /** Makes an outline of the rows under one heading, which may bring in the rows that are nested in them. */
   nest?(rows: readonly Row[], context: Context): readonly Row[];
 }
@@ -52,10 +55,10 @@ export async function resultOf(
   offset = 0,
 ): Promise<ViewResult> {
   const { plan, style, noun, label, showsPaths } = query;
-  context.budget.task = plan.columns.length > 0 ? describeTask("Showing", plan.columns) : "Showing the rows";
-  const labels = plan.steps.flatMap((step) =>
-    step.kind === "summarize" ? step.summaries.map(({ label }) => label) : [],
-  );
+  const columns = query.columnsFor?.(selection.members ?? selection.rows, context) ?? plan.columns;
+  context.budget.task = columns.length > 0 ? describeTask("Showing", columns) : "Showing the rows";
+  const { summaries = [], values = [], covers = 0 } = selection.figures ?? {};
+  const labels = summaries.map(({ label }) => label);
   const isGrouped = query.showsGroups && selection.members !== undefined;
   const selected = isGrouped
     ? groupsOf(selection, labels)
@@ -64,28 +67,44 @@ export async function resultOf(
     ...group,
     rows: query.nest?.(group.rows, context) ?? group.rows,
   }));
-  const shown =
+  const { rowsById, ...shown } =
     style === "count"
-      ? { groups: groups.slice(offset).map((group) => ({ ...group, rows: [] })), left: 0 }
-      : await withRowsShown(groups, query, context, offset);
+      ? { groups: groups.slice(offset).map((group) => ({ ...group, rows: [] })), left: 0, rowsById: [] }
+      : await withRowsShown(groups, { ...query, plan: { ...plan, columns } }, context, offset);
   for (const advice of unknownMembers(context)) context.notes.addAdvice(advice);
   const result: ViewResult = {
     kind: "view",
     style,
     noun,
     label,
-    columns: plan.columns.map((column) => column.label),
+    columns: columns.map((column) => column.label),
     showsPaths,
     ...shown,
-    figures: labels.map((name, index) => ({ label: name, value: selection.figures?.[index] ?? MISSING })),
+    figures: labels.map((name, index) => ({ label: name, value: values[index] ?? MISSING })),
     total: isGrouped ? selection.total : (selection.groupTotal ?? selection.total),
     kept: isGrouped ? keptIn(groups, selection) : selection.rows.length,
     groupTotal: (isGrouped && selection.groupTotal) || 0,
     keptGroups: isGrouped ? selection.rows.length : 0,
     offset,
     notes: context.notes.list(),
+    ...(summaries.length > 0 && {
+      summary: { covers, figuresOf: figuresAmong(rowsById, summaries, context) },
+    }),
   };
   return withPartialMatchesMarked(result, selection);
+}
+
+/** The app may ask long after the call and many times, so each time has a budget of its own. */
+function figuresAmong(
+  rowsById: readonly Row[],
+  summaries: readonly Summary[],
+  context: Context,
+): (ids: readonly number[]) => Promise<Figure[]> {
+  return async (ids) => {
+    const rows = uniq(ids).flatMap((id) => rowsById[id] ?? []);
+    const figures = await figuresOf(summaries, rows, { ...withoutNotes(context), budget: new Budget() });
+    return figures.map(([label, value]) => ({ label, value }));
+  };
 }
 
 /** A search's rows get one more cell, if some of their pages lack a word. */
@@ -143,7 +162,7 @@ async function withRowsShown(
   query: Query,
   context: Context,
   offset: number,
-): Promise<Pick<ViewResult, "groups" | "left">> {
+): Promise<Pick<ViewResult, "groups" | "left"> & { rowsById: Row[] }> {
   const shownRows = new Map<Row, ViewRow>();
   const shown: Group[] = [];
   let [position, left, characters] = [0, 0, 0];
@@ -164,7 +183,7 @@ async function withRowsShown(
     const isInReach = group.rows.length === 0 && position >= offset && left === 0;
     if (rows.length > 0 || isInReach) shown.push({ ...group, rows });
   }
-  return { groups: shown, left };
+  return { groups: shown, left, rowsById: [...shownRows.keys()] };
 }
 
 function showRow(row: Row, id: number, { plan, style, name }: Query, context: Context): ViewRow {

@@ -9,6 +9,8 @@ import { checkFieldName } from "./field.js";
 export const SETTINGS = [
   "under",
   "of",
+  "follow",
+  "pattern",
   "search",
   "as",
   "describe",
@@ -30,7 +32,7 @@ export function checkSetting(key: ViewSetting | "sort", value: Span, report: Rep
   if (message !== undefined) report(value, message, hint);
   return (
     message === undefined &&
-    (!["sort", "group-by", "describe"].includes(key) || checkFieldName(value, report))
+    (!["sort", "group-by", "describe", "follow"].includes(key) || checkFieldName(value, report))
   );
 }
 
@@ -44,7 +46,7 @@ function misfitOf(key: ViewSetting | "sort", text: string): [message: string, hi
     return [`\`search\` takes at most ${formatNumber(LIMITS.queryCharacters)} characters.`];
   if (key === "sort" && /^-|\s(asc|desc)$|,/i.test(text))
     return [`${quote(text)} is not one field to sort by.`, "write `sort: FIELD desc, OTHER`"];
-  if ((key === "group-by" || key === "describe") && /^\[|,/.test(text))
+  if (["group-by", "describe", "follow"].includes(key) && /^\[|,/.test(text))
     return [`\`${key}\` takes one field, not ${quote(text)}.`];
   return undefined;
 }

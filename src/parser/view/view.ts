@@ -16,15 +16,23 @@ import { checkSetting, SETTINGS, type ViewSetting } from "./settings.js";
 export const VIEW_KEYS: ReadonlyMap<string, string> = new Map([
   ["kind", "What a row is"],
   ["under", "The folder that the rows come from"],
-  ["of", "The one page that the rows come from, or link to"],
+  [
+    "of",
+    "The page that the rows come from or link to; for `kind: rows` also a section, a data file or a glob",
+  ],
+  ["follow", "A field, `links` or `backlinks`: the pages that it leads to from `of`, each with its `depth`"],
+  ["pattern", "For `kind: lines`, the regular expression that a line must match"],
   ["search", "Only rows whose page has these words, the best first unless sorted"],
   ["formula", "A computed field: `NAME = EXPRESSION`"],
+  ["fill", "Fields whose blank cells continue the one above"],
+  ["flatten", "A list field, to give a row for each of its items"],
   ["filter", "Fields and the values that they must have: `{ status: [open, late] }`"],
   ["where", "A condition that must hold: `status != done and due < today`"],
   ["sort", "The fields to sort by, or a summary to sort the groups by: `tier desc, arr`"],
   ["order", "The direction of the sort keys that name none"],
   ["group-by", "The field whose values the rows are grouped by"],
   ["summary", "Figures for each group and in all: `sum(arr), count`"],
+  ["having", "A condition that a group's summaries must meet: `count > 1`"],
   ["limit", "At most this many rows, or groups if those are sorted by a summary"],
   ["as", "How the rows are shown"],
   ["columns", "The fields of a table"],
@@ -32,7 +40,7 @@ export const VIEW_KEYS: ReadonlyMap<string, string> = new Map([
   ["label", "The words after a count"],
 ]);
 
-const REPEATABLE = ["where", "formula", "summary"];
+const REPEATABLE = ["where", "formula", "summary", "fill", "flatten", "having"];
 
 /** `sum(arr)`, or a bare `count`. */
 export interface SummarySyntax extends Range {
@@ -63,7 +71,11 @@ export interface ViewSyntax extends Range {
   readonly where: Condition[];
   readonly sort: SortKeySyntax[];
   readonly summaries: SummarySyntax[];
+  /** Its fields are summaries, or the field that is grouped by. */
+  readonly having: Condition[];
   readonly columns: Template[];
+  readonly fill: Template[];
+  readonly flatten: Template[];
 }
 
 export function parseView(lines: readonly Span[], at: Range, diagnostics: Diagnostic[]): ViewSyntax {
@@ -75,7 +87,10 @@ export function parseView(lines: readonly Span[], at: Range, diagnostics: Diagno
     where: [],
     sort: [],
     summaries: [],
+    having: [],
     columns: [],
+    fill: [],
+    flatten: [],
   };
   const report = reporter("bad-view", diagnostics);
   for (const entry of readEntries(lines, report)) {
@@ -88,8 +103,11 @@ export function parseView(lines: readonly Span[], at: Range, diagnostics: Diagno
     applyEntry(view, entry, diagnostics);
   }
   if (lines.length === 0) report(at, "The view is empty.", "start with `kind: pages`");
-  const lists = [view.columns, view.formulas, view.sort, view.summaries];
-  if (exceedsLimit(view.where) || lists.some(({ length }) => length > LIMITS.conditions)) {
+  const lists = [view.columns, view.formulas, view.sort, view.summaries, view.fill, view.flatten];
+  if (
+    exceedsLimit([...view.where, ...view.having]) ||
+    lists.some(({ length }) => length > LIMITS.conditions)
+  ) {
     const message = `A view holds at most ${LIMITS.conditions} conditions, and as many columns, formulas, sort keys and summaries.`;
     diagnostics.push(diagnose("too-large", at, message));
   }
@@ -116,17 +134,20 @@ function applyEntry(view: ViewSyntax, entry: Entry, diagnostics: Diagnostic[]): 
       for (const test of readMap(entry, report)) view.where.push(...parseFilter(test, report));
       return;
     case "where":
+    case "having":
       for (const item of readList(entry, report))
-        view.where.push(...listed(parseCondition(unquote(item), report)));
+        view[key.text].push(...listed(parseCondition(unquote(item), report)));
       return;
     case "formula":
       for (const item of readList(entry, report))
         view.formulas.push(...listed(parseNamedFormula(unquote(item), diagnostics)));
       return;
     case "columns":
-      for (const column of items().map(unquote)) {
-        checkFieldName(column, report);
-        view.columns.push(parseTemplate(column));
+    case "fill":
+    case "flatten":
+      for (const field of items().map(unquote)) {
+        checkFieldName(field, report);
+        view[key.text].push(parseTemplate(field));
       }
       return;
     case "sort":
@@ -187,7 +208,7 @@ function parseSortKey(typed: Span, report: Reporter): SortKeySyntax | undefined 
   return { field, summary: parseSummary(name), direction: direction?.[1]?.toLowerCase() };
 }
 
-function parseSummary(source: Span): SummarySyntax | undefined {
+export function parseSummary(source: Span): SummarySyntax | undefined {
   const [, name] = /^(\w+)(?: ?\(.*\))?$/.exec(source.text) ?? [];
   if (name === undefined) return undefined;
   const field = source.text === name ? undefined : unquote(subspan(source, source.text.indexOf("(") + 1, -1));
@@ -199,11 +220,14 @@ function parseSummary(source: Span): SummarySyntax | undefined {
 }
 
 /** The slots that name a field. */
-export function fieldTemplatesOf({ settings, columns, sort, summaries }: ViewSyntax): Template[] {
+export function fieldTemplatesOf(view: ViewSyntax): Template[] {
+  const { settings, columns, fill, flatten, sort, summaries } = view;
   const slots = [
     settings["group-by"],
     settings.describe,
     ...columns,
+    ...fill,
+    ...flatten,
     ...[...sort, ...summaries].map(({ field }) => field),
   ];
   return slots.filter((slot) => slot !== undefined);
@@ -221,7 +245,7 @@ export function templatesOfView(view: ViewSyntax): Template[] {
   const slots = [
     ...Object.values(view.settings),
     ...fieldTemplatesOf(view),
-    ...view.where.flatMap(templatesOfCondition),
+    ...[...view.where, ...view.having].flatMap(templatesOfCondition),
   ];
   return [...new Set(slots), ...inputs];
 }

@@ -1,5 +1,5 @@
 import { findBacklinks } from "../../brain/links/backlinks.js";
-import { pagesUnder } from "./pages.js";
+import { findEach, pagesUnder } from "./pages.js";
 import { pageRow, type RowKind } from "./row.js";
 
 export const backlinks: RowKind = {
@@ -12,7 +12,9 @@ export const backlinks: RowKind = {
     const { reader, links, home } = context;
     const own = reader.page(home);
     const sources = extent.of
-      ? (await findBacklinks(reader, extent.of)).inbound.map(({ page }) => page)
+      ? (await findEach(extent.of, context, (ref) => findBacklinks(reader, ref))).flatMap(({ inbound }) =>
+          inbound.map(({ page }) => page),
+        )
       : own && links.backlinksOf(own);
     const linking = new Set(sources?.map(({ path }) => path));
     return pagesUnder(extent, context)

@@ -1,4 +1,4 @@
-import { memoize } from "es-toolkit";
+import { compact, memoize, uniq } from "es-toolkit";
 import { findSubject, OBSTACLES } from "../../brain/past-page.js";
 import { type Edit, newestFirst, outcomeOf, pathsOf, type Subject } from "../../history/change.js";
 import type { Diff } from "../../history/diff/page-diff.js";
@@ -9,7 +9,7 @@ import { dateOfDay } from "../clock.js";
 import type { Context } from "../context.js";
 import { RowError } from "../notes.js";
 import { type Entries, type Plain, toValue } from "../value.js";
-import { foldersOf, nothingUnder, pagesIn } from "./pages.js";
+import { findEach, foldersOf, nothingUnder, pagesIn } from "./pages.js";
 import { type Extent, pageRow, type Row, type RowKind } from "./row.js";
 
 /** Reading or comparing this much text takes about as long as a step. */
@@ -55,15 +55,14 @@ export const changes: RowKind = {
   },
 };
 
-async function editsIn(
-  { of, under = "/" }: Extent,
-  { reader, history, home, notes }: Context,
-): Promise<Edit[]> {
+async function editsIn({ of, under = "/" }: Extent, context: Context): Promise<Edit[]> {
+  const { reader, history, home, notes } = context;
   if (of) {
-    const subject = await findSubject(reader, of);
-    return (subject ? history.revisionsOf(subject) : []).flatMap(({ edits, isCutOff }) =>
-      isCutOff ? [] : edits,
-    );
+    const subjects = uniq(compact(await findEach(of, context, (ref) => findSubject(reader, ref))));
+    const edits = subjects
+      .flatMap((subject) => history.revisionsOf(subject))
+      .flatMap(({ edits, isCutOff }) => (isCutOff ? [] : edits));
+    return subjects.length > 1 ? edits.sort(newestFirst) : edits;
   }
   const folders = foldersOf(reader, under);
   const isUnder = (path: string): boolean => folders.some((folder) => isWithin(folder, path));

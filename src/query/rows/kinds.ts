@@ -5,6 +5,7 @@ import { items, tasks } from "./items.js";
 import { pages } from "./pages.js";
 import type { RowKind } from "./row.js";
 import { sections } from "./sections.js";
+import { rows } from "./tables.js";
 
 /** What a view's `kind` takes. */
 export const ROW_KINDS: ReadonlyMap<string, RowKind> = new Map([
@@ -12,6 +13,7 @@ export const ROW_KINDS: ReadonlyMap<string, RowKind> = new Map([
   ["tasks", tasks],
   ["items", items],
   ["sections", sections],
+  ["rows", rows],
   ["changes", changes],
   ["backlinks", backlinks],
   ["count", { ...backlinks, about: "How many backlinks there are" }],

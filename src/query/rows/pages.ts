@@ -1,20 +1,24 @@
-import { findPage, rootedForms } from "../../brain/find-page.js";
+import { uniq } from "es-toolkit";
+import { findPage, type PageRef, rootedForms } from "../../brain/find-page.js";
 import type { Page } from "../../brain/page.js";
 import type { Reader } from "../../brain/reader.js";
 import { unreadableNote } from "../../brain/unread.js";
+import { RequestError } from "../../platform/errors.js";
 import { folderOf, isWithin } from "../../platform/paths.js";
 import { didYouMean } from "../../platform/suggest.js";
 import { quote } from "../../platform/text.js";
 import type { Context } from "../context.js";
 import type { Advice } from "../notes.js";
-import { type Extent, pageRows, type Row, type RowKind } from "./row.js";
+import { type Extent, pageRow, pageRows, type Row, type RowKind } from "./row.js";
 
 export const pages: RowKind = {
   about: "A row for each page",
   noun: "page",
   columns: ["title"],
   fields: [],
-  rows: rowsUnder,
+  takesOf: "in place of under",
+  rows: async (extent, context) =>
+    extent.of ? (await pagesIn(extent, context)).map(pageRow) : rowsUnder(extent, context),
 };
 
 /** The folders that an `under` can mean. */
@@ -46,11 +50,37 @@ export function pagesUnder(extent: Extent, context: Context): Page[] {
   return rowsUnder(extent, context).map(({ page }) => page as Page);
 }
 
-/** The pages whose parts are wanted: the one that `of` names, or else those under the folder. */
+/** The pages whose parts are wanted: those that `of` names, or else those under the folder. */
 export async function pagesIn(extent: Extent, context: Context): Promise<readonly Page[]> {
   if (!extent.of) return pagesUnder(extent, context);
-  const found = [await findPage(context.reader, extent.of)];
+  const found = uniq(await findEach(extent.of, context, (ref) => findPage(context.reader, ref)));
   noteUnreadable(found, context, []);
+  return found;
+}
+
+/** Finding a name takes as long as this many steps, and looking for the nearest to a wrong one far longer. */
+const NAME_STEPS = 50;
+const WRONG_NAME_STEPS = 20_000;
+
+/** What each name of an `of` stands for. In a list, one that stands for nothing is noted and the rest still count. */
+export async function findEach<Found>(
+  of: NonNullable<Extent["of"]>,
+  { budget, notes }: Context,
+  find: (ref: PageRef) => Promise<Found>,
+): Promise<Found[]> {
+  if ("name" in of) return [await find(of)];
+  const found: Found[] = [];
+  for (const ref of of) {
+    budget.spend(NAME_STEPS);
+    try {
+      found.push(await find(ref));
+    } catch (error) {
+      if (!(error instanceof RequestError)) throw error;
+      budget.spend(WRONG_NAME_STEPS, "looking for names in `of` that no page has");
+      notes.add(error.forPeople);
+    }
+    if (budget.isPauseDue) await budget.pause();
+  }
   return found;
 }
 

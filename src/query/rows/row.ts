@@ -4,7 +4,7 @@ import type { Link } from "../../parser/links.js";
 import type { Context } from "../context.js";
 import { type Entries, pageLink, type TextValue, toValue, type Value } from "../value.js";
 
-/** One thing that a query selects: a page, a task, a section, a folder, a group. */
+/** One thing that a query selects: a page, a task, a section, a table's row, a group. */
 export interface Row {
   /** Its page's, if it has one. */
   readonly title: string;
@@ -22,6 +22,10 @@ export interface Row {
     readonly due: string | undefined;
     readonly linkedPages?: TextValue["linkedPages"];
   };
+  /** Set for a row of a table or a data file, and the same for all rows of one. */
+  readonly table?: { readonly columns: readonly string[] };
+  /** Set if it sums up other rows of its table. */
+  readonly isTotal?: boolean;
   /** In how many rows above it a list nests it. */
   readonly depth?: number;
   readonly group?: { readonly key: Value; readonly members: readonly Row[] };
@@ -38,7 +42,10 @@ export interface Row {
 export interface Extent {
   /** A folder. With a leading `/` it is whole, and otherwise it may start at a content root. */
   readonly under?: string | undefined;
-  readonly of?: PageRef | undefined;
+  /** A list is what an earlier step found. An empty one selects nothing. */
+  readonly of?: PageRef | readonly PageRef[] | undefined;
+  /** The pieces of a regular expression as its author typed them, and between them a call's values. */
+  readonly pattern?: readonly (string | { readonly literal: string })[] | undefined;
 }
 
 /** What `kind:` chooses in a view. */
@@ -46,8 +53,8 @@ export interface RowKind {
   readonly about: string;
   /** In the singular. */
   readonly noun: string;
-  /** Of a table that names none. */
-  readonly columns: readonly string[];
+  /** Of a table that names none. Absent if they are those of the tables that the rows stand in. */
+  readonly columns?: readonly string[];
   /** The fields that every row has, or could have, beside its page's. */
   readonly fields: readonly string[];
   readonly takesOf?: "with under" | "in place of under";
@@ -69,7 +76,15 @@ export function pageRows(pages: readonly Page[]): readonly Row[] {
   return rows;
 }
 
-export function linkToRow({ page, title, anchor, group }: Row): Value {
-  if (!page) return group?.key ?? toValue(title);
-  return pageLink(page, anchor === undefined || anchor === title ? title : `${title} › ${anchor}`, anchor);
+export function withFields(row: Row, fields: readonly (readonly [string, Value])[]): Row {
+  const computed = new Map(row.computed);
+  for (const [name, value] of fields) computed.set(name, value);
+  return { ...row, computed };
+}
+
+export function linkToRow({ page, path, title, anchor = "", group, table }: Row): Value {
+  const label = anchor === "" || anchor === title ? title : `${title} › ${anchor}`;
+  if (page) return pageLink(page, label, anchor);
+  if (table) return { type: "link", page, target: path, anchor, label, isToFile: true };
+  return group?.key ?? toValue(title);
 }

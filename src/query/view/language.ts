@@ -37,6 +37,10 @@ export const viewLanguage: Language = {
     title: builtin([], "The row's title", ({ row }) => row.title),
     link: builtin([], "A link to the row", ({ row }) => linkToRow(row)),
     isAmong,
+    lineLink: builtin([], "The same, named by its line", ({ row }) => {
+      const link = linkToRow(row);
+      return link.type === "link" ? { ...link, label: `line ${row.line}` } : link;
+    }),
     withParents: builtin(["any"], "Tags, and those that they are nested in", (tags) =>
       leavesOf(tags).flatMap((tag) => withParents(formatValue(tag).replace(/^#/, ""))),
     ),

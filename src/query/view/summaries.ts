@@ -61,7 +61,12 @@ interface Item {
 /** The items of the commonest of these kinds, or else of `otherwise`. What is left out is noted. */
 function itemsOf({ label, values, rows, context }: Column, kinds: readonly Kind[], otherwise: Kind): Item[] {
   const all: (Item & { readonly row: Row | undefined })[] = [];
+  const hasParts = rows.some(({ isTotal }) => !isTotal);
   withBareMinutes(values).forEach((field, index) => {
+    if (hasParts && rows[index]?.isTotal) {
+      context.notes.add(`${quote(label)} leaves out a table's own total`, rows[index], formatStart(field));
+      return;
+    }
     for (const value of leavesOf(field)) {
       const key = ordered(value);
       all.push({ value, key, currency: key.kind === "number" ? key.currency : undefined, row: rows[index] });

@@ -1,6 +1,6 @@
-import { sumBy } from "es-toolkit";
+import { compact, sumBy } from "es-toolkit";
 import { withFenceClosed } from "../../parser/markdown/fences.js";
-import { formatNumber, plural, shorten } from "../../platform/text.js";
+import { formatNumber, plural, quote, quoteAll, shorten } from "../../platform/text.js";
 import type { Figure, Group, ViewResult, ViewRow } from "../result.js";
 import { bytesOf, linesWithin, NOTE_BYTES } from "./budget.js";
 import { asLeadingText, asText, escapeOpening, linkTo } from "./markdown.js";
@@ -9,7 +9,7 @@ import { linkedPage, renderValue } from "./value.js";
 export function renderView(view: ViewResult, bytes: number, resume?: string): string {
   const { style, noun, groups, total, kept, figures, offset } = view;
   const isCount = style === "count";
-  const notes = linesWithin(view.notes, bytes / 4, (note) => note);
+  const notes = linesWithin([...originOf(view), ...view.notes], bytes / 4, (note) => note);
   const headline = isCount || figures.length > 0 ? renderHeadline(view) : "";
   if (total === 0)
     return [isCount ? headline + (notes.length > 0 ? "." : "") : `No ${noun}s match.`, ...notes].join(" ");
@@ -39,6 +39,14 @@ export function renderView(view: ViewResult, bytes: number, resume?: string): st
   ]
     .filter(Boolean)
     .join("\n\n");
+}
+
+function originOf({ base }: ViewResult): string[] {
+  const sentences = compact([
+    base?.path && `This is the view ${quote(base.view)} of ${quote(base.path)}.`,
+    base?.otherViews.length && `Its other views: ${quoteAll(base.otherViews)}.`,
+  ]);
+  return sentences.length > 0 ? [sentences.join(" ")] : [];
 }
 
 function renderHeadline(view: ViewResult): string {

@@ -72,11 +72,12 @@ export async function runBase(
     notes.push(
       "Rows are pages only, so the attachments and other files that Obsidian would list are left out.",
     );
-  const origin = [
-    ...(file ? [`This is the view ${quote(view.name)} of ${quote(file.path)}.`] : []),
-    ...(viewName === "" || file?.path === home ? otherViews(base, view) : []),
-  ];
-  return { ...result, notes: [...(origin.length > 0 ? [origin.join(" ")] : []), ...notes, ...result.notes] };
+  const others = viewName === "" || file?.path === home ? base.views.filter((other) => other !== view) : [];
+  return {
+    ...result,
+    notes: [...notes, ...result.notes],
+    base: { path: file?.path, view: view.name, otherViews: others.map(({ name }) => name) },
+  };
 }
 
 function otherViews({ views }: CheckedBase, shown: BaseView | undefined): string[] {

@@ -6,6 +6,7 @@ import { type Condition, type Test, testsOf } from "../../parser/view/condition.
 import type { Operand } from "../../parser/view/operand.js";
 import { RequestError } from "../../platform/errors.js";
 import { quote } from "../../platform/text.js";
+import type { Term } from "../../query/context.js";
 import { formatValue } from "../../query/format.js";
 import type { Step } from "../../query/plan.js";
 import { fieldTerm, viewTerm } from "../../query/view/language.js";
@@ -38,13 +39,17 @@ function bindOperand(operand: Operand, given: Arguments, { field }: Test): Opera
 
 /** The conditions are bound already. */
 export function filterSteps(conditions: readonly Condition[]): Step[] {
-  const terms = conditions
+  const terms = termsOf(conditions);
+  return terms.length > 0 ? [{ kind: "filter", terms }] : [];
+}
+
+export function termsOf(conditions: readonly Condition[]): Term[] {
+  return conditions
     .flatMap((condition) => (condition.kind === "and" ? condition.parts : condition))
     .map((condition) => ({
       ...viewTerm(lower(condition), uniq(testsOf(condition).map(({ field }) => field.text)).join(", ")),
       ...(condition.kind === "test" && { subject: fieldTerm(condition.field.text, condition.field) }),
     }));
-  return terms.length > 0 ? [{ kind: "filter", terms }] : [];
 }
 
 function lower(condition: Condition): Expression {

@@ -1,12 +1,19 @@
 import { type Diagnostic, diagnose, isError, type Reporter, reporter } from "../../parser/diagnostic.js";
+import type { Span } from "../../parser/span.js";
 import { fixedText } from "../../parser/template.js";
 import { testsOf } from "../../parser/view/condition.js";
 import { checkFieldName } from "../../parser/view/field.js";
-import type { SortKeySyntax, SummarySyntax, ViewSyntax } from "../../parser/view/view.js";
+import {
+  parseSummary,
+  type SortKeySyntax,
+  type SummarySyntax,
+  type ViewSyntax,
+} from "../../parser/view/view.js";
 import { chooseFrom } from "../../platform/suggest.js";
 import { quote, quoteAll } from "../../platform/text.js";
 import { ROW_KINDS } from "../../query/rows/kinds.js";
 import { SUMMARIES } from "../../query/view/summaries.js";
+import type { ViewStyle } from "../../results/result.js";
 import { checkFormulas } from "./check-formulas.js";
 
 /** Adds what is wrong with a view that its syntax does not show. */
@@ -16,7 +23,12 @@ export function checkView(view: ViewSyntax, diagnostics: Diagnostic[]): void {
   if (kind && !ROW_KINDS.has(kindOf(view)))
     report(kind, `${quote(kind.text)} is not a kind of view.`, chooseFrom(kind.text, [...ROW_KINDS.keys()]));
   if (kindOf(view) === "tasks") checkDone(view, report);
-  for (const summary of view.summaries) checkSummary(summary, report);
+  if (view.keys.has("follow") && kindOf(view) !== "pages")
+    report(kind ?? view, "`follow` gives pages, and no other kind of row.", "leave out `kind`");
+  if (view.keys.has("pattern") && kindOf(view) !== "lines")
+    report(kind ?? view, "`pattern` selects lines, and no other kind of row.", "write `kind: lines`");
+  for (const summary of view.summaries) checkSummary(summary, view, report);
+  checkHaving(view, report);
   for (const key of view.sort) checkSortKey(key, view, report);
   checkFormulas(view.formulas, diagnostics);
   if (!diagnostics.some((found) => isError(found) && found.code === "bad-view"))
@@ -24,13 +36,50 @@ export function checkView(view: ViewSyntax, diagnostics: Diagnostic[]): void {
 }
 
 export function kindOf({ kind, keys }: ViewSyntax): string {
-  return kind?.text.toLowerCase() ?? (keys.has("of") ? "backlinks" : "pages");
+  if (kind) return kind.text.toLowerCase();
+  if (keys.has("pattern")) return "lines";
+  return keys.has("of") && !keys.has("follow") ? "backlinks" : "pages";
+}
+
+/** A table's cells and a chain's depths would not show in a list. */
+export function defaultStyleOf(view: ViewSyntax): ViewStyle {
+  const { keys } = view;
+  return (kindOf(view) === "rows" || keys.has("follow")) && !keys.has("describe") ? "table" : "list";
 }
 
 function styleOf(view: ViewSyntax): string | undefined {
   const { as } = view.settings;
   if (kindOf(view) === "count") return "count";
-  return as ? fixedText(as)?.toLowerCase() : "list";
+  return as ? fixedText(as)?.toLowerCase() : defaultStyleOf(view);
+}
+
+/** The summary that a field of `having` means. */
+export function summaryNamed(field: Span): SummarySyntax | undefined {
+  const summary = parseSummary(field);
+  const name = summary?.name.text.toLowerCase() ?? "";
+  return name === "count" || (summary?.field && SUMMARIES.has(name)) ? summary : undefined;
+}
+
+function checkHaving(view: ViewSyntax, report: Reporter): void {
+  const key = view.keys.get("having");
+  const groupBy = view.settings["group-by"];
+  if (key && !view.keys.has("group-by"))
+    report(
+      key,
+      "`having` tests groups, and this view has none.",
+      "add `group-by:`, or test rows with `where:`",
+    );
+  for (const { field } of groupBy ? view.having.flatMap(testsOf) : []) {
+    const summary = parseSummary(field);
+    if (groupBy && fixedText(groupBy)?.toLowerCase() === field.text.toLowerCase()) continue;
+    if (summary && (summary.field || summaryNamed(field))) checkSummary(summary, view, report);
+    else
+      report(
+        field,
+        `A group has no ${quote(field.text)}.`,
+        `test a summary such as \`count\` or ${quote(`sum(${field.text})`)}, or test rows with \`where:\``,
+      );
+  }
 }
 
 /** The summary that a sort key means. A bare `count` may be a field, unless it has a direction or the view counts. */
@@ -45,7 +94,7 @@ export function summarySortedBy(
   return summary.name.text === "count" && (direction || counts) ? summary : undefined;
 }
 
-function checkSummary(summary: SummarySyntax, report: Reporter): void {
+function checkSummary(summary: SummarySyntax, view: ViewSyntax, report: Reporter): void {
   const { name, field } = summary;
   const lower = name.text.toLowerCase();
   const text = field && fixedText(field);
@@ -56,7 +105,8 @@ function checkSummary(summary: SummarySyntax, report: Reporter): void {
     report(name, `${quote(name.text)} is not a summary.`, hint);
   } else if (!field && lower !== "count") {
     report(summary, `${quote(name.text)} needs a field.`, `write ${quote(`${lower}(FIELD)`)}`);
-  } else if (field && text && /[*+]| [-/] /.test(text)) {
+  } else if (field && text && /[*+]| [-/] /.test(text) && kindOf(view) !== "rows") {
+    // A table's header may be anything: `Read / write`.
     report(
       field,
       "A summary takes a field, not an expression.",
@@ -67,7 +117,7 @@ function checkSummary(summary: SummarySyntax, report: Reporter): void {
 
 function checkSortKey(key: SortKeySyntax, view: ViewSyntax, report: Reporter): void {
   const { summary, direction } = key;
-  if (summarySortedBy(key, view)) checkSummary(summary as SummarySyntax, report);
+  if (summarySortedBy(key, view)) checkSummary(summary as SummarySyntax, view, report);
   else if (direction && summary?.field && SUMMARIES.has(summary.name.text))
     report(
       summary,
@@ -100,7 +150,7 @@ function ignoredKeys(view: ViewSyntax): Diagnostic[] {
   const needsRows = style === "count" && !bySummary && "`as: list` or `as: table`, or a sort by a summary";
   const kindsWithOf = [...ROW_KINDS].filter(([, kind]) => kind.takesOf).map(([name]) => name);
   const requirements = {
-    under: takesOf === "in place of under" && settings.of && "a view without `of`",
+    under: takesOf === "in place of under" && settings.of && !settings.follow && "a view without `of`",
     sort: !byGroup && needsRows,
     order: needsRows,
     limit: needsRows,

@@ -3,18 +3,20 @@ import { checkSetting, type ViewSetting } from "../../parser/view/settings.js";
 import type { SummarySyntax, ViewSyntax } from "../../parser/view/view.js";
 import { RequestError } from "../../platform/errors.js";
 import { formulaLanguage } from "../../query/bases/languages.js";
-import type { Term } from "../../query/context.js";
-import type { SortKey, Step, Summary } from "../../query/plan.js";
+import type { SortKey, Step } from "../../query/plan.js";
 import { ROW_KINDS } from "../../query/rows/kinds.js";
 import { pages } from "../../query/rows/pages.js";
+import type { Extent } from "../../query/rows/row.js";
 import { callTerm, fieldTerm } from "../../query/view/language.js";
-import { SUMMARIES } from "../../query/view/summaries.js";
 import type { ViewStyle } from "../../results/result.js";
 import { asPlainWords } from "../../search/query.js";
 import type { Query } from "../run-query.js";
-import type { Arguments } from "./arguments.js";
+import { type Arguments, listIn, pageRefsOf } from "./arguments.js";
 import { bindConditions, filterSteps } from "./bind-condition.js";
-import { kindOf, summarySortedBy } from "./check-view.js";
+import { defaultStyleOf, kindOf, summarySortedBy } from "./check-view.js";
+import { lowerColumns } from "./lower-columns.js";
+import { followStep, startAt } from "./lower-follow.js";
+import { labelOf, lowerHaving, lowerSummaries } from "./lower-summaries.js";
 import { bindFolder, bindPage } from "./path-slots.js";
 
 /** Puts a call's values into a view that has no errors. They are data from here on, and nothing parses them. */
@@ -24,25 +26,36 @@ export function lowerView(view: ViewSyntax, given: Arguments, home: string): Que
   const kindName = kindOf(view);
   const kind = ROW_KINDS.get(kindName) ?? pages;
   const setting = (key: ViewSetting): string | undefined => bindSetting(key, settings[key], values);
-  const style = kindName === "count" ? "count" : ((setting("as")?.toLowerCase() ?? "list") as ViewStyle);
+  const style =
+    kindName === "count" ? "count" : ((setting("as")?.toLowerCase() ?? defaultStyleOf(view)) as ViewStyle);
+  const fieldsIn = (templates: readonly Template[]): string[] =>
+    templates.filter((template) => !vanishes(template, values)).map((template) => fill(template, values));
+  const list = settings.of && listIn(settings.of, given);
+  const of = list ? pageRefsOf(list.items) : settings.of && bindPage(settings.of, values, home);
   const extent = {
     under: settings.under && bindFolder(settings.under, values, home),
-    of: settings.of && bindPage(settings.of, values, home),
+    of: of ?? (settings.follow && startAt(home)),
+    pattern: settings.pattern && bindPattern(settings.pattern, values),
   };
   const words = bindSetting("search", settings.search, asSearchWords(values))?.trim();
   const groupBy = setting("group-by");
   const order = orderOf(view, values, { groupBy, isDescending: setting("order")?.toLowerCase() === "desc" });
-  const summaries = [...view.summaries, ...order.summaries].flatMap((summary) =>
-    lowerSummary(summary, values),
-  );
+  const having = lowerHaving(groupBy === undefined ? [] : bindConditions(view.having, given), values);
+  const summaries = lowerSummaries([...view.summaries, ...order.summaries, ...having.summaries], values);
   const count = Number(setting("limit") ?? Number.POSITIVE_INFINITY);
 
-  const steps: Step[] = [...computeSteps(view), ...filterSteps(bindConditions(view.where, given))];
+  const where = bindConditions(view.where, given);
+  const steps = computeSteps(view);
+  if (settings.follow) steps.push(followStep(setting("follow"), where, extent.under, view));
+  for (const name of fieldsIn(view.fill)) steps.push({ kind: "fill", name, term: fieldTerm(name, view) });
+  for (const name of fieldsIn(view.flatten))
+    steps.push({ kind: "flatten", name, term: fieldTerm(name, view), needsItem: true });
+  steps.push(...filterSteps(where));
   // Only in a plain ranked list can a reader tell a partial match, by its place and its mark.
   const needsEveryWord =
     style === "count" || groupBy !== undefined || summaries.length + order.rows.length > 0;
   if (words) steps.push({ kind: "search", words, needsEveryWord });
-  const keepsOrder = words !== undefined || kind.isOrdered;
+  const keepsOrder = words !== undefined || kind.isOrdered || list || settings.follow;
   const byTitle = {
     term: callTerm("title", [], view),
     isDescending: order.rows.length === 0 && order.isDescending,
@@ -51,26 +64,21 @@ export function lowerView(view: ViewSyntax, given: Arguments, home: string): Que
     steps.push({ kind: "sort", keys: keepsOrder ? order.rows : [...order.rows, byTitle] });
   if (groupBy !== undefined)
     steps.push({ kind: "group", name: groupBy, term: fieldTerm(groupBy, view), spreadsLists: true });
-  steps.push({
-    kind: "summarize",
-    summaries: [...new Map(summaries.map((summary) => [summary.label, summary])).values()],
-  });
+  steps.push(...having.steps, { kind: "summarize", summaries });
   if (order.groups.length > 0) steps.push({ kind: "sort", keys: order.groups });
   if (order.summaries.length > 0) steps.push({ kind: "limit", count, of: "rows" });
   else if (style !== "count") steps.push({ kind: "limit", count, of: "members" });
 
-  const describe = setting("describe");
-  const named = view.columns
-    .filter((column) => !vanishes(column, values))
-    .map((column) => fill(column, values));
-  const fields =
-    style === "table" ? (named.length > 0 ? named : kind.columns) : describe === undefined ? [] : [describe];
+  const { columns, ...display } = lowerColumns(
+    view,
+    kind,
+    style,
+    fieldsIn(view.columns),
+    setting("describe"),
+  );
   return {
-    plan: {
-      source: (context) => kind.rows(extent, context),
-      steps,
-      columns: fields.map((field) => (style === "table" ? columnTerm : fieldTerm)(field, view)),
-    },
+    plan: { source: (context) => kind.rows(extent, context), steps, columns },
+    ...display,
     home,
     inputs,
     style,
@@ -81,9 +89,18 @@ export function lowerView(view: ViewSyntax, given: Arguments, home: string): Que
   };
 }
 
+export { labelOf };
+
 /** A value is search words. Only the author's own quotes make a phrase, and only their dashes an exclusion. */
 export function asSearchWords(values: Values): Values {
   return new Map([...values].map(([name, value]) => [name, asPlainWords(value)]));
+}
+
+function bindPattern(template: Template, values: Values): Extent["pattern"] {
+  if (vanishes(template, values)) return undefined;
+  return template.parts.map((part) =>
+    typeof part === "string" ? part : { literal: values.get(part.name) ?? "" },
+  );
 }
 
 function bindSetting(
@@ -103,34 +120,6 @@ function computeSteps({ formulas }: ViewSyntax): Step[] {
   return formulas.flatMap(({ name: { text: name }, expression }) =>
     expression ? { kind: "compute", name, term: { expression, language: formulaLanguage, label: name } } : [],
   );
-}
-
-/** A table's `title` is a link, unless a formula has that name. */
-function columnTerm(field: string, view: ViewSyntax): Term {
-  const isTitle = (name: string): boolean => name.toLowerCase() === "title";
-  return isTitle(field) && !view.formulas.some(({ name }) => isTitle(name.text))
-    ? { ...callTerm("link", [], view), label: field }
-    : fieldTerm(field, view);
-}
-
-export function labelOf({ name, field }: SummarySyntax, values: Values): string {
-  return name.text.toLowerCase() + (field ? `(${fill(field, values)})` : "");
-}
-
-function lowerSummary(summary: SummarySyntax, values: Values): Summary[] {
-  const { name, field } = summary;
-  const known = SUMMARIES.get(name.text.toLowerCase());
-  if (!known || (field && vanishes(field, values))) return [];
-  const label = labelOf(summary, values);
-  const term = field ? fieldTerm(fill(field, values), field) : callTerm("link", [], summary);
-  return [
-    {
-      label,
-      term,
-      reduce: (column, rows, context) =>
-        known.reduce({ label, field: term.label, values: column, rows, context }),
-    },
-  ];
 }
 
 interface Order {
