@@ -14,6 +14,8 @@ import { type Row, withFields } from "./rows/row.js";
 import { noteUnknownFields } from "./unknown-fields.js";
 import { leavesOf, MISSING, type Value } from "./value.js";
 
+export { valuesOf };
+
 /** What a plan selects. */
 export interface Selection {
   /** These are groups, once a step has grouped. */

@@ -1,11 +1,18 @@
+import { sumBy } from "es-toolkit";
+import { findFiles } from "../../brain/files/find-file.js";
 import type { PageRef } from "../../brain/find-page.js";
 import { findTarget } from "../../brain/find-target.js";
-import { quote } from "../../platform/text.js";
+import { RequestError } from "../../platform/errors.js";
+import { LIMITS } from "../../platform/limits.js";
+import { formatNumber, plural, quote } from "../../platform/text.js";
 import type { Context } from "../context.js";
+import { tablesOfFile } from "./file-tables.js";
 import { tablesOfPage } from "./page-tables.js";
 import { findEach, noteUnreadable, pagesUnder } from "./pages.js";
 import type { Extent, RowKind } from "./row.js";
 import { PLACE_FIELDS, rowsOf, type Table } from "./table.js";
+
+const MAX_FAILURES = 5;
 
 export const rows: RowKind = {
   about: "A row for each row of a table or a data file, whose headers are its fields",
@@ -18,18 +25,52 @@ export const rows: RowKind = {
 
 export async function tablesFor(extent: Extent, context: Context): Promise<Table[]> {
   if (extent.of) return (await findEach(extent.of, context, (ref) => tablesNamed(ref, context))).flat();
-  const tables: Table[][] = [];
-  for (const page of pagesUnder(extent, context)) {
-    tables.push(tablesOfPage(page, "", context));
-    if (context.budget.isPauseDue) await context.budget.pause();
-  }
-  return tables.flat();
+  return tablesOfEach(pagesUnder(extent, context), context, (page) => tablesOfPage(page, "", context));
 }
 
 async function tablesNamed(ref: PageRef, context: Context): Promise<Table[]> {
-  const { page, anchor } = await findTarget(context.reader, ref);
-  noteUnreadable([page], context, []);
-  const tables = tablesOfPage(page, anchor, context);
-  if (tables.length === 0) context.notes.add(`${quote(page.path + (anchor && `#${anchor}`))} has no table.`);
+  const { reader, notes } = context;
+  const found = findFiles(reader, ref);
+  let tables: Table[];
+  if (found?.isGlob) {
+    tables = await tablesOfEach(found.files, context, (file) => tablesOfFile(file, found.anchor, context));
+  } else if (found?.files[0]) tables = await tablesOfFile(found.files[0], found.anchor, context);
+  else {
+    const { page, anchor } = await findTarget(reader, ref);
+    noteUnreadable([page], context, []);
+    tables = tablesOfPage(page, anchor, context);
+  }
+  if (tables.length === 0) notes.add(`${quote(ref.name)} has no table.`);
   return tables;
+}
+
+/** One that cannot be read is noted, and the others still count. */
+async function tablesOfEach<Source>(
+  sources: readonly Source[],
+  { budget, notes }: Context,
+  tablesOf: (source: Source) => Table[] | Promise<Table[]>,
+): Promise<Table[]> {
+  const tables: Table[][] = [];
+  const failures: string[] = [];
+  let rows = 0;
+  for (const source of sources) {
+    try {
+      tables.push(await tablesOf(source));
+    } catch (error) {
+      if (!(error instanceof RequestError)) throw error;
+      failures.push(error.forPeople);
+      continue;
+    }
+    rows += sumBy(tables.at(-1) ?? [], ({ lines }) => lines.length);
+    if (rows > LIMITS.dataRows)
+      throw new RequestError(
+        `These tables have more than ${formatNumber(LIMITS.dataRows)} rows, which is the limit. Narrow \`of\` or \`under\`.`,
+      );
+    if (budget.isPauseDue) await budget.pause();
+  }
+  if (failures.length > 0) {
+    const count = `${formatNumber(failures.length)} of ${plural(sources.length, "file")}`;
+    notes.add(`No rows come from ${count}. ${failures.slice(0, MAX_FAILURES).join(" ")}`);
+  }
+  return tables.flat();
 }

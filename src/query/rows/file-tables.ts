@@ -1,0 +1,64 @@
+import { uniqBy } from "es-toolkit";
+import type { BrainFile } from "../../brain/files/brain-file.js";
+import type { SheetCell } from "../../formats/document.js";
+import { headingOfFragment } from "../../formats/kinds.js";
+import type { Grid, Items } from "../../formats/records.js";
+import { baseName } from "../../platform/paths.js";
+import type { Context } from "../context.js";
+import { readScalar, readValue } from "../read-value.js";
+import { keyIn } from "../stored-field.js";
+import { MISSING, toValue, type Value } from "../value.js";
+import { tablesOfPage } from "./page-tables.js";
+import type { Table } from "./table.js";
+
+type Place = Pick<Table, "title" | "path" | "page">;
+
+/** The records of a data file, the sheets of a workbook, or the tables of another document. */
+export async function tablesOfFile(file: BrainFile, anchor: string, context: Context): Promise<Table[]> {
+  const { reader, notes } = context;
+  const all = await reader.files.records(file, anchor);
+  if (!all) {
+    const text = await reader.files.text(file);
+    for (const note of text.notes) notes.add(note);
+    return tablesOfPage(text.page, headingOfFragment(anchor), context);
+  }
+  const place = { title: baseName(file.path), path: file.path, page: undefined };
+  return all.map((records) => {
+    if (records.kind === "items") return tableOfItems(records, place);
+    for (const note of records.notes) notes.add(note);
+    return tableOfGrid(records, place);
+  });
+}
+
+function tableOfGrid({ sheet, headers, rows, lines }: Grid, place: Place): Table {
+  return {
+    ...place,
+    heading: sheet,
+    headers,
+    lines,
+    cell: (row, column, context) => cellValue(rows[row]?.[column] ?? null, place.path, context),
+  };
+}
+
+function cellValue(cell: SheetCell, path: string, context: Context): Value {
+  if (typeof cell === "string") return readValue(cell, path, context);
+  if (cell === null || typeof cell !== "object") return toValue(cell);
+  return "date" in cell ? readScalar(cell.date, context) : toValue(cell.error);
+}
+
+/** Each key of any item is a column. */
+function tableOfItems({ items }: Items, place: Place): Table {
+  const keys = new Set(items.flatMap(({ fields }) => Object.keys(fields)));
+  const headers = uniqBy([...keys], (key) => key.toLowerCase());
+  return {
+    ...place,
+    heading: undefined,
+    headers,
+    lines: items.map(({ line }) => line),
+    cell(row, column, context) {
+      const [fields = {}, header = ""] = [items[row]?.fields, headers[column]];
+      const key = Object.hasOwn(fields, header) ? header : keyIn(Object.keys(fields), header);
+      return key === undefined ? MISSING : readValue(fields[key], place.path, context);
+    },
+  };
+}
