@@ -98,8 +98,7 @@ function ofRow(row: Row, name: string, context: Context): Value | undefined {
   const lower = name.toLowerCase();
   if (lower === "title") return toValue(row.title);
   if (row.page) return ofPage(row.page, name, context, row);
-  if (lower === "file.folder" && !row.table) return toValue(row.path);
-  return ofFile(lower, row.path, undefined, context);
+  return lower === "file.folder" ? toValue(row.path) : ofFile(lower, row.path, undefined, context);
 }
 
 function ofPage(page: Page, name: string, context: Context, row?: Row): Value | undefined {

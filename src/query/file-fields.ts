@@ -31,7 +31,7 @@ const READERS: Readonly<Record<FileField, FieldReader>> = {
   path: (path) => path,
   folder: (path) => folderOf(path) || "/",
   ext: (path) => posix.extname(path).slice(1),
-  size: ofPage(({ size }) => size),
+  size: ofPage(({ path, size }, { reader }) => reader.files.sizeOf(path) ?? size),
   ctime: ofPage(createdAt),
   mtime: ofPage(modifiedAt),
   created: ofPage((page, context) => {

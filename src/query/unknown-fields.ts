@@ -1,7 +1,8 @@
+import { uniq } from "es-toolkit";
 import type { Expression } from "../parser/expression.js";
 import { FILE_FIELDS } from "../parser/view/field.js";
 import { didYouMean, type Hint } from "../platform/suggest.js";
-import { quote } from "../platform/text.js";
+import { quote, quoteAll } from "../platform/text.js";
 import { type Context, oncePerQuery, type Term, withoutNotes } from "./context.js";
 import { fieldNamesOf, fieldOf } from "./fields.js";
 import { type Advice, RowError } from "./notes.js";
@@ -34,6 +35,8 @@ export interface FieldLookup {
 
 const VIEW_FIELDS: FieldLookup = { has: hasField, nearest: nearestField };
 
+const MAX_COLUMNS = 30;
+
 export function noteIfUnknown(
   field: string,
   rows: readonly Row[],
@@ -42,8 +45,14 @@ export function noteIfUnknown(
 ): void {
   const quiet = withoutNotes(context);
   if (rows.length === 0 || lookup.has(rows, field, quiet)) return;
-  const subject = lookup.has(pageRows(context.pages), field, quiet) ? "No page here" : "No page";
   const hint = lookup.nearest(rows, field, quiet);
+  if (rows[0]?.table) {
+    const columns = uniq(uniq(rows.map(({ table }) => table)).flatMap((table) => table?.columns ?? []));
+    const known = hint ?? `the columns are ${quoteAll(columns.slice(0, MAX_COLUMNS))}`;
+    context.notes.addAdvice({ message: `No row here has the field ${quote(field)}.`, hint: known });
+    return;
+  }
+  const subject = lookup.has(pageRows(context.pages), field, quiet) ? "No page here" : "No page";
   context.notes.addAdvice({ message: `${subject} has the field ${quote(field)}.`, hint });
 }
 

@@ -49,8 +49,6 @@ export interface LinkValue extends Typed {
   readonly anchor: string;
   readonly label: string;
   readonly isEmbed?: boolean;
-  /** Set if `target` is the path of a file that the caller may read, and that is no page. */
-  readonly isToFile?: true;
 }
 
 export interface ListValue extends Typed {

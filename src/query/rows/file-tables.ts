@@ -1,17 +1,15 @@
 import { uniqBy } from "es-toolkit";
 import type { BrainFile } from "../../brain/files/brain-file.js";
+import type { Page } from "../../brain/page.js";
 import type { SheetCell } from "../../formats/document.js";
 import { headingOfFragment } from "../../formats/kinds.js";
 import type { Grid, Items } from "../../formats/records.js";
-import { baseName } from "../../platform/paths.js";
 import type { Context } from "../context.js";
 import { readScalar, readValue } from "../read-value.js";
 import { keyIn } from "../stored-field.js";
 import { MISSING, toValue, type Value } from "../value.js";
 import { tablesOfPage } from "./page-tables.js";
 import type { Table } from "./table.js";
-
-type Place = Pick<Table, "title" | "path" | "page">;
 
 /** The records of a data file, the sheets of a workbook, or the tables of another document. */
 export async function tablesOfFile(file: BrainFile, anchor: string, context: Context): Promise<Table[]> {
@@ -22,21 +20,21 @@ export async function tablesOfFile(file: BrainFile, anchor: string, context: Con
     for (const note of text.notes) notes.add(note);
     return tablesOfPage(text.page, headingOfFragment(anchor), context);
   }
-  const place = { title: baseName(file.path), path: file.path, page: undefined };
+  const page = reader.files.outline(file);
   return all.map((records) => {
-    if (records.kind === "items") return tableOfItems(records, place);
+    if (records.kind === "items") return tableOfItems(records, page);
     for (const note of records.notes) notes.add(note);
-    return tableOfGrid(records, place);
+    return tableOfGrid(records, page);
   });
 }
 
-function tableOfGrid({ sheet, headers, rows, lines }: Grid, place: Place): Table {
+function tableOfGrid({ sheet, headers, rows, lines }: Grid, page: Page): Table {
   return {
-    ...place,
+    page,
     heading: sheet,
     headers,
     lines,
-    cell: (row, column, context) => cellValue(rows[row]?.[column] ?? null, place.path, context),
+    cell: (row, column, context) => cellValue(rows[row]?.[column] ?? null, page.path, context),
   };
 }
 
@@ -47,18 +45,18 @@ function cellValue(cell: SheetCell, path: string, context: Context): Value {
 }
 
 /** Each key of any item is a column. */
-function tableOfItems({ items }: Items, place: Place): Table {
+function tableOfItems({ items }: Items, page: Page): Table {
   const keys = new Set(items.flatMap(({ fields }) => Object.keys(fields)));
   const headers = uniqBy([...keys], (key) => key.toLowerCase());
   return {
-    ...place,
+    page,
     heading: undefined,
     headers,
     lines: items.map(({ line }) => line),
     cell(row, column, context) {
       const [fields = {}, header = ""] = [items[row]?.fields, headers[column]];
       const key = Object.hasOwn(fields, header) ? header : keyIn(Object.keys(fields), header);
-      return key === undefined ? MISSING : readValue(fields[key], place.path, context);
+      return key === undefined ? MISSING : readValue(fields[key], page.path, context);
     },
   };
 }

@@ -28,7 +28,7 @@ function parsedTables(page: Page, { budget }: Context): Tables {
 
 /** The tables of a page, or of the sections or the block that `anchor` names. */
 export function tablesOfPage(page: Page, anchor: string, context: Context): Table[] {
-  const { title, path, headings } = page;
+  const { path, headings } = page;
   const parts = anchor === "" ? undefined : partsNamed(page, anchor);
   const { tables, isComplete } = parsedTables(page, context);
   if (!isComplete) context.notes.add(`${quote(path)} has so much markup that only its first part is read.`);
@@ -39,8 +39,6 @@ export function tablesOfPage(page: Page, anchor: string, context: Context): Tabl
       while ((headings[passed]?.line ?? line) < line) passed++;
       const rowAt = (index: number): TableRow => rows[index] as TableRow;
       return {
-        title,
-        path,
         page,
         heading: headingAbove(line, headings, passed)?.text,
         headers,

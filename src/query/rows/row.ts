@@ -82,9 +82,7 @@ export function withFields(row: Row, fields: readonly (readonly [string, Value])
   return { ...row, computed };
 }
 
-export function linkToRow({ page, path, title, anchor = "", group, table }: Row): Value {
-  const label = anchor === "" || anchor === title ? title : `${title} › ${anchor}`;
-  if (page) return pageLink(page, label, anchor);
-  if (table) return { type: "link", page, target: path, anchor, label, isToFile: true };
-  return group?.key ?? toValue(title);
+export function linkToRow({ page, title, anchor = "", group }: Row): Value {
+  if (!page) return group?.key ?? toValue(title);
+  return pageLink(page, anchor === "" || anchor === title ? title : `${title} › ${anchor}`, anchor);
 }

@@ -1,11 +1,15 @@
 import { memoize } from "es-toolkit";
+import type { Page } from "../../brain/page.js";
+import type { Link } from "../../parser/links.js";
 import { oneLine, quote, quoteAll } from "../../platform/text.js";
 import type { Context } from "../context.js";
 import { type Entries, MISSING, toValue, type Value } from "../value.js";
 import type { Row } from "./row.js";
 
 /** A table of a page, a sheet, or the records of a data file. Rows and columns are counted from 0. */
-export interface Table extends Pick<Row, "title" | "path" | "page"> {
+export interface Table {
+  /** For a data file, an empty one with its name and dates. */
+  readonly page: Page;
   /** The nearest one above it, or a sheet's name. */
   readonly heading: string | undefined;
   /** As shown. One may be empty, or repeat another. */
@@ -14,7 +18,7 @@ export interface Table extends Pick<Row, "title" | "path" | "page"> {
   readonly lines: readonly number[];
   cell(row: number, column: number, context: Context): Value;
   isTotal?(row: number): boolean;
-  links?(row: number): ReturnType<NonNullable<Row["links"]>>;
+  links?(row: number): readonly Link[];
 }
 
 export const PLACE_FIELDS = ["heading", "line"];
@@ -22,7 +26,8 @@ export const PLACE_FIELDS = ["heading", "line"];
 const BY_PLACE = /^column ([1-9]\d*)$/i;
 
 export function rowsOf(table: Table): Row[] {
-  const { title, path, page, heading: anchor = "", isTotal, links } = table;
+  const { page, heading: anchor = "", isTotal, links } = table;
+  const { title, path } = page;
   const head = new Head(table.headers);
   return table.lines.map((line, index) => ({
     title,

@@ -32,6 +32,5 @@ function withLinks({ value, linkedPages }: TextValue): string {
 }
 
 export function linkedPage(value: Value, showsPaths: boolean): string | undefined {
-  if (value.type !== "link" || (!showsPaths && value.typed !== undefined)) return undefined;
-  return value.isToFile ? value.target : value.page?.path;
+  return value.type === "link" && (showsPaths || value.typed === undefined) ? value.page?.path : undefined;
 }

@@ -109,17 +109,21 @@ function renderRow(row: ViewRow, { style, showsPaths }: ViewResult): string {
   if (style === "table") return tableLine(cells);
   const name = escapeOpening(renderValue(row.name, showsPaths));
   if (style === "text")
-    return `\n#### ${[name, ...cells].filter(Boolean).join(" — ")}\n\n${withFenceClosed(row.markdown ?? "")}`;
-  return `${"  ".repeat(row.depth)}- ${[row.item && renderItem(row.item), name, ...cells].filter(Boolean).join(" — ")}`;
+    return `\n#### ${listLine(compact([name, ...cells]))}\n\n${withFenceClosed(row.markdown ?? "")}`;
+  return `${"  ".repeat(row.depth)}- ${listLine(compact([row.item && renderItem(row.item), name, ...cells]))}`;
 }
 
-function renderItem({ text, mark, due, linkedPages }: NonNullable<ViewRow["item"]>): string {
+export function renderItem({ text, mark, due, linkedPages }: NonNullable<ViewRow["item"]>): string {
   const words = renderValue({ type: "text", value: text, ...(linkedPages && { linkedPages }) }, true);
   return mark === undefined
     ? escapeOpening(words)
     : `[${mark === "X" ? "x" : mark}] ${words}${due ? ` (due ${due})` : ""}`;
 }
 
-function tableLine(cells: readonly string[]): string {
+export function listLine(parts: readonly string[]): string {
+  return parts.join(" — ");
+}
+
+export function tableLine(cells: readonly string[]): string {
   return `| ${cells.join(" | ")} |`;
 }

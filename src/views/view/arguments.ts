@@ -25,5 +25,5 @@ export function pageRefsOf(items: readonly Value[]): PageRef[] {
   const names = items.map((item) =>
     item.type === "link" ? (item.page?.path ?? item.target) : formatValue(item),
   );
-  return uniq(names).map((name) => ({ name }));
+  return uniq(names).map((name) => ({ name, isPlain: true }));
 }

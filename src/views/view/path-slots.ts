@@ -1,5 +1,13 @@
 import type { PageRef } from "../../brain/find-page.js";
-import { fill, fixedStart, fixedText, type Template, type Values, vanishes } from "../../parser/template.js";
+import {
+  fill,
+  fixedStart,
+  fixedText,
+  placeholdersOf,
+  type Template,
+  type Values,
+  vanishes,
+} from "../../parser/template.js";
 import { RequestError } from "../../platform/errors.js";
 import { folderOf, isRelative, joinPath, typedPath } from "../../platform/paths.js";
 import { quote } from "../../platform/text.js";
@@ -31,7 +39,9 @@ export function bindPage(template: Template, values: Values, pagePath: string): 
   const { folder, rest } = fillPath(template, values);
   const start = fromPage(folder, pagePath);
   const name = start === "" ? rest : `${start}/${rest}`;
-  return fixedText(template) === undefined ? { name, within: start } : { name };
+  if (fixedText(template) !== undefined) return { name };
+  const isPlain = placeholdersOf(template).some((slot) => /[*?{},]/.test(values.get(slot.name) ?? ""));
+  return { name, within: start, ...(isPlain && { isPlain }) };
 }
 
 export function bindPrefix(template: Template, values: Values): string {

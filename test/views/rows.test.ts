@@ -1,0 +1,103 @@
+import { expect, test } from "vitest";
+import { toolPage } from "../support/folders.js";
+import { open } from "../support/in-process.js";
+
+const files = {
+  "pagetools.json": '{ "data": ["**/*.yaml"] }',
+  "Ada.md": "---\nteam: Roof\n---\n",
+  "plan.md": [
+    "---\nyear: 2026\nowner: Nobody\n---\n# Plan\n## Kit",
+    "| Title | Cost (net) | Owner | | Owner |\n|---|---|---|---|---|",
+    "| [**14**](https://example.com) | $10[^1] | [[Ada]] | a | x |",
+    "| `[[Ada]]` | $20 | Bo<br>Cy | b | y |",
+    "| [Map](map.png) | N/A |",
+    "| **Total** | $30 |",
+    "### Spare\n> | Site | Read / write |\n> |---|---|\n> | | 1 |\n> | North | 2 |\n> | | 4 |",
+    "## Later\n| Site | Read / write |\n|---|---|\n| | 8 |\n",
+  ].join("\n"),
+  "d/stock.csv": "item,count\njars,4\nlids,9\n",
+  "d/more.csv": "Item,Count\ncorks,1\n",
+  "d/a.yaml": "- name: Roof\n  teams:\n    - { id: 1, leads: [{ who: Ada }, { who: Bo }] }\n- Name: Yard\n",
+};
+
+const ask = (view: string) => open(files).text("query_pages", { view: `kind: rows\n${view}` });
+
+test("a table shows its own columns, names those without a name by their place, and links each row", async () => {
+  expect((await ask("of: plan#Kit\nwhere: title = 14")).split("\n").slice(0, 3)).toEqual([
+    "| Title | Cost (net) | Owner | column 4 | column 5 | source |",
+    "| --- | --- | --- | --- | --- | --- |",
+    "| 14 | $10 | Ada | a | x | [line 9](plan.md) |",
+  ]);
+  expect(await ask("of: d/*.csv\nsort: count")).toContain(
+    "| corks | 1 | [more.csv](d/more.csv) |\n| jars | 4 |",
+  );
+});
+
+test.each([
+  ["of: plan#Kit", 7],
+  ["of: plan#Spare", 3],
+  ["where: heading = Later and year = 2026", 1],
+  ["where: title > 13 and title < 15", 1],
+  ["where: OWNER.team = Roof", 1],
+  ["where: title.team = Roof", 0],
+  ["where: links = Ada", 1],
+  ["where: owner = Nobody", 4],
+  ["where: column 5 = y", 1],
+  ["fill: site\nwhere: site = North", 2],
+  ["of: plan#Kit\nflatten: Owner\nwhere: owner = Cy", 1],
+  ["of: d/a.yaml\nwhere: name = Yard and line = 4", 1],
+  ["of: d/a.yaml\nflatten: teams, teams.leads\nwhere: teams.leads.who != Ada and teams.id = 1", 1],
+  ["of: d/*.csv\nwhere: file.name = stock.csv", 2],
+  ["of: d/*.csv\nsearch: corks", 1],
+  ["of: p*.md#Later", 1],
+])("%j has %i rows", async (view, count) => {
+  expect(await ask(`${view}\nas: count`)).toMatch(new RegExp(`^\\*\\*${count}\\*\\*`));
+});
+
+test.each([
+  [
+    "summary: sum(cost (net))",
+    /sum\(cost \(net\)\): \$30\n.*`N\/A` in `plan.md:11`.*own total.*`plan.md:12`/s,
+  ],
+  ["summary: sum(read / write)", /write\): 15$/],
+  ["of: plan#Kit\ngroup-by: owner", /headed `owner`, and the first is read. They are `column 3`, `column 5`/],
+  ["of: stock.csv\nsummary: sum(cuont)", /No row here has the field `cuont`.*did you mean `count`/],
+  ["of: d/a.yaml\nflatten: teems", /did you mean `teams`/],
+  ["of: d/a.yaml\nflatten: teams", /^\*\*1\*\*.*leaves out 1 row with nothing in `teams`/s],
+  ["of: Ada", /`Ada` has no table/],
+])("%j says what it did", async (view, expected) => {
+  expect(await ask(`${view}\nas: count`)).toMatch(expected);
+});
+
+test("`having` keeps groups, and the totals are those of the groups that it keeps", async () => {
+  const view = "of: d/*.csv\ngroup-by: file.name\nhaving: SUM( count ) > 5 and count >= 1\nas: count";
+  expect(await ask(view)).toBe(
+    "**2** rows · sum(count): 13\n\n- stock.csv: 2 · sum(count): 13\n\n`having` keeps 1 of 2 groups.",
+  );
+});
+
+test.each([
+  ["having: count > 1", "`having` tests groups, and this view has none"],
+  ["group-by: a\nhaving: cost > 1", "`sum(cost)`"],
+  ["group-by: a\nhaving: avg(cost) > 1", "did you mean `average`"],
+  ["of: plan#Kitt", "has no section `Kitt`. Hint: did you mean `Kit`"],
+  ["pattern: a", "write `kind: lines`"],
+  ["follow: a", "`follow` gives pages"],
+])("%j is refused", async (view, message) => {
+  expect(await open(files).refusal("query_pages", { view: `kind: rows\n${view}` })).toContain(message);
+});
+
+test("a caller's value in `of` is no glob", async () => {
+  const tool = toolPage("input: name (string) a file\nview:\nkind: rows\nof: d/{{name}}.csv");
+  const { text, refusal } = open({ ...files, "tools/t.md": tool });
+  expect(await text("tool_t", { name: "more" })).toContain("corks");
+  expect(await refusal("tool_t", { name: "*" })).not.toContain("corks");
+});
+
+test("200,000 rows can be filled, filtered, sorted, grouped and summed within one call's budget", async () => {
+  const lines = Array.from({ length: 200_000 }, (_, index) => `${index % 4 ? "" : `g${index % 3}`},${index}`);
+  const view =
+    "kind: rows\nof: a.csv\nfill: g\nwhere: n >= 0\ngroup-by: g\nsummary: sum(n)\nsort: n desc\nlimit: 1";
+  const text = await open({ "a.csv": `g,n\n${lines.join("\n")}` }).text("query_pages", { view });
+  expect(text).toMatch(/^\*\*200000\*\* rows · sum\(n\): 19999900000\n.*\| 199999 \| \[line 200001\]/s);
+});
