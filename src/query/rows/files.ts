@@ -8,7 +8,7 @@ import { quote } from "../../platform/text.js";
 import type { Context } from "../context.js";
 import { fileField } from "../file-fields.js";
 import { type Plain, toValue } from "../value.js";
-import { foldersOf } from "./pages.js";
+import { findEach, foldersOf } from "./pages.js";
 import { type Extent, pageRow, type RowKind } from "./row.js";
 
 type Field = (file: Page, context: Context, backlinks: number) => Plain;
@@ -28,7 +28,7 @@ export const files: RowKind = {
   fields: [...FIELDS.keys()],
   takesOf: "in place of under",
   async rows(extent, context) {
-    const found = filesIn(extent, context);
+    const found = await filesIn(extent, context);
     const inbound = await backlinksToFiles(
       context.reader,
       found.map(({ path }) => path),
@@ -46,14 +46,18 @@ export const files: RowKind = {
   },
 };
 
-function filesIn({ of, under = "/" }: Extent, { reader, notes }: Context): Page[] {
+async function filesIn({ of, under = "/" }: Extent, context: Context): Promise<Page[]> {
+  const { reader, notes } = context;
   const { files } = reader;
   if (!files.isAllowed) notes.add("Files that are no pages are only for the policy's `fileReaders`.");
   if (of) {
-    const named = findFile(reader, of);
-    const found = named ? [named.file] : findFiles(reader, of, true)?.files;
-    if (!found) throw new RequestError(`There is no file ${quote(of.name)}.`);
-    return found.map((file) => files.outline(file));
+    const found = await findEach(of, context, async (ref) => {
+      const named = findFile(reader, ref);
+      const matches = named ? [named.file] : findFiles(reader, ref, true)?.files;
+      if (!matches) throw new RequestError(`There is no file ${quote(ref.name)}.`);
+      return matches;
+    });
+    return found.flat().map((file) => files.outline(file));
   }
   const folders = foldersOf(reader, under);
   const isUnder = (path: string): boolean => folders.some((folder) => isWithin(folder, path));

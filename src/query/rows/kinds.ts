@@ -1,5 +1,6 @@
 import { backlinks } from "./backlinks.js";
 import { changes } from "./changes.js";
+import { files } from "./files.js";
 import { folders } from "./folders.js";
 import { items, tasks } from "./items.js";
 import { pages } from "./pages.js";
@@ -18,4 +19,5 @@ export const ROW_KINDS: ReadonlyMap<string, RowKind> = new Map([
   ["backlinks", backlinks],
   ["count", { ...backlinks, about: "How many backlinks there are" }],
   ["folders", folders],
+  ["files", files],
 ]);

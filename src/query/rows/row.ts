@@ -1,6 +1,7 @@
 import type { PageRef } from "../../brain/find-page.js";
 import type { Page } from "../../brain/page.js";
 import type { Link } from "../../parser/links.js";
+import type { PatternParts } from "../../parser/pattern.js";
 import type { Context } from "../context.js";
 import { type Entries, pageLink, type TextValue, toValue, type Value } from "../value.js";
 
@@ -44,8 +45,7 @@ export interface Extent {
   readonly under?: string | undefined;
   /** A list is what an earlier step found. An empty one selects nothing. */
   readonly of?: PageRef | readonly PageRef[] | undefined;
-  /** The pieces of a regular expression as its author typed them, and between them a call's values. */
-  readonly pattern?: readonly (string | { readonly literal: string })[] | undefined;
+  readonly pattern?: PatternParts | undefined;
 }
 
 /** What `kind:` chooses in a view. */

@@ -1,4 +1,5 @@
 import { type Diagnostic, diagnose, isError, type Reporter, reporter } from "../../parser/diagnostic.js";
+import { fillPattern, readPattern } from "../../parser/pattern.js";
 import type { Span } from "../../parser/span.js";
 import { fixedText } from "../../parser/template.js";
 import { testsOf } from "../../parser/view/condition.js";
@@ -25,8 +26,7 @@ export function checkView(view: ViewSyntax, diagnostics: Diagnostic[]): void {
   if (kindOf(view) === "tasks") checkDone(view, report);
   if (view.keys.has("follow") && kindOf(view) !== "pages")
     report(kind ?? view, "`follow` gives pages, and no other kind of row.", "leave out `kind`");
-  if (view.keys.has("pattern") && kindOf(view) !== "lines")
-    report(kind ?? view, "`pattern` selects lines, and no other kind of row.", "write `kind: lines`");
+  checkPattern(view, report);
   for (const summary of view.summaries) checkSummary(summary, view, report);
   checkHaving(view, report);
   for (const key of view.sort) checkSortKey(key, view, report);
@@ -58,6 +58,17 @@ export function summaryNamed(field: Span): SummarySyntax | undefined {
   const summary = parseSummary(field);
   const name = summary?.name.text.toLowerCase() ?? "";
   return name === "count" || (summary?.field && SUMMARIES.has(name)) ? summary : undefined;
+}
+
+function checkPattern(view: ViewSyntax, report: Reporter): void {
+  const { pattern } = view.settings;
+  if (!pattern) return;
+  if (kindOf(view) !== "lines")
+    report(view.kind ?? view, "`pattern` selects lines, and no other kind of row.", "write `kind: lines`");
+  const read = readPattern(
+    fillPattern(pattern.parts.map((part) => (typeof part === "string" ? part : { literal: "x" }))),
+  );
+  if ("problem" in read) report(pattern, read.problem);
 }
 
 function checkHaving(view: ViewSyntax, report: Reporter): void {
