@@ -67,8 +67,10 @@ export function checkArguments<Schema extends z.ZodObject>(
     const name = String(issue.path[0]);
     errors.push(explain(issue, name, values[name], properties[name] ?? {}));
   }
+  const wrong = [...new Set(errors)].slice(0, 10).join(" ");
   throw new RequestError(
-    `${[...new Set(errors)].slice(0, 10).join(" ")} Accepted: ${signatureOf(inputSchemaOf(schema)) || "no arguments"}.`,
+    `${wrong} Accepted: ${signatureOf(inputSchemaOf(schema)) || "no arguments"}.`,
+    wrong,
   );
 }
 

@@ -1,69 +1,46 @@
-import { extname } from "node:path";
+import { linkedBase } from "../brain/find-base.js";
 import { headingFor } from "../brain/links/anchors.js";
 import type { Page } from "../brain/page.js";
 import { type LinkTarget, pathLink, splitWikiLink, wikiLink } from "../parser/links.js";
+import { isBaseName } from "../platform/paths.js";
 import type { LinkValue } from "../query/value.js";
 import type { ScreenContext } from "./context.js";
 import { element, type Node } from "./markup.js";
-import type { Destination, Markup, ShownProse } from "./shapes.js";
+import { altTextOf, isPictureName, showPictureData, showPictureFile } from "./pictures.js";
+import type { Destination, Markup } from "./shapes.js";
 
 export const WEB_ADDRESS = /^(https?:\/\/|mailto:)/i;
 
-const IMAGE_BYTES = 2_000_000;
-/** No SVG, which is a document and not a picture. */
-const IMAGE_TYPES = new Map([
-  [".png", "image/png"],
-  [".jpg", "image/jpeg"],
-  [".jpeg", "image/jpeg"],
-  [".gif", "image/gif"],
-  [".webp", "image/webp"],
-  [".avif", "image/avif"],
-  [".bmp", "image/bmp"],
-]);
-const IMAGE_DATA = /^data:image\/(?:png|jpeg|gif|webp|avif|bmp);base64,[\w+/=]+/;
-/** Obsidian's `|400` or `|400x300` at the end of an image's label. */
-const SIZE = /(?:^|\|) *(\d{1,4})(?:x\d{1,4})? *$/;
+const SCHEME = /^[a-z][a-z\d+.-]*:/i;
 
-/** The app opens only pages and the web. A link of another scheme stays as typed, so that one sees where it points. */
-export function isDrawn(address: string): boolean {
-  return (
-    WEB_ADDRESS.test(address) || /^data:image\//.test(address) || !/^\s*[a-z][a-z\d+.-]*:/i.test(address)
-  );
+/** A link that holds a script or a document stays as typed, so that the reader sees what it is. */
+export function isAllowedAddress(address: string): boolean {
+  return !/^\s*(javascript:|vbscript:|data:(?!image\/))/i.test(address);
 }
 
 /** A heading goes by its line, since its words can repeat, and are not drawn as they are typed. */
-export function anchorOfLine(line: number): string {
-  return `L${line}`;
-}
-
 export function destinationOf(page: Page, anchor: string): Destination {
   const { path } = page;
   if (anchor === "") return { path };
-  if (anchor.startsWith("^")) return { path, heading: anchor.toLowerCase() };
+  if (anchor.startsWith("^")) return { path, anchor: anchor.toLowerCase() };
   const heading = headingFor(page, anchor);
-  return { path, heading: heading ? anchorOfLine(heading.line) : anchor };
+  return heading ? { path, line: heading.line } : { path, anchor };
 }
 
 function brokenLink(label: readonly Markup[]): Node {
   return element("span", { class: "broken", title: "This leads to no page" }, ...label);
 }
 
-function picture(src: string, label: string, name: string): Node {
-  const width = SIZE.exec(label)?.[1];
-  return element("img", { src, alt: label.replace(SIZE, "") || name, ...(width && { width }) });
-}
-
-/** Shows the links and images that are typed in one page, or in none, as a query's may be. */
+/** Resolves the links and images of one page. Those that a query makes may have no page. */
 export class PageLinks {
-  readonly wikiLinks = new Map<string, ShownProse["links"][number][1]>();
   readonly #page: Page | undefined;
   readonly #context: ScreenContext;
-  readonly #namesImages: boolean;
+  readonly #altTextOnly: boolean;
 
-  constructor(page: Page | undefined, context: ScreenContext, { namesImages = false } = {}) {
+  constructor(page: Page | undefined, context: ScreenContext, { altTextOnly = false } = {}) {
     this.#page = page;
     this.#context = context;
-    this.#namesImages = namesImages;
+    this.#altTextOnly = altTextOnly;
   }
 
   /** From what stands between `[[` and `]]`. */
@@ -71,11 +48,9 @@ export class PageLinks {
     const { target, label } = splitWikiLink(inner, this.#page?.dialect);
     const typed = wikiLink(inner, this.#page?.dialect);
     if (!typed) return `[[${inner}]]`;
-    const definedAs = this.#page && this.#context.settingOf(this.#page).definedPaths.get(typed.target);
+    const definedAs = this.#page && this.#context.definitionsOf(this.#page).definedPaths.get(typed.target);
     const link = definedAs ? { ...typed, definedAs } : typed;
-    const markup = isEmbed ? this.#embed(link, label, target) : this.#link(link, [label]);
-    this.wikiLinks.set(`[[${inner}]]`, { text: label, ...(markup.kind === "link" && { to: markup.to }) });
-    return markup;
+    return isEmbed ? this.#embed(link, label, target) : this.#link(link, [label]);
   }
 
   /** The query engine has resolved it. Without a page, it may still name an attachment. */
@@ -89,20 +64,21 @@ export class PageLinks {
   path(href: string, label: readonly Markup[]): Markup {
     if (WEB_ADDRESS.test(href)) return { kind: "web", url: href, children: label };
     const link = pathLink(href);
-    return link ? this.#link(link, label) : brokenLink(label);
+    if (link) return this.#link(link, label);
+    // The app opens only pages and the web, so an `obsidian:` link is its label.
+    return SCHEME.test(href)
+      ? element("span", { class: "address", title: href }, ...label)
+      : brokenLink(label);
   }
 
   /** An image on the web is named and never loaded. */
   image(href: string, label: string): Markup {
-    const data = IMAGE_DATA.exec(href)?.[0];
-    const { left } = this.#context;
-    if (data && !this.#namesImages && data.length <= left.imageBytes) {
-      left.imageBytes -= data.length;
-      return picture(data, label, "Picture");
-    }
+    const picture = !this.#altTextOnly && showPictureData(href, label, this.#context);
+    if (picture) return picture;
     const link = pathLink(href);
     if (link) return this.#embed(link, label, link.target);
-    return this.path(href, [`Image: ${label.replace(SIZE, "") || (data ? "Picture" : href)}`]);
+    if (href.startsWith("data:")) return `Image: ${altTextOf(label, "Picture")}`;
+    return this.path(href, [`Image: ${altTextOf(label, href)}`]);
   }
 
   #link(link: LinkTarget, label: readonly Markup[]): Node {
@@ -114,21 +90,20 @@ export class PageLinks {
   }
 
   #file(link: LinkTarget, label: readonly Markup[]): Node {
-    const file = this.#context.files.targetOf(link, this.#page?.path ?? "");
+    const from = this.#page?.path ?? "";
+    const base = isBaseName(link.target) && linkedBase(this.#context.reader, link, from);
+    if (base) return { kind: "link", to: { path: base.path, view: link.anchor }, children: label };
+    const file = this.#context.files.targetOf(link, from);
     return file === undefined ? brokenLink(label) : element("span", { class: "file", title: file }, ...label);
   }
 
   #embed(link: LinkTarget, label: string, name: string): Node {
-    return this.#picture(link, label, name) ?? this.#link(link, [label.replace(SIZE, "") || name]);
+    return this.#picture(link, label, name) ?? this.#link(link, [altTextOf(label, name)]);
   }
 
   #picture(link: LinkTarget, label: string, name: string): Node | undefined {
-    const { files, left } = this.#context;
-    const type = IMAGE_TYPES.get(extname(link.target).toLowerCase());
-    const file = type && !this.#namesImages && files.targetOf(link, this.#page?.path ?? "");
-    const bytes = file && files.read(file, Math.min(IMAGE_BYTES, left.imageBytes));
-    if (!bytes) return undefined;
-    left.imageBytes -= bytes.length;
-    return picture(`data:${type};base64,${bytes.toString("base64")}`, label, name);
+    if (this.#altTextOnly || !isPictureName(link.target)) return undefined;
+    const path = this.#context.files.targetOf(link, this.#page?.path ?? "");
+    return path ? showPictureFile(path, label, name, this.#context) : undefined;
   }
 }

@@ -23,7 +23,7 @@ export function taskStateOf(mark: string): TaskState {
   return mark === "-" ? "cancelled" : mark === "/" ? "started" : "open";
 }
 
-/** The words of some markup. A view or a formula has none. */
+/** The plain text of some markup, without its views and code blocks. */
 export function textOf(markup: readonly Markup[]): string {
   return markup
     .map((node) => (typeof node === "string" ? node : "children" in node ? textOf(node.children) : ""))

@@ -1,16 +1,23 @@
 // What the server tells the browser. Types only, since this is all of the server that app/ may import.
 import type { Change } from "../history/change.js";
 import type { InputType } from "../parser/tool/input.js";
-import type { ChangeEntry, Note, ViewStyle } from "../results/result.js";
+import type { ChangeEntry, Note, ViewResult, ViewStyle } from "../results/result.js";
 
 export type { Change };
 
 export type Arguments = Readonly<Record<string, unknown>>;
 
-export interface Destination {
+/** A spot in a page. With neither key, its top. */
+export interface Place {
+  readonly line?: number | undefined;
+  /** The id of a block, a footnote or an HTML tag. */
+  readonly anchor?: string | undefined;
+}
+
+export interface Destination extends Place {
   readonly path: string;
-  /** The `data-anchor` of a heading or a block in that page. */
-  readonly heading?: string | undefined;
+  /** Of a base. */
+  readonly view?: string | undefined;
 }
 
 export type TaskState = "open" | "started" | "done" | "cancelled";
@@ -20,7 +27,12 @@ interface Parent<Kind> {
   readonly children: readonly Markup[];
 }
 
-export interface Callout extends Parent<"callout"> {
+interface Block {
+  /** Where it starts, if a whole page is shown. */
+  readonly line?: number | undefined;
+}
+
+export interface Callout extends Parent<"callout">, Block {
   readonly type: string;
   readonly title: readonly Markup[];
   readonly fold: "open" | "closed" | undefined;
@@ -29,14 +41,15 @@ export interface Callout extends Parent<"callout"> {
 /** Formatted text, ready to draw: sanitized, and with every link resolved. */
 export type Markup =
   | string
-  | (Parent<"element"> & { readonly tag: string; readonly attributes?: Readonly<Record<string, string>> })
+  | (Parent<"element"> &
+      Block & { readonly tag: string; readonly attributes?: Readonly<Record<string, string>> })
   | (Parent<"link"> & { readonly to: Destination })
   | (Parent<"web"> & { readonly url: string })
   /** Between a footnote and its mark. */
   | (Parent<"jump"> & { readonly anchor: string; readonly label: string | undefined })
   | (Parent<"embed"> & { readonly to: Destination; readonly title: string })
   | Callout
-  | { readonly kind: "code"; readonly text: string; readonly isAsTyped: boolean }
+  | (Block & { readonly kind: "code"; readonly text: string; readonly isAsTyped: boolean })
   | { readonly kind: "task"; readonly state: TaskState }
   | Note
   | ShownView;
@@ -44,8 +57,8 @@ export type Markup =
 export interface ShownProse {
   readonly kind: "prose";
   readonly parts: readonly Markup[];
-  /** Where each `[[name]]` leads. */
-  readonly links: readonly (readonly [written: string, { text: string; to?: Destination }])[];
+  /** The page's path, if this is all of its text. */
+  readonly wholePage?: string;
   readonly isCut: boolean;
 }
 
@@ -91,14 +104,14 @@ export interface ShownRow {
   /** A row that is in several groups has the same one in each. */
   readonly id: number;
   readonly title: string;
-  readonly path: string | undefined;
+  /** In a table it is empty, unless no cell can lead to the row. */
   readonly name: readonly Markup[];
   /** How many rows it is nested in. */
   readonly depth: number;
   /** The words of each cell, and its markup where it is more than those. */
   readonly cells: readonly string[];
   readonly markup: readonly (readonly Markup[] | null)[];
-  /** Each cell's turn when its column is sorted as a view sorts it. An empty cell has none. */
+  /** Each cell's position when its column is sorted as a view sorts it. An empty cell has none. */
   readonly ranks: readonly (number | null)[];
   readonly task?: ShownItem;
   /** Set for `as: text`, with its words. */
@@ -144,13 +157,25 @@ export interface ShownView {
   readonly layouts: readonly ("number" | "short" | "long")[];
   readonly groups: readonly ShownGroup[];
   readonly figures: readonly ShownFigure[];
-  /** How many rows match, how many of them the limit keeps, and how many groups there are without it. */
+  /** How many rows the figures cover, and the key under which to ask for those of fewer. */
+  readonly summary: { readonly key: string; readonly covers: number } | undefined;
+  readonly base: ViewResult["base"];
+  /** How many rows and groups there are without the limit. */
   readonly total: number;
-  readonly kept: number;
   readonly groupTotal: number;
   readonly notes: readonly string[];
   readonly isCut: boolean;
 }
+
+export interface SubtotalsRequest {
+  /** The key of its summary. */
+  readonly view: string;
+  /** Lists of row ids. */
+  readonly rows: readonly (readonly number[])[];
+}
+
+/** The figures for each of those lists. */
+export type Subtotals = readonly (readonly ShownFigure[])[];
 
 export type DiffLine =
   | { readonly kind: "heading" | "removed" | "added"; readonly text: readonly Markup[] }
@@ -218,7 +243,7 @@ export interface PageScreen {
   readonly backlinks: ShownListing;
 }
 
-/** A stretch of a screen's JSON. Stretches with the same digest belong together. */
+/** A piece of a screen's JSON. Pieces with the same digest belong together. */
 export interface DataPart {
   readonly digest: string;
   readonly parts: number;

@@ -8,25 +8,25 @@ import { element } from "./markup.js";
 import type { DiffLine, Markup, ShownChange, ShownChanges } from "./shapes.js";
 
 const MAX_LINE_CHARACTERS = 5_000;
-/** Past this many changed words and blanks, two lines are too unlike to compare. */
+/** Past this many changed words and blanks, two lines are too different to compare word by word. */
 const MAX_WORD_EDITS = 40;
 
 export function showChanges({ summary, entries, next }: ChangesResult, context: ScreenContext): ShownChanges {
-  const share = context.left.rows / Math.max(entries.length, 1);
+  const sizeOfEach = context.left.rows / Math.max(entries.length, 1);
   return {
     kind: "changes",
     summary,
-    entries: entries.map((entry) => showChange(entry, share, context)),
+    entries: entries.map((entry) => showChange(entry, sizeOfEach, context)),
     next,
   };
 }
 
-function showChange(entry: ChangeEntry, share: number, { left }: ScreenContext): ShownChange {
+function showChange(entry: ChangeEntry, maxSize: number, { left }: ScreenContext): ShownChange {
   const { change, path, from, current, last, commits, commitTotal, diff, diffTotal } = entry;
-  const least = left.rows - share;
+  const floor = left.rows - maxSize;
   const kept = (diff ?? []).filter((line) => {
-    if (left.rows > least) left.rows -= JSON.stringify(line).length;
-    return left.rows > least;
+    if (left.rows > floor) left.rows -= JSON.stringify(line).length;
+    return left.rows > floor;
   });
   const shown = { change, path, from, current, last, commits, commitTotal };
   return { ...shown, diff: diff && showDiff(kept), linesLeft: diffTotal - kept.length };

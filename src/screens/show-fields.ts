@@ -11,7 +11,7 @@ import { showText } from "./show-value.js";
 const MAX_FIELDS = 100;
 const MAX_RECORDS = 50;
 
-/** A page's front matter, but for its title. */
+/** A page's front matter, except its title. */
 export function showFields(page: Page, context: ScreenContext): ShownPage["fields"] {
   const links = new PageLinks(page, context);
   return Object.entries(page.fields)

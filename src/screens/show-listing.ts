@@ -15,7 +15,7 @@ import type { ShownEntry, ShownExcerpt, ShownListing } from "./shapes.js";
 const OPENING_MARKS = new RegExp(
   String.raw`^(?:\s*(?:#{1,6} |(?:!!!|\?\?\?\+?) [\w-]+ |\[\^[^\s\]]+\]: |> ?(?:\[![\w-]+\][+-]? )?|${LIST_MARKER} (?=\S))){1,5}(?:\[.\] )?`,
 );
-/** A line that opens a block of its own. Any other goes on from the one before. */
+/** A line that opens a block of its own. Any other continues the one before. */
 const BLOCK_START = new RegExp(String.raw`\n(?=[|#>]|${LIST_MARKER} |[\w-]+::? )`);
 /** A fence, a rule, or the line below a table's head. */
 const ONLY_MARKS = new RegExp(`^(?:${FENCE}.*|[-|: ]+)$`, "gm");
@@ -29,7 +29,7 @@ export function showListing({ summary, entries, total }: Listing, context: Scree
     ({ path, title, change, excerpts: all = [], linesLeft = 0, labels }): ShownEntry => {
       const page = context.reader.page(path);
       const found = all.map((excerpt) => showExcerpt(excerpt, page, context));
-      // A section is named once.
+      // Excerpts from one section share its heading.
       const excerpts = found
         .filter(({ lines }) => textOf(lines.flat()) !== title)
         .map((excerpt, index, kept) =>
@@ -50,10 +50,10 @@ export function showListing({ summary, entries, total }: Listing, context: Scree
   return { kind: "listing", summary, entries: shown, total };
 }
 
-/** Its links are only words, so that the row leads to one page. */
+/** Its links become plain text, so that the entry leads to just one page. */
 function showExcerpt(excerpt: Excerpt, page: Page | undefined, context: ScreenContext): ShownExcerpt {
   const { text, section, isMarkdown } = excerpt;
-  const lines = (isMarkdown && page ? readable(excerpt, page) : text)
+  const lines = (isMarkdown && page ? widened(excerpt, page) : text)
     .replace(ONLY_MARKS, "")
     .split(BLOCK_START)
     .map(withoutBlockMarks)
@@ -66,8 +66,8 @@ function showExcerpt(excerpt: Excerpt, page: Page | undefined, context: ScreenCo
   };
 }
 
-/** A field's line comes with its label. Any other is cut outside its links, code and bold text. */
-function readable({ text, line }: Excerpt, page: Page): string {
+/** Labels a line of front matter. Widens any other, so that no link, code or bold text is cut in two. */
+function widened({ text, line }: Excerpt, page: Page): string {
   const lines = page.text.split("\n", line);
   if (line < page.bodyLine) {
     const key = lines.map((above) => FIELD.exec(above)?.[1]).findLast(Boolean);

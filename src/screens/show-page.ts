@@ -1,16 +1,15 @@
 import type { Page } from "../brain/page.js";
 import type { Reader } from "../brain/reader.js";
 import { findInboundLinks } from "../ops/find-inbound-links.js";
-import { readPage } from "../ops/read-page.js";
-import { cleanOffsetsOf } from "../parser/ranges.js";
+import { readOne } from "../ops/read-page.js";
 import { RequestError } from "../platform/errors.js";
-import { isPageName } from "../platform/paths.js";
+import { isBaseName, isPageName } from "../platform/paths.js";
 import { quote } from "../platform/text.js";
 import type { Computed, Embed, PageResult, Prose } from "../results/result.js";
-import { type ScreenContext, screenContext } from "./context.js";
-import { anchorOfLine, destinationOf, PageLinks } from "./links.js";
+import type { ScreenContext } from "./context.js";
+import { destinationOf, PageLinks } from "./links.js";
 import { type Replacement, showMarkdown } from "./markdown/render.js";
-import { anchorAt, element, textOf } from "./markup.js";
+import { element, textOf } from "./markup.js";
 import type { Markup, PageScreen, ShownPage, ShownProse } from "./shapes.js";
 import { showFields } from "./show-fields.js";
 import { showListing } from "./show-listing.js";
@@ -19,17 +18,18 @@ import { showView } from "./show-view.js";
 
 const MAX_BACKLINKS = 500;
 
-/** That very file, and never another of its name. */
+/** The file at exactly this path, never a namesake in another folder. */
 export function pageAt(reader: Reader, path: string): Page {
   const page = reader.page(path) ?? reader.base(path);
   if (!page) throw new RequestError(`There is no page ${quote(path)}. It may have been moved or deleted.`);
   return page;
 }
 
-export async function pageScreen(reader: Reader, given: string): Promise<PageScreen> {
-  const name = isPageName(given) ? pageAt(reader, given).path : given;
-  const context = await screenContext(reader);
-  const page = await showPage(await readPage.run(reader, { path: { name } }), context);
+/** `view` chooses among the views of a base. */
+export async function pageScreen(context: ScreenContext, given: string, view?: string): Promise<PageScreen> {
+  const { reader } = context;
+  const name = isPageName(given) || isBaseName(given) ? pageAt(reader, given).path : given;
+  const page = await showPage(await readOne(reader, { name }, { section: view }), context);
   const backlinks = await findInboundLinks.run(reader, { path: { name: page.path }, limit: MAX_BACKLINKS });
   return { page, backlinks: showListing(backlinks, context) };
 }
@@ -58,20 +58,16 @@ async function showProse(
   from = 0,
 ): Promise<ShownProse> {
   const replacements: Replacement[] = [];
-  for (const { start, end, content } of insertions.filter(({ start }) => start >= from))
-    replacements.push({ start, end, markup: content && (await showComputed(content, page, context)) });
-  // Only a whole page is a place that links lead to.
-  const shifted = [...replacements, ...(markdown === page.text ? headingAnchors(page) : [])]
-    .sort((a, b) => a.start - b.start)
-    .map(({ start, end, markup }) => ({ start: start - from, end: end - from, markup }));
-  return showMarkdown(markdown.slice(from), shifted, page, context);
-}
-
-function headingAnchors(page: Page): Replacement[] {
-  return page.headings.map((heading) => {
-    const { start } = cleanOffsetsOf(page, heading);
-    return { start, end: start, markup: anchorAt(anchorOfLine(heading.line)) };
-  });
+  for (const { start, end, content } of insertions.filter(({ start }) => start >= from)) {
+    const markup = content && (await showComputed(content, page, context));
+    replacements.push({ start: start - from, end: end - from, markup });
+  }
+  if (markdown !== page.text) return showMarkdown(markdown.slice(from), replacements, page, context);
+  const firstLine = markdown.slice(0, from).split("\n").length;
+  return {
+    ...(await showMarkdown(markdown.slice(from), replacements, page, context, firstLine)),
+    wholePage: page.path,
+  };
 }
 
 async function showComputed(content: Computed, page: Page, context: ScreenContext): Promise<Markup> {

@@ -7,12 +7,13 @@ import type { Markup } from "./shapes.js";
 
 const MAX_CHARACTERS = 2_000;
 const ADDRESS = String.raw`https?:\/\/(?:[^\s<>()"]|\([^\s<>()"]*\))+`;
+const APP_ADDRESS = String.raw`[a-z][a-z\d+.-]{0,30}:\/\/[^\s()]+`;
 const LINK_IN_TEXT = new RegExp(
-  String.raw`!?${WIKI_LINK.source}|\[([^[\]\n]{1,300})\]\((${ADDRESS})\)|\b${ADDRESS}(?<![.,;:!?'\]])`,
+  String.raw`!?${WIKI_LINK.source}|\[([^[\]\n]{1,300})\]\((${ADDRESS}|${APP_ADDRESS})\)|\b${ADDRESS}(?<![.,;:!?'\]])`,
   "g",
 );
 
-/** Text that is no Markdown, as in front matter. Only its links are more than words. */
+/** Plain text, as in front matter. Only its links are formatted. */
 export function showText(whole: string, links: PageLinks): Markup[] {
   const text = shorten(whole, MAX_CHARACTERS);
   const markup: Markup[] = [];

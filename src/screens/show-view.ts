@@ -1,22 +1,32 @@
+import { createHash } from "node:crypto";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { withoutWikiLinks } from "../parser/links.js";
+import { millisecondsOf } from "../query/duration.js";
 import { formatValue } from "../query/format.js";
 import { leavesOf, MISSING, type Value } from "../query/value.js";
 import { ordering } from "../query/view/order.js";
 import type { Figure, ViewResult, ViewRow } from "../results/result.js";
 import type { ScreenContext } from "./context.js";
 import { labelOf } from "./form.js";
-import { anchorOfLine, PageLinks } from "./links.js";
+import { PageLinks } from "./links.js";
 import { showLine, showMarkdown } from "./markdown/render.js";
 import { SHORT_CELL, taskStateOf, textOf } from "./markup.js";
-import type { Markup, ShownFigure, ShownGroup, ShownItem, ShownRow, ShownView } from "./shapes.js";
+import type {
+  Destination,
+  Markup,
+  ShownFigure,
+  ShownGroup,
+  ShownItem,
+  ShownRow,
+  ShownView,
+} from "./shapes.js";
 import { showValue } from "./show-value.js";
 
-/** After this many, other calls get their turn. */
-const ROWS_IN_A_TURN = 100;
+/** After this many rows, the event loop may answer other calls. */
+const ROWS_PER_PAUSE = 100;
 
 export async function showView(view: ViewResult, context: ScreenContext): Promise<ShownView> {
-  const { style, noun, label, columns, total, kept, groupTotal, notes } = view;
+  const { style, noun, label, columns, total, groupTotal, notes, base } = view;
   const rows = [...new Set(view.groups.flatMap((group) => group.rows))];
   const values = columns.map((_, column) => rows.map(({ cells }) => cells[column] ?? MISSING));
   const ranks = style === "table" ? values.map(ranksOf) : [];
@@ -43,9 +53,10 @@ export async function showView(view: ViewResult, context: ScreenContext): Promis
       const shown = { ...(await showRow(row, view, context)), ranks: ranksByRow.get(row) ?? [] };
       if (!fits(shown)) break;
       group.rows.push(shown);
-      if (row.id % ROWS_IN_A_TURN === ROWS_IN_A_TURN - 1) await nextTurn();
+      if (row.id % ROWS_PER_PAUSE === ROWS_PER_PAUSE - 1) await nextTurn();
     }
   }
+  const figures = showFigures(view.figures);
   return {
     kind: "view",
     style,
@@ -55,23 +66,35 @@ export async function showView(view: ViewResult, context: ScreenContext): Promis
     headings: columns.map(labelOf),
     layouts: values.map(layoutOf),
     groups,
-    figures: showFigures(view.figures),
+    figures,
+    summary:
+      figures.length > 0 && style !== "count" ? keepSummary(view, [groups, figures], context) : undefined,
     total,
-    kept,
+    base,
     groupTotal,
     notes,
     isCut,
   };
 }
 
-/** The number of rows stands beside them already. */
-function showFigures(figures: readonly Figure[]): ShownFigure[] {
+/** The key is a digest of what is shown, so row ids from before an edit never select other rows. */
+function keepSummary(view: ViewResult, shown: object, context: ScreenContext): ShownView["summary"] {
+  const { summary } = view;
+  if (!summary) return undefined;
+  const key = createHash("sha256").update(JSON.stringify(shown)).digest("base64url");
+  context.summarized.set(key, view);
+  return { key, covers: summary.covers };
+}
+
+/** Without `count`, since the number of rows is shown anyway. */
+export function showFigures(figures: readonly Figure[]): ShownFigure[] {
   return figures
     .filter(({ label }) => label !== "count")
     .map(({ label, value }) => ({
       label,
       text: formatValue(value),
-      amount: value.type === "number" ? value.value : undefined,
+      amount:
+        value.type === "duration" ? millisecondsOf(value) : value.type === "number" ? value.value : undefined,
     }));
 }
 
@@ -83,8 +106,8 @@ function ranksOf(values: readonly Value[]): (number | null)[] {
     .filter((index) => leavesOf(values[index] ?? MISSING).length > 0)
     .sort(compare);
   let rank = 0;
-  for (const [turn, index] of filled.entries()) {
-    if (compare(filled[turn - 1] ?? index, index) !== 0) rank++;
+  for (const [position, index] of filled.entries()) {
+    if (compare(filled[position - 1] ?? index, index) !== 0) rank++;
     ranks[index] = rank;
   }
   return ranks;
@@ -105,20 +128,21 @@ async function showRow(
   const links = new PageLinks(page, context);
   const task = showItem(row, context);
   const markup = row.cells.map((cell): readonly Markup[] =>
-    task && cell.type === "text" && cell.value === item?.text ? task.markup : showValue(cell, links),
+    task && cell.type === "text" && cell.value === item?.text ? task.markup : showCell(cell, row, links),
   );
-  // Where no cell leads to the row's page, the first one does.
+  // A table's row must lead to where it stands. Its first cell does that, unless it has links of its own.
   const [first = []] = markup;
-  const leadsToPage = row.cells.some((cell) => cell.type === "link" && cell.page?.path === page?.path);
-  if (view.style === "table" && page && !leadsToPage && isPlain(first))
-    markup[0] = [{ kind: "link", to: { path: page.path }, children: [textOf(first) || page.title] }];
+  const needsLink = view.style === "table" && !row.cells.some((cell) => isOwnLink(cell, row));
+  const origin = needsLink ? originOf(row) : undefined;
+  if (origin && isPlain(first))
+    markup[0] = [{ kind: "link", to: origin, children: [textOf(first) || formatValue(row.name)] }];
+  const showsName = view.style !== "table" || (origin && !isPlain(first));
   const body = markdown !== undefined && (await showMarkdown(markdown, [], page, context));
   return {
     id,
     title: formatValue(row.name),
-    path: page?.path,
     depth,
-    name: view.style === "table" ? [] : showName(row, links),
+    name: showsName ? showCell(row.name, row, links) : [],
     cells: markup.map(textOf),
     markup: markup.map((cell) => (isPlain(cell) ? null : cell)),
     ...(task && { task }),
@@ -126,13 +150,20 @@ async function showRow(
   };
 }
 
-/** A section's name leads to that very heading, though an earlier one may read the same. */
-function showName({ name, page, line }: ViewRow, links: PageLinks): Markup[] {
-  if (!page || !line || name.type !== "link" || name.page !== page || !name.anchor)
-    return showValue(name, links);
-  return [
-    { kind: "link", to: { path: page.path, heading: anchorOfLine(line) }, children: [formatValue(name)] },
-  ];
+function originOf({ page, line }: ViewRow): Destination | undefined {
+  return page && { path: page.path, line };
+}
+
+/** Whether this is a link to the row itself, as opposed to another place in its page. */
+function isOwnLink(value: Value, { name, page }: ViewRow): boolean {
+  if (value.type !== "link" || !page || value.page !== page) return false;
+  return value.anchor === "" || (name.type === "link" && value.anchor === name.anchor);
+}
+
+function showCell(value: Value, row: ViewRow, links: PageLinks): Markup[] {
+  const markup = showValue(value, links);
+  const to = isOwnLink(value, row) && originOf(row);
+  return to ? [{ kind: "link", to, children: [textOf(markup)] }] : markup;
 }
 
 function isPlain(markup: readonly Markup[]): boolean {

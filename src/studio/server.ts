@@ -12,6 +12,7 @@ import { readJson } from "../platform/http/read-json.js";
 import { HttpError, sendEvent, sendJson, startEvents } from "../platform/http/replies.js";
 import { handlersFor } from "./requests.js";
 import type { Handlers } from "./shapes.js";
+import { watchHead } from "./watch-head.js";
 
 export interface StudioOptions {
   readonly port: number;
@@ -43,10 +44,14 @@ export async function serveStudio(brain: Brain, { port, codeTools, warn }: Studi
     answer(site, request, response).catch((error: unknown) => refuse(response, error, warn));
   });
   const address = await listen(server, "127.0.0.1", port);
+  const stopWatching = await watchHead(brain.root, () => brain.announceChange());
   void brain.warmUp();
   return {
     url: new URL(`/?token=${site.token}`, address).href,
-    close: () => server.close().closeAllConnections(),
+    close() {
+      stopWatching();
+      server.close().closeAllConnections();
+    },
   };
 }
 

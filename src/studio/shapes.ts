@@ -2,7 +2,16 @@
 import type { CodeToolInfo } from "../code-tools/code-tool.js";
 import type { LogEntry } from "../code-tools/stored/log.js";
 import type { Diagnostic, PageDiagnostic, Severity } from "../parser/diagnostic.js";
-import type { Arguments, Outcome, PageScreen, ShownListing, ToolForm, Trial } from "../screens/shapes.js";
+import type {
+  Arguments,
+  PageScreen,
+  ShownChanges,
+  ShownListing,
+  Subtotals,
+  SubtotalsRequest,
+  ToolForm,
+  Trial,
+} from "../screens/shapes.js";
 import type { ToolKind } from "../tools/tool.js";
 
 export type { CodeToolInfo, Diagnostic, PageDiagnostic, Severity };
@@ -22,8 +31,8 @@ export interface ToolEntry {
 export interface Overview {
   readonly name: string;
   readonly pages: number;
-  readonly places: { readonly used: number; readonly limit: number };
-  /** The titles of sound tools that are past the limit. */
+  readonly toolCount: { readonly used: number; readonly limit: number };
+  /** The titles of valid tools that are past the limit. */
   readonly leftOut: readonly string[];
   /** One for each `tools` folder that seems to hold ordinary notes. */
   readonly notices: readonly Diagnostic[];
@@ -81,8 +90,11 @@ export interface Requests {
   view: [{ view: string }, ViewScreen];
   report: [Record<string, never>, ReportScreen];
   search: [{ query: string }, ShownListing];
-  page: [{ path: string }, PageScreen];
-  history: [{ path: string }, Outcome];
+  page: [{ path: string; view?: string | undefined }, PageScreen];
+  /** A listing where there is no git. */
+  history: [{ path: string; cursor?: number }, ShownChanges | ShownListing];
+  /** About a view in the answer to another request. */
+  subtotals: [{ screen: keyof Requests; args: Arguments; request: SubtotalsRequest }, Subtotals];
   codeTools: [Record<string, never>, CodeToolsScreen];
   codeLogs: [{ id: string }, readonly LogEntry[]];
   codeSwitch: [{ id: string; enabled: boolean }, null];

@@ -5,6 +5,7 @@ import { RequestError } from "../platform/errors.js";
 import { LIMITS } from "../platform/limits.js";
 import { isBaseName } from "../platform/paths.js";
 import { quote } from "../platform/text.js";
+import type { ScreenContext } from "../screens/context.js";
 import { formOf, readForm } from "../screens/form.js";
 import type { Arguments, Trial } from "../screens/shapes.js";
 import { pageAt } from "../screens/show-page.js";
@@ -41,7 +42,7 @@ export function overviewOf(snapshot: Snapshot, name: string): Overview {
   return {
     name,
     pages: snapshot.reader.paths().length,
-    places: { used: toolboxOf(snapshot).toolCount, limit: LIMITS.tools },
+    toolCount: { used: toolboxOf(snapshot).toolCount, limit: LIMITS.tools },
     leftOut: candidates.flatMap(({ tool, verdict }) =>
       tool && verdict.kind === "over-limit" ? tool.title : [],
     ),
@@ -74,7 +75,12 @@ export async function sourceOf(snapshot: Snapshot, path: string): Promise<Source
   };
 }
 
-export function trialOf(snapshot: Snapshot, name: string, typed: Arguments): Promise<Trial> {
+export function trialOf(
+  snapshot: Snapshot,
+  context: ScreenContext,
+  name: string,
+  typed: Arguments,
+): Promise<Trial> {
   const tool = findTool(snapshot, name);
-  return tryTool(snapshot.reader, tool, readForm(tool, typed));
+  return tryTool(context, tool, readForm(tool, typed));
 }

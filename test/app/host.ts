@@ -38,5 +38,14 @@ export async function openWidget(
     await tell("sendToolInput", { arguments: args });
     await tell("sendToolResult", result);
   }
-  return { tab, widget: tab.frames()[1], folder, tell, callTool, openedLinks };
+  const widget = tab.frames()[1];
+  const look = async (theme: string, width: number) => {
+    await tab.setViewportSize({ width, height: 800 });
+    await tell("sendHostContextChange", { theme });
+    await widget.waitForFunction(
+      ([theme, width]) => document.documentElement.dataset.theme === theme && innerWidth === width,
+      [theme, width],
+    );
+  };
+  return { tab, widget, folder, tell, look, callTool, openedLinks };
 }

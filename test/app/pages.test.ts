@@ -1,10 +1,9 @@
 import { expect, test } from "vitest";
 import {
   describeInBrowser,
+  expectAccessibleAndFitting,
   expectInSight,
   expectTexts,
-  overflowsSideways,
-  seriousFaults,
 } from "../support/browser.js";
 import { PIXEL, toolPage } from "../support/folders.js";
 import { openWidget } from "./host.js";
@@ -84,11 +83,17 @@ under: people
     ).toBe(0);
   });
 
-  test("maths, callouts, pictures and harmless HTML are drawn, and comments are not", async () => {
+  test("maths, callouts, pictures, other apps' links and harmless HTML are drawn, and comments are not", async () => {
+    const deep = `${">".repeat(10_000)} a`;
     const { widget } = await read({
       "a.png": PIXEL,
+      "empty.png": "",
+      "icon.svg":
+        '<svg xmlns="http://www.w3.org/2000/svg" width="24" height="24" onload="alert(1)"><script>alert(2)</script><image href="http://localhost:9/a.png"/></svg>',
       "page.md": `---\nsite: https://example.com/a_b\n---
 $a*b + c*d$ is ==bright== %%private%%<kbd>K</kbd> ![[a.png|400]] ^id
+
+![[icon.svg]] ![[empty.png]] [Open it](obsidian://open?vault=v&file=a)
 
 > [!warning]- Mind
 > The gap
@@ -97,23 +102,31 @@ $a*b + c*d$ is ==bright== %%private%%<kbd>K</kbd> ![[a.png|400]] ^id
 
 Inside
 
-</details>`,
+</details>
+
+${deep}`,
     });
     await expectTexts(widget.locator("math"), ["a∗b+c∗d"]);
     await expectTexts(widget.locator("mark, kbd, .fields a"), ["https://example.com/a_b", "bright", "K"]);
     await expect
-      .poll(() => widget.locator("img").evaluate((img) => [img.naturalWidth, img.width]))
-      .toEqual([1, 400]);
+      .poll(() => widget.locator("img").evaluateAll((all) => all.map((img) => [img.naturalWidth, img.width])))
+      .toEqual([
+        [1, 400],
+        [24, 24],
+      ]);
+    await expectTexts(widget.locator(".file, .address"), ["empty.png (the file is empty)", "Open it"]);
+    await expectTexts(widget.locator(".as-typed"), [deep]);
     expect(await widget.locator(".prose").innerText()).not.toMatch(/private|\^id|!warning|The gap|Inside/);
     for (const title of ["Mind", "More"]) await widget.getByText(title).click();
     expect(await widget.locator(".prose").innerText()).toMatch(/The gap.*Inside/s);
   });
 
-  test("embeds, bases and Dataview queries are drawn in their places", async () => {
+  test("embeds, bases and Dataview queries are drawn in their places, and lead on to rows and other views", async () => {
     const { widget } = await read({
       "page.md": `> [!note]\n> ![[a/ada#Role]]\n\n![[all.base]]\n\n- Shows \`= [[ada]].age + 1\`\n\n\`\`\`dataview\nTABLE age FROM "a"\n\`\`\``,
-      "all.base":
-        'filters: file.inFolder("a")\nviews:\n  - type: table\n    name: All\n    order: [file.name, age]',
+      "all.base": `filters: file.inFolder("a")\nviews:
+  - { type: table, name: All, order: [file.name, age] }
+  - { type: table, name: "Old #1", order: [file.name], filters: age > 30 }`,
       "a/ada.md": "---\nage: 36\n---\n# Ada\n## Role\nSee [the plan](plan.md).\n## Else\nNot this",
       "a/plan.md": "---\nage: 2\n---\n",
     });
@@ -121,6 +134,8 @@ Inside
     expect(await widget.getByRole("link", { name: "the plan" }).getAttribute("title")).toBe("a/plan.md");
     await expectTexts(widget.locator("td.number"), ["36", "2", "36", "2"]);
     await expectTexts(widget.locator(".prose > ul"), ["Shows 37"]);
+    await widget.getByRole("link", { name: "Old #1" }).click();
+    await expectTexts(widget.locator(".reading :is(.base-views > *, td)"), ["Old #1", "All", "ada"]);
   });
 
   test("a long page keeps its table, its numbering and its footnotes", async () => {
@@ -146,7 +161,7 @@ Inside
   test("a link reaches its heading, the second of two alike, or its block, and Back its own line", async () => {
     const filler = "Words\n\n".repeat(60);
     const { widget } = await read({
-      "page.md": `${filler}[[long#The $x$ plan|first]] [second](long.md#notes-1) [[long#^Key|block]]`,
+      "page.md": `## Top\n${filler}[[long#The $x$ plan|first]] [second](long.md#notes-1) [[long#^Key|block]] [[#Top|up]]`,
       "long.md": `# Notes\n${filler}## The $x$ plan\nEarly\n\n${filler}## Notes\nLate\n\n${filler}The point ^key\n\n${filler}`,
     });
     for (const [name, text] of [
@@ -156,40 +171,29 @@ Inside
     ]) {
       await widget.getByRole("link", { name }).click();
       await expectInSight(widget.getByText(text));
-      await widget.getByRole("button", { name: "Back" }).click();
+      const back = widget.getByRole("button", { name: name === "first" ? "Back" : "Return" });
+      if (name !== "first") await expectInSight(back);
+      await back.click();
       await expectInSight(widget.getByRole("link", { name }));
+    }
+    for (let clicks = 0; clicks < 2; clicks++) {
+      await widget.getByRole("link", { name: "up", exact: true }).click();
+      await expectInSight(widget.getByRole("heading", { name: "Top" }));
+      expect(await widget.locator(".page").count()).toBe(1);
     }
   });
 
-  test("a backlink's line is formatted", async () => {
-    const { widget } = await read({
-      "page.md": "[[other]]",
+  test("a page and its formatted backlinks are accessible and fit 400 pixels in both themes", async () => {
+    const long = "word".repeat(60);
+    const { widget, look } = await read({
+      "page.md": `---\nnote: ${long}\n---\n> ${long} [[other]][^1]\n\n- [ ] a\n- [x] b\n\n\`\`\`\n${long}\n\`\`\`\n\n|a|b|\n|-|-:|\n|${long}|2|\n\n[^1]: A note`,
       "other.md": "- [ ] Ask **Eva** about [[page|it]]",
     });
-    await widget.getByRole("link", { name: "other" }).click();
-    await widget.locator(".reading .prose").getByRole("link", { name: "it" }).click();
-    await expectTexts(widget.locator(".excerpt:visible, .excerpt strong"), ["Ask Eva about it", "Eva"]);
-  });
-
-  test("what is nested too deeply is shown as typed", async () => {
-    const text = `${">".repeat(10_000)} a`;
-    const { widget } = await read({ "page.md": text });
-    await expectTexts(widget.locator(".as-typed"), [text]);
-  });
-
-  test.for(["light", "dark"])("is accessible and fits 400 pixels in the %s theme", async (theme) => {
-    const long = "word".repeat(60);
-    const { widget } = await read(
-      {
-        "page.md": `---\nnote: ${long}\n---\n> ${long} [[other]][^1]\n\n- [ ] a\n- [x] b\n\n\`\`\`\n${long}\n\`\`\`\n\n|a|b|\n|-|-:|\n|${long}|2|\n\n[^1]: A note`,
-        "other.md": "[[page]]",
-      },
-      "page",
-      { theme, width: 400 },
-    );
     await widget.getByRole("link", { name: "page" }).click();
-    await widget.getByRole("region", { name: "Backlinks" }).waitFor();
-    expect(await seriousFaults(widget)).toEqual([]);
-    expect(await overflowsSideways(widget)).toBe(false);
+    await expectTexts(widget.locator(".excerpt, .excerpt strong"), ["Ask Eva about it", "Eva"]);
+    for (const theme of ["light", "dark"]) {
+      await look(theme, 400);
+      await expectAccessibleAndFitting(widget);
+    }
   });
 });

@@ -3,15 +3,16 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import {
   describeInBrowser,
+  expectAccessibleAndFitting,
   expectInSight,
   expectTexts,
-  overflowsSideways,
-  seriousFaults,
 } from "../support/browser.js";
 import { commit, daysAgo, EXAMPLE_BRAIN, makeFolder, toolPage, writeFiles } from "../support/folders.js";
 import { openWidget } from "./host.js";
 
 const view = (directive: string, inputs = "") => toolPage(`${inputs}\nwidget\nview:\n${directive}`);
+const steps = (blocks: string[], prose?: string) =>
+  toolPage(blocks.join("\n```\n```tool\n"), { front: "steps: true", prose });
 const TABLE = "kind: pages\nunder: shops\nas: table\ncolumns: title, riders, plan";
 const SHOPS = {
   "shops/acme.md":
@@ -21,17 +22,32 @@ const SHOPS = {
   "shops/zenith.md": "---\nriders: 2.25\nplan: fleet\n---\n# Zenith",
   "tools/table.md": view(`${TABLE}\nwhere: plan = {{plan}}`, "input: plan (enum: fleet|solo|none, optional)"),
   "tools/top.md": view(`${TABLE}\nwhere: riders >= {{least}}`, "input: least (integer, default=1, min=1)"),
-  "tools/groups.md": view("kind: pages\nunder: shops\ngroup-by: plan"),
-  "tools/chart.md": view("kind: pages\nunder: shops\nas: count\ngroup-by: plan\nlabel: shops"),
-  "tools/tasks.md": view("kind: tasks"),
-  "tools/find.md": toolPage("input: words\nop: search_pages\narg: query = {{words}}\nwidget"),
-  "tools/greet.md": toolPage("input: name\nwidget", { prose: "Greet **{{name}}** warmly." }),
 };
 const titlesIn = (widget) => widget.locator("tbody td:first-child");
 
 describeInBrowser("the widget", () => {
-  test("sorts a table by value with empty cells last, and filters it", async () => {
-    const { widget } = await openWidget(SHOPS, "tool_table");
+  test("shows the text where the host relays no calls, and then a table to sort, filter and run again, in the host's colours", async () => {
+    let isDown = true;
+    const relay = (send) => (isDown ? Promise.reject(new Error("Unauthorized")) : send());
+    const { widget, tell } = await openWidget(SHOPS, "tool_table", { plan: "SOLO" }, { relay });
+    await expectTexts(widget.locator("pre"), [expect.stringContaining("| [Café](shops/cafe.md) | 2.5 |")]);
+    await expectTexts(widget.getByRole("alert").locator("p"), [
+      expect.stringMatching(/cannot reach the knowledge base\. If your sign-in has ended, connect again/),
+    ]);
+    isDown = false;
+    await widget.getByRole("button", { name: "Try again" }).click();
+    await expectTexts(titlesIn(widget), ["Café"]);
+
+    const plan = widget.getByLabel("Plan", { exact: true });
+    expect(await plan.inputValue()).toBe("solo");
+    await expectTexts(widget.locator("option"), ["(not set)", "fleet", "solo", "none"]);
+    await plan.selectOption("none");
+    await widget.getByRole("button", { name: "Run" }).click();
+    await expectTexts(widget.locator(".empty"), [expect.stringMatching(/^No pages match\./)]);
+    await plan.selectOption("");
+    await widget.getByRole("button", { name: "Run" }).click();
+    await expectTexts(titlesIn(widget), ["Acme", "Café", "Fern", "Zenith"]);
+
     const riders = widget.getByRole("button", { name: "Riders" });
     await riders.click();
     await expectTexts(titlesIn(widget), ["Zenith", "Café", "Acme", "Fern"]);
@@ -43,58 +59,107 @@ describeInBrowser("the widget", () => {
     await expectTexts(widget.getByRole("status"), ["1 of 4 pages"]);
     await widget.getByRole("searchbox").fill("nobody");
     await expectTexts(widget.locator(".empty"), ["Nothing matches this filter."]);
+
+    const background = () => widget.evaluate(() => getComputedStyle(document.body).backgroundColor);
+    expect(await background()).toBe("rgb(255, 255, 255)");
+    await tell("sendHostContextChange", { theme: "dark" });
+    await expect.poll(background).toBe("rgb(23, 24, 28)");
+    await tell("sendHostContextChange", {
+      styles: { variables: { "--color-background-primary": "#102030" } },
+    });
+    await expect.poll(background).toBe("rgb(16, 32, 48)");
   });
 
-  test("folds groups, and the frame follows its height", async () => {
-    const { tab, widget } = await openWidget(SHOPS, "tool_groups");
-    await expectTexts(widget.getByRole("link"), ["Acme", "Fern", "Zenith", "Café"]);
+  test("draws each style of view, accessibly and within a narrow frame that follows its height", async () => {
+    const summary = "view:\nunder: shops\ngroup-by: plan\nsummary: sum(riders), max(riders)";
+    const files = {
+      ...SHOPS,
+      "jobs/a.md":
+        "---\nclient: The Long and Winding Road Haulage Company\ntook: 30 hours 30 minutes\n---\n- [ ] Ask [[Fern]] due:: 2020-03-04",
+      "jobs/b.md": "---\nclient: Zed\ntook: 61 hours\n---",
+      "tools/all.md": steps([
+        "input: plan (enum: fleet|solo, optional)\nwidget\nview:\nunder: shops\ngroup-by: plan",
+        "view:\nunder: shops\nas: count\ngroup-by: plan\nlabel: shops",
+        `${summary}\nas: table`,
+        `${summary}\nas: count`,
+        "view:\nunder: jobs\nas: count\ngroup-by: client\nsummary: sum(took)",
+        "view:\nkind: tasks\nunder: shops",
+        "view:\nkind: tasks\nunder: jobs\nas: table\ncolumns: text, due",
+      ]),
+    };
+    const { tab, widget, look } = await openWidget(files, "tool_all", {}, { width: 360 });
+    const [groups, counts, table, sums, durations, tasks, taskTable] = Array.from({ length: 7 }, (_, index) =>
+      widget.locator(".view").nth(index),
+    );
+    const widthsIn = (chart) =>
+      chart.locator(".bar").evaluateAll((bars) => bars.map((bar) => bar.offsetWidth));
+
+    await expectTexts(groups.getByRole("link"), ["Acme", "Fern", "Zenith", "Café"]);
     const spare = async () =>
       (await tab.locator("iframe").boundingBox()).height -
       (await widget.locator("main").boundingBox()).height;
     await expect.poll(spare).toBeCloseTo(0.5, -0.1);
-    await widget.getByRole("button", { name: "fleet 3" }).click();
-    await expectTexts(widget.getByRole("link"), ["Café"]);
+    await groups.getByRole("button", { name: "fleet 3" }).click();
+    await expectTexts(groups.getByRole("link"), ["Café"]);
     await expect.poll(spare).toBeCloseTo(0.5, -0.1);
-  });
 
-  test("draws grouped counts as bars in proportion", async () => {
-    const { widget } = await openWidget(SHOPS, "tool_chart");
-    await expectTexts(widget.locator("figcaption, .bars li"), ["4 shops", "fleet3", "solo1"]);
-    const [fleet, solo] = await widget
-      .locator(".bar")
-      .evaluateAll((bars) => bars.map((bar) => bar.offsetWidth));
+    await expectTexts(counts.locator("figcaption, .bars li"), ["4 shops", "fleet3", "solo1"]);
+    const [fleet, solo] = await widthsIn(counts);
     expect(fleet / solo).toBeCloseTo(3, 1);
+    const [short, long] = await widthsIn(durations);
+    expect(long / short).toBeCloseTo(2, 1);
+    expect(long).toBeGreaterThan(250);
+    await expectTexts(sums.locator(".bars li"), ["fleet16.25", "solo2.5"]);
+    await sums.getByRole("button", { name: "max(riders)" }).click();
+    await expectTexts(sums.locator(".bars li"), ["fleet14", "solo2.5"]);
+
+    await expectTexts(table.locator("table dd"), ["16.25", "14", "2.5", "2.5"]);
+    await expectTexts(table.locator(".overall"), ["All 4 pagessum(riders)18.75max(riders)14"]);
+    await table.getByRole("searchbox").fill("zenith");
+    await expectTexts(table.locator(".figures"), [
+      "1 shownsum(riders)2.25max(riders)2.25",
+      "All 3 pagessum(riders)16.25max(riders)14",
+      "1 shownsum(riders)2.25max(riders)2.25",
+      "All 4 pagessum(riders)18.75max(riders)14",
+    ]);
+
+    const marked = (name) => tasks.getByRole("listitem").filter({ has: widget.getByRole("img", { name }) });
+    await expectTexts(marked("Open"), ["CallAcmeOverdue 2020-01-02"]);
+    await expectTexts(marked("Done"), ["PayAcme"]);
+    await expectTexts(taskTable.locator("td a, td:has(.badge)"), ["Fern", "a", "2020-03-04Overdue"]);
+
+    await expectAccessibleAndFitting(widget);
+    for (const width of [400, 1200]) {
+      await look("dark", width);
+      await expectAccessibleAndFitting(widget);
+    }
   });
 
-  test("shows summaries under a table and its groups, and as bars", async () => {
-    const summary = "under: shops\ngroup-by: plan\nsummary: sum(riders), max(riders)";
-    const files = {
-      ...SHOPS,
-      "tools/both.md": toolPage(
-        `widget\nview:\n${summary}\nas: table\n\`\`\`\n\`\`\`tool\nview:\n${summary}\nas: count`,
-        { front: "steps: true" },
-      ),
-    };
-    const { widget } = await openWidget(files, "tool_both");
-    await expectTexts(widget.locator("table dd"), ["16.25", "14", "2.5", "2.5"]);
-    await expectTexts(widget.locator(".overall"), ["All 4 pagessum(riders)18.75max(riders)14"]);
-    await expectTexts(widget.locator(".bars li"), ["fleet16.25", "solo2.5"]);
-    await widget.getByRole("button", { name: "max(riders)" }).click();
-    await expectTexts(widget.locator(".bars li"), ["fleet14", "solo2.5"]);
-  });
-
-  test("shows what query_pages found: sections as text, and items with their formatting", async () => {
-    const files = { "a.md": "# A\n## Risks\nA **big** one, see [[b]].\n\n- Ask *Eva*", "b.md": "" };
-    const sections = await openWidget(files, "query_pages", {
+  test("shows sections as text, items with their formatting, and the mistyped folder behind an empty view", async () => {
+    const files = { "acme/a.md": "# A\n## Risks\nA **big** one, see [[b]].\n\n- Ask *Eva*", "b.md": "" };
+    const { widget, tell, callTool } = await openWidget(files, "query_pages", {
       view: "kind: sections\nwhere: heading = Risks\nas: text",
     });
-    await expectTexts(sections.widget.locator(".rows :is(a, strong)"), ["A › Risks", "big", "b"]);
-    const items = await openWidget(files, "query_pages", { view: "kind: items" });
-    await expectTexts(items.widget.locator(".item em"), ["Eva"]);
+    const query = async (view: string) => {
+      const result = await callTool({ name: "query_pages", arguments: { view } });
+      await tell("sendToolInput", { arguments: { view } });
+      await tell("sendToolResult", result);
+    };
+    await expectTexts(widget.locator(".rows :is(a, strong)"), ["A › Risks", "big", "b"]);
+    await query("kind: items");
+    await expectTexts(widget.locator(".item em"), ["Eva"]);
+    await query("under: acne");
+    await expectTexts(widget.locator(".empty"), [expect.stringContaining("did you mean acme/?")]);
+    await query("under: acne\nas: count");
+    await expectTexts(widget.locator(".view .note"), [expect.stringContaining("did you mean acme/?")]);
   });
 
-  test("shows the result that the model got, until it is run again", async () => {
+  test("waits for the call, and shows the result that the model got until it is run again or its page breaks", async () => {
     const { widget, folder, tell, callTool } = await openWidget(SHOPS, "tool_top", null);
+    await widget.getByRole("status", { name: "Loading" }).waitFor();
+    await tell("sendToolCancelled", {});
+    await expectTexts(widget.getByRole("alert"), ["The call was cancelled."]);
+
     const result = await callTool({ name: "tool_top", arguments: { least: 10 } });
     writeFiles(folder, { "shops/new.md": "---\nriders: 99\n---\n# New" });
     await tell("sendToolInput", { arguments: { least: 10 } });
@@ -102,9 +167,43 @@ describeInBrowser("the widget", () => {
     await expectTexts(titlesIn(widget), ["Acme"]);
     await widget.getByRole("button", { name: "Run" }).click();
     await expectTexts(titlesIn(widget), ["Acme", "New"]);
+
+    const least = widget.getByLabel("Least");
+    await tell("sendToolInput", { arguments: { least: "many" } });
+    await expectTexts(widget.getByRole("alert"), ["Least takes a whole number from 1."]);
+    expect(await least.getAttribute("aria-invalid")).toBe("true");
+    await least.fill("20");
+    await least.press("Enter");
+    await expectTexts(titlesIn(widget), ["New"]);
+    writeFiles(folder, { "tools/top.md": toolPage("op: delete_page") });
+    await least.press("Enter");
+    await expectTexts(widget.getByRole("alert"), [expect.stringContaining("unknown-op")]);
   });
 
-  test("keeps its sort and filter through a wrong input, and takes a number as people type it", async () => {
+  test("shows prose where a value stays text, and hits with their sections, words and telling paths", async () => {
+    const search = (words) => `op: search_pages\narg: query = ${words}`;
+    const files = {
+      ...SHOPS,
+      "a/plan.md": "# Plan\n## Costs\n- The **walrus** eats",
+      "b/plan.md": "# Plan\nNo walrus",
+      "tools/t.md": steps(
+        [`input: name\nwidget\n${search("rival")}`, search("walrus")],
+        "Greet **{{name}}** warmly.",
+      ),
+    };
+    const { widget } = await openWidget(files, "tool_t", { name: "[[Acme]] *Eva* jr" });
+    await expectTexts(widget.locator(".prose strong"), ["[[Acme]] *Eva* jr"]);
+    await expectTexts(widget.locator(".rows").first().locator(".main, .excerpt"), [
+      "Fern",
+      "A rival of Acme.",
+    ]);
+    expect((await widget.locator(".path").allTextContents()).sort()).toEqual(["a/plan.md", "b/plan.md"]);
+    await widget.getByText("The walrus eats", { exact: true }).waitFor();
+    await widget.getByRole("link", { name: "Costs" }).click();
+    await expectTexts(widget.locator(".revealed"), ["Costs"]);
+  });
+
+  test("keeps its sort through a wrong input, starts a new run unfiltered, and takes a number as people type it", async () => {
     const price = (amount, day) => `---\nprice: "${amount}"\nday: ${day}\n---\n`;
     const files = {
       "p/aa.md": price("$120,000", "2026-10-02"),
@@ -123,12 +222,15 @@ describeInBrowser("the widget", () => {
     await widget.getByRole("searchbox").fill("2026");
     await expectTexts(widget.getByRole("status"), ["3 of the first 4 (5 pages in all)"]);
     const amount = widget.getByLabel("Min amount");
-    await amount.fill("lots");
+    await amount.fill("1,5,0");
     await amount.press("Enter");
-    await expectTexts(widget.getByRole("alert"), ["Min amount takes a number."]);
+    await expectTexts(widget.getByRole("alert"), [
+      "Min amount takes a number. The comma in 1,5,0 marks neither thousands nor decimals.",
+    ]);
     await amount.fill("1,000 ");
     await amount.press("Enter");
-    await expectTexts(titlesIn(widget), ["ab", "aa"]);
+    await expectTexts(titlesIn(widget), ["z", "ab", "aa", "b"]);
+    expect(await widget.getByRole("searchbox").inputValue()).toBe("");
   });
 
   test("comes back to the row that was opened", async () => {
@@ -141,21 +243,6 @@ describeInBrowser("the widget", () => {
     await expectInSight(widget.getByText("Short"));
     await widget.getByRole("button", { name: "Back" }).click();
     await expectInSight(widget.getByRole("link", { name: "Row 40" }));
-  });
-
-  test("shows a hit's section and words, and the paths of two hits with one title", async () => {
-    const files = {
-      ...SHOPS,
-      "a/plan.md": "# Plan\n## Costs\n- The **walrus** eats",
-      "b/plan.md": "# Plan\nNo walrus",
-    };
-    const { widget } = await openWidget(files, "tool_find", { words: "walrus" });
-    await expect
-      .poll(async () => (await widget.locator(".path").allTextContents()).sort())
-      .toEqual(["a/plan.md", "b/plan.md"]);
-    await widget.getByText("The walrus eats", { exact: true }).waitFor();
-    await widget.getByRole("link", { name: "Costs" }).click();
-    await expectTexts(widget.locator(".revealed"), ["Costs"]);
   });
 
   test("draws each change as a diff", async () => {
@@ -174,22 +261,7 @@ describeInBrowser("the widget", () => {
     ]);
     await expectTexts(widget.locator(".removed del, .added ins"), ["10", "25"]);
     await expectTexts(change("old.md").locator(".badge, .removed"), ["deleted", "Gone"]);
-    expect(await seriousFaults(widget)).toEqual([]);
-    expect(await overflowsSideways(widget)).toBe(false);
-  });
-
-  test("shows each task's state", async () => {
-    const { widget } = await openWidget(SHOPS, "tool_tasks");
-    const tasks = (name) => widget.getByRole("listitem").filter({ has: widget.getByRole("img", { name }) });
-    await expectTexts(tasks("Open"), ["CallAcmeOverdue 2020-01-02"]);
-    await expectTexts(tasks("Done"), ["PayAcme"]);
-  });
-
-  test("shows a lookup's hits and a prompt's text, where a value stays text", async () => {
-    const lookup = await openWidget(SHOPS, "tool_find", { words: "rival" });
-    await expectTexts(lookup.widget.locator(".main, .excerpt"), ["Fern", "A rival of Acme."]);
-    const prompt = await openWidget(SHOPS, "tool_greet", { name: "[[Acme]] *Eva* jr" });
-    await expectTexts(prompt.widget.locator(".prose strong"), ["[[Acme]] *Eva* jr"]);
+    await expectAccessibleAndFitting(widget);
   });
 
   test("opens pages with their backlinks and goes back, by keyboard alone", async () => {
@@ -215,68 +287,6 @@ describeInBrowser("the widget", () => {
     await press("Back");
     await expectTexts(titlesIn(widget), ["Zenith", "Café", "Acme", "Fern"]);
     await expect.poll(focused).toBe("Acme");
-  });
-
-  test("starts its form from the call's arguments and runs again", async () => {
-    const { widget } = await openWidget(SHOPS, "tool_table", { plan: "SOLO" });
-    await expectTexts(titlesIn(widget), ["Café"]);
-    expect(await widget.getByLabel("Plan").inputValue()).toBe("solo");
-    await widget.getByLabel("Plan").selectOption("none");
-    await widget.getByRole("button", { name: "Run" }).click();
-    await expectTexts(widget.locator(".empty"), ["No pages match."]);
-    await widget.getByLabel("Plan").selectOption("");
-    await widget.getByRole("button", { name: "Run" }).click();
-    await expectTexts(titlesIn(widget), ["Acme", "Café", "Fern", "Zenith"]);
-  });
-
-  test.for(["list", "count"])("names the mistyped folder behind an empty %s", async (style) => {
-    const files = { "acme/a.md": "", "tools/t.md": view(`under: acne\nas: ${style}`) };
-    const { widget } = await openWidget(files, "tool_t");
-    await expect.poll(() => widget.getByRole("main").innerText()).toContain("did you mean acme/?");
-  });
-
-  test("keeps the form after a refused call, and says when the page has broken", async () => {
-    const { widget, folder } = await openWidget(SHOPS, "tool_top", { least: "many" });
-    await expectTexts(widget.getByRole("alert"), ["Least takes a whole number from 1."]);
-    expect(await widget.getByLabel("Least").getAttribute("aria-invalid")).toBe("true");
-    await widget.getByLabel("Least").fill("3");
-    await widget.getByLabel("Least").press("Enter");
-    await expectTexts(titlesIn(widget), ["Acme"]);
-    writeFiles(folder, { "tools/top.md": toolPage("op: delete_page") });
-    await widget.getByLabel("Least").press("Enter");
-    await expectTexts(widget.getByRole("alert"), [expect.stringContaining("unknown-op")]);
-  });
-
-  test("shows that it is loading until the call comes, or that it was cancelled", async () => {
-    const { widget, tell } = await openWidget(SHOPS, "tool_table", null);
-    await widget.getByRole("status", { name: "Loading" }).waitFor();
-    await tell("sendToolCancelled", {});
-    await expectTexts(widget.getByRole("alert"), ["The call was cancelled."]);
-  });
-
-  test("falls back on the model's text where the host relays no calls, and can try again", async () => {
-    let isDown = true;
-    const relay = (send) => (isDown ? Promise.reject(new Error("No calls.")) : send());
-    const { widget } = await openWidget(SHOPS, "tool_table", {}, { relay });
-    await expectTexts(widget.locator("pre"), [expect.stringContaining("| [Acme](shops/acme.md) | 14 |")]);
-    await expectTexts(widget.getByRole("alert").locator("p"), [
-      "The widget cannot reach the knowledge base from here.",
-    ]);
-    isDown = false;
-    await widget.getByRole("button", { name: "Try again" }).click();
-    await expectTexts(titlesIn(widget), ["Acme", "Café", "Fern", "Zenith"]);
-  });
-
-  test("follows the host's theme and colours", async () => {
-    const { widget, tell } = await openWidget(SHOPS, "tool_table");
-    const background = () => widget.evaluate(() => getComputedStyle(document.body).backgroundColor);
-    await expect.poll(background).toBe("rgb(255, 255, 255)");
-    await tell("sendHostContextChange", { theme: "dark" });
-    await expect.poll(background).toBe("rgb(23, 24, 28)");
-    await tell("sendHostContextChange", {
-      styles: { variables: { "--color-background-primary": "#102030" } },
-    });
-    await expect.poll(background).toBe("rgb(16, 32, 48)");
   });
 
   test("draws a part of 5,000 rows, yet sorts and filters all, of one state though they change while loading", async () => {
@@ -308,21 +318,13 @@ describeInBrowser("the widget", () => {
     await expectTexts(titlesIn(widget), ["Job 2718"]);
   });
 
-  test.for([
-    ["light", 1200, "tool_renewals", { days: 30 }],
-    ["dark", 400, "tool_renewals", { days: 0 }],
-    ["dark", 400, "tool_table", {}],
-    ["light", 400, "tool_tasks", {}],
-    ["dark", 1200, "tool_tasks", {}],
-    ["light", 400, "tool_groups", {}],
-    ["dark", 400, "tool_chart", {}],
-  ])("is accessible and fits: %s, %i pixels, %s", async ([theme, width, tool, args]) => {
-    const { widget } = await openWidget(tool === "tool_renewals" ? EXAMPLE_BRAIN : SHOPS, tool, args, {
-      theme,
-      width,
-    });
+  test("shows the example's renewals accessibly, also for no days", async () => {
+    const { widget, look } = await openWidget(EXAMPLE_BRAIN, "tool_renewals", { days: 30 });
     await widget.getByRole("heading").waitFor();
-    expect(await seriousFaults(widget)).toEqual([]);
-    expect(await overflowsSideways(widget)).toBe(false);
+    await expectAccessibleAndFitting(widget);
+    await widget.getByLabel("Days").fill("0");
+    await widget.getByLabel("Days").press("Enter");
+    await look("dark", 400);
+    await expectAccessibleAndFitting(widget);
   });
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { screenOf } from "../screens/sketch.js";
+import { screenOf, sketch } from "../screens/sketch.js";
 import { serve } from "../support/command.js";
 import { makeFolder, toolPage, writeFiles } from "../support/folders.js";
 import { open } from "../support/in-process.js";
@@ -89,7 +89,7 @@ test("the data tool shows a caller nothing hidden", async () => {
   );
   const screen = async (args) => JSON.parse(JSON.parse(await text("widget_data", args)).json);
   const { page, backlinks } = await screen({ page: "open" });
-  expect(page.body.links).toEqual([["[[Pay]]", { text: "Pay" }]]);
+  expect(sketch(page.body.parts)).toBe("<p>See <span broken>Pay</span>.</p>");
   expect(backlinks.total).toBe(0);
   expect((await screen({ tool: "tool_all" })).outcome.steps[0].total).toBe(1);
   expect(await refusal("widget_data", { page: "hr/salaries.md" })).toContain("There is no page");

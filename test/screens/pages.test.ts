@@ -22,20 +22,23 @@ test.for([
     "- a\n%%hidden%%\n- https://a.b/c%%too%%",
     "<ul><li>a</li><li><web https://a.b/c>https://a.b/c</web></li></ul>",
   ],
-  ["1. a\n\n<!--\nold <!-- older -->\n\n1. b", "<ol><li>a</li></ol><ol><li>b</li></ol>"],
+  ["1. a\n\n<!--\nold <!-- older -->\n\n1. b", "<ol><li><p>a</p></li><li><p>b</p></li></ol>"],
   ["`a\n%%b%% $c$` ==d\ne==", "<p><code>a %%b%% $c$</code> <mark>d\ne</mark></p>"],
   [
     "|a|\n|-|\n%%b%%\n|`c\\|d`|",
     "<table><thead><tr><th>a</th></tr></thead><tbody><tr><td short><code>c|d</code></td></tr></tbody></table>",
   ],
-  ["a <!-- b\n\n- c\n\n--> d", "<p>a </p><p> d</p>"],
+  ["a <!-- b\n\n- c\n\n--> d", "<p>a  d</p>"],
   ["<div>\n[[page]] *a* %%b%%\n</div>", "<div>\n<link page.md>page</link> *a* \n</div>"],
   [
     "www.a.b/c_d_(e), f_g@h.io.",
     "<p><web http://www.a.b/c_d_(e)>www.a.b/c_d_(e)</web>, <web mailto:f_g@h.io>f_g@h.io</web>.</p>",
   ],
   ["[https://a\\.b](https://a.b)", "<p><web https://a.b>https://a.b</web></p>"],
-  ["[a](ftp://b) <ssh:c> [d][e]\n\n[e]: data:f", "<p>[a](ftp://b) <ssh:c> [d][e]</p>"],
+  [
+    "[a](obsidian://b) <ssh:c> [d][e]\n\n[e]: data:f",
+    "<p><span address>a</span> <span address>ssh:c</span> [d][e]</p>",
+  ],
   ["- [ ]", "<ul><li><task></task></li></ul>"],
   ["`%%kept%% ==too== $x$`", "<p><code>%%kept%% ==too== $x$</code></p>"],
   ["```\n%%kept%% [[a]]\n```", "<code>%%kept%% [[a]]</code>"],
@@ -171,18 +174,34 @@ describe("a link", () => {
     const brain = open({ "a.md": "## Notes\nOne\n## Notes\nTwo" });
     const { outcome } = await screenOf(brain, { tool: "query_pages", arguments: { view: "kind: sections" } });
     const { page } = await screenOf(brain, { page: "a.md" });
-    const anchors = page.body.parts.flatMap(({ tag, children }) =>
-      tag === "h2" ? children[0].attributes["data-anchor"] : [],
-    );
-    expect(new Set(anchors).size).toBe(2);
-    expect(outcome.steps[0].groups[0].rows.map(({ name }) => name[0].to.heading)).toEqual(anchors);
+    const lines = page.body.parts.flatMap(({ tag, line }) => (tag === "h2" ? line : []));
+    expect(lines).toEqual([1, 3]);
+    expect(outcome.steps[0].groups[0].rows.map(({ name }) => name[0].to.line)).toEqual(lines);
   });
 
   test("reaches a heading that is not drawn as it is typed", async () => {
     const text = "[[#The alpha rate]] [[#Last]]\n\n<h2>Last</h2>\n\n> ## The $\\alpha$ rate\n\nLast\n---";
     const [links, , quote, last] = (await screenOf(open({ "a.md": text }), { page: "a.md" })).page.body.parts;
-    expect(links.children.flatMap(({ to }) => to?.heading ?? [])).toEqual(
-      [quote.children[0], last].map(({ children }) => children[0].attributes["data-anchor"]),
+    expect(links.children.flatMap(({ to }) => to?.line ?? [])).toEqual(
+      [quote.children[0], last].map(({ line }) => line),
+    );
+  });
+
+  test("from a row reaches its block, below front matter and a stored view that is not shown", async () => {
+    const stored = "<!-- okf-view:snapshot -->\n- old\n<!-- /okf-view:snapshot -->";
+    const text = `---\na: b\n---\n\`\`\`okf-view\nunder: x\n\`\`\`\n\n${stored}\n\n- One\n- [ ] Two`;
+    const brain = open({ "a.md": text });
+    const view = "kind: tasks\nas: table\ncolumns: text";
+    const { outcome } = await screenOf(brain, { tool: "query_pages", arguments: { view } });
+    expect(sketch(outcome.steps[0].groups[0].rows[0].markup[0])).toBe("<link a.md#13>Two</link>");
+    const { page } = await screenOf(brain, { page: "a.md" });
+    expect(sketch(page.body.parts)).not.toContain("old");
+    expect(page.body.parts.at(-1).children.map(({ line }) => line)).toEqual([12, 13]);
+  });
+
+  test("reaches a view of a base", async () => {
+    expect(await drawn("[[b.base#Top]]", { "x/b.base": "" })).toBe(
+      "<p><link x/b.base#Top>b.base#Top</link></p>",
     );
   });
 
@@ -199,7 +218,7 @@ describe("an attachment", () => {
   test("is drawn if it is a small picture, and otherwise named", async () => {
     const files = { "a.png": PIXEL, "big.png": Buffer.alloc(2_000_001), "b.svg": "<svg/>", "c.pdf": "%PDF" };
     expect(await drawn("![[a.png|400]] ![[big.png|400]] ![](b.svg) [[c.pdf]] ![[gone.png]]", files)).toBe(
-      "<p><img 400></img> <span file>big.png</span> <span file>b.svg</span> <span file>c.pdf</span> <span broken>gone.png</span></p>",
+      "<p><img 400></img> <span file>big.png (over the limit of 2 MB)</span> <img></img> <span file>c.pdf</span> <span broken>gone.png</span></p>",
     );
   });
 
@@ -208,6 +227,13 @@ describe("an attachment", () => {
     const brain = open({ "page.md": `![][a] ![](${data})\n\n[a]: <${data}>` });
     const [{ children }] = (await screenOf(brain, { page: "page.md" })).page.body.parts;
     expect(children.flatMap(({ attributes }) => attributes?.src ?? [])).toEqual([data, data]);
+  });
+
+  test("that is an SVG is drawn for a signed-in caller only if they may read files", async () => {
+    const drawnFor = (fileReaders) =>
+      drawn("![[a.svg]]", { "a.svg": "<svg/>" }, { caller, policy: () => ({ fileReaders }) });
+    expect(await drawnFor([])).toBe("<p><span file>a.svg</span></p>");
+    expect(await drawnFor(["eve"])).toBe("<p><img></img></p>");
   });
 
   test("under a guarded path is as one that is not there", async () => {

@@ -3,10 +3,9 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import {
   describeInBrowser,
+  expectAccessibleAndFitting,
   expectInSight,
   expectTexts,
-  overflowsSideways,
-  seriousFaults,
 } from "../support/browser.js";
 import { commit, EXAMPLE_BRAIN, makeFolder, toolPage, writeFiles } from "../support/folders.js";
 import { runCommand } from "../support/run-command.js";
@@ -21,8 +20,8 @@ const FILES = {
 };
 
 describeInBrowser("the studio", () => {
-  test("lists the tools and their count, and follows new and deleted pages", async () => {
-    const { main, folder } = await openStudio(FILES);
+  test("lists the tools and their count, and follows new and deleted pages until its server stops", async () => {
+    const { tab, main, folder, stop } = await openStudio(FILES);
     await expectTexts(main.locator(".badges"), ["tool_findlookup", "tool_typonot served"]);
     await expectTexts(main.locator(".tool-count"), ["1 of 25 tools used"]);
     writeFiles(folder, { "tools/all.md": toolPage("widget\nview:\nkind: pages") });
@@ -33,6 +32,10 @@ describeInBrowser("the studio", () => {
     await expectTexts(main.locator(".finding"), [
       expect.stringContaining("it has 2 pages with no description"),
     ]);
+    await stop();
+    await expectTexts(tab.locator(".pulse"), ["Studio stopped"]);
+    await tab.getByRole("link", { name: "Pages" }).click();
+    await expectTexts(main.getByRole("alert"), [expect.stringContaining("The studio has stopped")]);
   });
 
   test("runs a tool, and shows the very text that the model gets", async () => {
@@ -76,12 +79,16 @@ describeInBrowser("the studio", () => {
     },
   );
 
-  test("the report leads to the line of each problem", async () => {
-    const { tab, main } = await openStudio(FILES);
+  test("the report leads to the line of each problem, and a late one can be read from the start", async () => {
+    const { tab, main } = await openStudio({ ...FILES, "ada.md": `${"Line\n".repeat(802)}See [[nobody]].` });
     await tab.getByRole("link", { name: "Report 2" }).click();
-    await expectTexts(main.getByRole("link"), ["tools/typo.md:7:5", "ada.md:5:5"]);
+    await expectTexts(main.getByRole("link"), ["tools/typo.md:7:5", "ada.md:803:5"]);
     await main.getByRole("link", { name: "ada.md" }).click();
     await expectTexts(main.locator("[data-line].warning pre"), ["See [[nobody]]."]);
+    await expectInSight(main.locator('[data-line="803"]'));
+    for (let clicks = 0; clicks < 3; clicks++)
+      await main.getByRole("button", { name: "lines above" }).click();
+    expect(await main.locator("[data-line]").count()).toBe(803);
     await tab.goBack();
     await main.getByRole("link", { name: "typo.md" }).click();
     await expectTexts(main.locator('[data-line="8"] pre'), ["arg: query = <script>alert(1)</script>"]);
@@ -100,15 +107,23 @@ describeInBrowser("the studio", () => {
     await tab.goBack();
     await expectTexts(main.getByRole("link"), ["Ada"]);
     expect(await main.getByRole("searchbox").inputValue()).toBe("keeps bees");
+    await tab.getByRole("link", { name: "Pages" }).click();
+    await expectTexts(main.getByRole("status"), ["The pages that changed last."]);
+    expect(await main.getByRole("searchbox").inputValue()).toBe("");
+    await tab.goBack();
+    await expectTexts(main.locator(".main"), ["Ada"]);
+    expect(await main.getByRole("searchbox").inputValue()).toBe("keeps bees");
   });
 
   test("keeps one's place through Back and a reload", async () => {
     const pages = Array.from({ length: 80 }, (_, index) => [`p/Row ${index}.md`, "Short"]);
     const files = {
       ...Object.fromEntries(pages),
+      "long.md": `## Top\n> [!note]- Folded\n> Inside\n\n${"Words\n\n".repeat(60)}[[#Top|Up]]`,
+      "fan.md": "[[long]]\n\n[[long]]\n\n[[long]]\n\n[[long]] at last",
       "tools/t.md": toolPage("input: folder\ninput: note (string, optional)\nview:\nunder: {{folder}}"),
     };
-    const { tab, main } = await openStudio(files, "#tool?path=tools/t.md");
+    const { tab, main, url } = await openStudio(files, "#tool?path=tools/t.md");
     await main.getByLabel("Folder").fill("p");
     await main.getByLabel("Folder").press("Enter");
     await main.getByLabel("Note").fill("not sent");
@@ -120,13 +135,29 @@ describeInBrowser("the studio", () => {
       await expectInSight(main.getByRole("link", { name: "Row 70" }));
       expect(await main.getByLabel("Note").inputValue()).toBe("not sent");
     }
+
+    await tab.goto(`${url}#page?path=long.md`);
+    for (const title of ["Folded", "1 more passage"]) await main.getByText(title).click();
+    await main.getByRole("link", { name: "fan" }).click();
+    await main.getByRole("heading", { name: "fan" }).waitFor();
+    for (const comeBack of [() => tab.goBack(), () => tab.reload()]) {
+      await comeBack();
+      await expectTexts(main.locator("details[open] > summary"), ["Folded", "1 more passage"]);
+    }
+    for (let clicks = 0; clicks < 2; clicks++) {
+      await main.getByRole("link", { name: "Up" }).click();
+      await expectInSight(main.getByRole("heading", { name: "Top" }));
+    }
   });
 
-  test("shows a page's history, and follows an edit", async () => {
+  test("shows the whole history of a page or a base, and follows an edit and its commit", async () => {
     const folder = makeFolder();
-    commit(folder, "Ada", "2020-01-01", { "a.md": "One" });
+    const base = "views:\n  - { type: table, name: All }";
+    commit(folder, "Ada", "2020-01-01", { "a.md": "One", "lone.base": base, "b.md": "0" });
+    for (let count = 1; count <= 20; count++) commit(folder, "Bo", "2020-01-02", { "b.md": String(count) });
     commit(folder, "Eva", "2020-02-01", { "a.md": "One\n\nTwo" });
-    const { main } = await openStudio(folder, "#page?path=a.md");
+    const { tab, main, url } = await openStudio(folder, "#page?path=a.md");
+    const bylines = main.locator(".change header .quiet");
     await main.getByRole("link", { name: "History" }).click();
     await expectTexts(main.locator(".change header .quiet, .added"), [
       "2020-02-01 · Eva",
@@ -136,25 +167,17 @@ describeInBrowser("the studio", () => {
     ]);
     writeFiles(folder, { "a.md": "Two" });
     await expectTexts(main.locator(".change", { hasText: "uncommitted" }).locator(".removed"), ["One"]);
-  });
+    commit(folder, "Ida", "2020-03-01");
+    await expectTexts(bylines.first(), ["2020-03-01 · Ida"]);
 
-  test("the search box and its results follow the address", async () => {
-    const { tab, main } = await openStudio(FILES, "#search?query=bees");
-    await expectTexts(main.locator(".main"), ["Ada"]);
-    await tab.getByRole("link", { name: "Pages" }).click();
-    await expectTexts(main.getByRole("status"), ["The pages that changed last."]);
-    expect(await main.getByRole("searchbox").inputValue()).toBe("");
-    await tab.goBack();
-    await expectTexts(main.locator(".main"), ["Ada"]);
-    expect(await main.getByRole("searchbox").inputValue()).toBe("bees");
-  });
+    await tab.goto(`${url}#history?path=b.md`);
+    await main.getByRole("button", { name: "Show earlier changes" }).click();
+    await expectTexts(bylines.nth(20), ["2020-01-01 · Ada"]);
 
-  test("a source that opens at a late line can be read from its start", async () => {
-    const { main } = await openStudio({ "a.md": "Line\n".repeat(900) }, "#source?path=a.md&line=803");
-    await expectInSight(main.locator('[data-line="803"]'));
-    for (let clicks = 0; clicks < 3; clicks++)
-      await main.getByRole("button", { name: "lines above" }).click();
-    expect(await main.locator("[data-line]").count()).toBe(900);
+    await tab.goto(`${url}#page?path=lone.base`);
+    await main.getByText("No page links here.").waitFor();
+    await main.getByRole("link", { name: "History" }).click();
+    await expectTexts(bylines, ["2020-01-01 · Ada"]);
   });
 
   test("a tool follows its page's new default and choices after a run", async () => {
@@ -173,7 +196,7 @@ describeInBrowser("the studio", () => {
     await expectTexts(main.locator(".prose"), ["Greet Eva, dry."]);
     writeFiles(folder, { "tools/t.md": greet("Eva", "warm|loud") });
     await expectTexts(main.getByRole("alert"), ["Tone is required."]);
-    await expectTexts(main.locator("option"), ["Required", "warm", "loud"]);
+    await expectTexts(main.locator("option"), ["Choose…", "warm", "loud"]);
   });
 
   test("says that the settings are invalid, and that a tool is past the limit", async () => {
@@ -192,7 +215,7 @@ describeInBrowser("the studio", () => {
     await expectTexts(main.locator(".finding"), [expect.stringContaining("pagetools.json")]);
   });
 
-  test("tries a view as it is typed, and copies it as a tool page that works", async () => {
+  test("tries a view as it is typed, keeps its sort and its draft, and copies it as a tool page that works", async () => {
     const { tab, main, folder, url } = await openStudio(FILES, "#view");
     await tab.context().grantPermissions(["clipboard-read", "clipboard-write"], { origin: url });
     const editor = main.getByRole("textbox");
@@ -201,6 +224,19 @@ describeInBrowser("the studio", () => {
     await main.getByRole("button", { name: "Line 2" }).click();
     await tab.keyboard.type("pages");
     await expectTexts(main.locator(".rows a"), ["Ada"]);
+
+    await editor.fill("search: bees\nas: table\ncolumns: title, file.size");
+    await main.getByRole("button", { name: "Size" }).click();
+    await editor.fill("under: ./\nas: table\ncolumns: title, file.name, file.size\nsummary: count(title)");
+    await main.getByRole("button", { name: "Name" }).waitFor();
+    await expectTexts(main.locator('[aria-sort="ascending"]'), ["Size"]);
+    await main.getByRole("searchbox").fill("hives");
+    await expectTexts(main.locator(".figures"), ["1 showncount(title)1", "All 4 pagescount(title)4"]);
+
+    await editor.fill("search: bees\nunder: ./");
+    await tab.getByRole("link", { name: "Pages" }).click();
+    await tab.getByRole("link", { name: "Try a view" }).click();
+    await expectTexts(main.locator(".rows a"), ["Ada"]);
     await main.getByRole("button", { name: "Copy as a tool page" }).click();
     await main.getByText("Copied.").waitFor();
     writeFiles(folder, { "tools/bees.md": await tab.evaluate(() => navigator.clipboard.readText()) });
@@ -208,20 +244,8 @@ describeInBrowser("the studio", () => {
     await expectTexts(main.getByRole("region", { name: "Try it" }).locator(".rows a"), ["Ada"]);
   });
 
-  test("says when its server has stopped", async () => {
-    const { tab, main, stop } = await openStudio(FILES);
-    await main.getByRole("heading", { name: "Tools" }).waitFor();
-    await stop();
-    await expectTexts(tab.locator(".pulse"), ["Studio stopped"]);
-    await tab.getByRole("link", { name: "Pages" }).click();
-    await expectTexts(main.getByRole("alert"), [expect.stringContaining("The studio has stopped")]);
-  });
-
-  test.for([
-    ["light", 400],
-    ["dark", 1200],
-  ])("is accessible and fits: %s, %i pixels", { timeout: 120_000 }, async ([colorScheme, width]) => {
-    const { tab, main, url } = await openStudio(FILES, "", { colorScheme, viewport: { width, height: 800 } });
+  test("is accessible and fits, light and narrow or dark and wide", { timeout: 120_000 }, async () => {
+    const { tab, main, url } = await openStudio(FILES);
     const places = {
       "": "Tools",
       "tool?path=tools/find.md": "find",
@@ -235,8 +259,14 @@ describeInBrowser("the studio", () => {
     for (const [place, name] of Object.entries(places)) {
       await tab.goto(`${url}#${place}`);
       await main.getByRole("heading", { name, level: 1 }).waitFor();
-      expect(await seriousFaults(tab), place).toEqual([]);
-      expect(await overflowsSideways(tab), place).toBe(false);
+      for (const [colorScheme, width] of [
+        ["light", 400],
+        ["dark", 1200],
+      ]) {
+        await tab.emulateMedia({ colorScheme });
+        await tab.setViewportSize({ width, height: 800 });
+        await expectAccessibleAndFitting(tab, `${place}, ${colorScheme}`);
+      }
     }
   });
 });

@@ -81,7 +81,7 @@ export async function newTab({ origin = "", viewport = DESKTOP, colorScheme = un
 /** What axe-core rates serious or critical in a tab or a frame. */
 export async function seriousFaults(frame) {
   await frame.waitForFunction(() => !document.querySelector('[aria-busy="true"], .loading'));
-  await frame.evaluate(axeSource);
+  if (!(await frame.evaluate(() => "axe" in window))) await frame.evaluate(axeSource);
   const { violations } = await frame.evaluate("axe.run({ resultTypes: ['violations'] })");
   return violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")
@@ -91,6 +91,11 @@ export async function seriousFaults(frame) {
 /** Waits until the elements hold these texts. */
 export function expectTexts(locator, texts: unknown[]) {
   return expect.poll(() => locator.allTextContents()).toEqual(texts);
+}
+
+export async function expectAccessibleAndFitting(frame, place?: string) {
+  expect(await seriousFaults(frame), place).toEqual([]);
+  expect(await overflowsSideways(frame), place).toBe(false);
 }
 
 export function overflowsSideways(frame) {

@@ -1,7 +1,8 @@
 import type { ShownGroup, ShownRow } from "../../screens/shapes.js";
 
 export interface Order {
-  readonly column: number;
+  /** By name, since its position changes when the view is edited. */
+  readonly column: string;
   readonly isDescending: boolean;
 }
 
@@ -33,12 +34,17 @@ export function filtered(groups: readonly ShownGroup[], filter: string): readonl
 }
 
 /** By the server's ranks. Cells that have none are last either way. */
-export function sorted(groups: readonly ShownGroup[], order: Order | undefined): readonly ShownGroup[] {
-  if (!order) return groups;
-  const turnOf = ({ ranks }: ShownRow): number => {
-    const rank = ranks[order.column] ?? undefined;
+export function sorted(
+  groups: readonly ShownGroup[],
+  columns: readonly string[],
+  order: Order | undefined,
+): readonly ShownGroup[] {
+  const column = order ? columns.indexOf(order.column) : -1;
+  if (!order || column < 0) return groups;
+  const sortKey = ({ ranks }: ShownRow): number => {
+    const rank = ranks[column] ?? undefined;
     if (rank === undefined) return Number.MAX_SAFE_INTEGER;
     return order.isDescending ? -rank : rank;
   };
-  return groups.map((group) => ({ ...group, rows: group.rows.toSorted((a, b) => turnOf(a) - turnOf(b)) }));
+  return groups.map((group) => ({ ...group, rows: group.rows.toSorted((a, b) => sortKey(a) - sortKey(b)) }));
 }

@@ -16,6 +16,7 @@ import {
 } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
 import type { Callout } from "../../screens/shapes.js";
+import { Details } from "./details.js";
 
 /** Obsidian's types, with GitHub's among them. Any other is drawn as a note. */
 const LOOKS: readonly (readonly [types: string, Icon: LucideIcon, tone: string])[] = [
@@ -32,22 +33,33 @@ const LOOKS: readonly (readonly [types: string, Icon: LucideIcon, tone: string])
   ["quote cite", Quote, "plain"],
 ];
 
-interface CalloutProps extends Pick<Callout, "type" | "fold"> {
+interface CalloutProps {
+  callout: Callout;
+  /** Its place among the folds of its text. */
+  index: number;
   title: ComponentChildren;
   children: ComponentChildren;
 }
 
-export function CalloutBox({ type, fold, title, children }: CalloutProps): VNode {
+export function CalloutBox({ callout: { type, fold, line }, index, title, children }: CalloutProps): VNode {
   const [, Icon = Pencil, tone = "accent"] = LOOKS.find(([types]) => types.split(" ").includes(type)) ?? [];
-  const [Box, Title] = fold ? (["details", "summary"] as const) : (["div", "div"] as const);
-  return (
-    <Box class={`callout ${tone}`} {...(fold === "open" && { open: true })}>
-      <Title class="callout-title">
-        <Icon />
-        <span>{title}</span>
-        {fold && <ChevronDown />}
-      </Title>
+  const Title = fold ? "summary" : "div";
+  const head = (
+    <Title class="callout-title">
+      <Icon />
+      <span>{title}</span>
+      {fold && <ChevronDown />}
+    </Title>
+  );
+  return fold ? (
+    <Details name={index} startsOpen={fold === "open"} class={`callout ${tone}`} line={line}>
+      {head}
       {children}
-    </Box>
+    </Details>
+  ) : (
+    <div class={`callout ${tone}`} data-line={line}>
+      {head}
+      {children}
+    </div>
   );
 }

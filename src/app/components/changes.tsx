@@ -64,8 +64,29 @@ function Entry({ entry }: { entry: ShownChange }): VNode {
   );
 }
 
-export function ChangesView({ changes: { summary, entries, next } }: { changes: ShownChanges }): VNode {
+interface ChangesProps {
+  changes: ShownChanges;
+  /** Draws the way to the changes after these. */
+  drawEarlier?(cursor: number): VNode;
+}
+
+export function ChangeEntries({ changes: { entries, next }, drawEarlier }: ChangesProps): VNode {
   const [shown, more] = useBatches(entries, 20, "changes");
+  return (
+    <>
+      {shown.map((entry, index) => (
+        <Scope name={index}>
+          <Entry entry={entry} />
+        </Scope>
+      ))}
+      {more ??
+        (next !== undefined && (drawEarlier?.(next) ?? <p class="quiet">Earlier changes are not shown.</p>))}
+    </>
+  );
+}
+
+export function ChangesView(props: ChangesProps): VNode {
+  const { summary, entries } = props.changes;
   if (entries.length === 0) {
     return (
       <Empty>
@@ -78,13 +99,7 @@ export function ChangesView({ changes: { summary, entries, next } }: { changes: 
       <p class="quiet" role="status">
         <Message text={summary} />
       </p>
-      {shown.map((entry, index) => (
-        <Scope name={index}>
-          <Entry entry={entry} />
-        </Scope>
-      ))}
-      {more}
-      {!more && next !== undefined && <p class="quiet">Earlier changes are not shown.</p>}
+      <ChangeEntries {...props} />
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import { type ComponentChildren, createContext, type VNode } from "preact";
 import { useContext } from "preact/hooks";
 import type { Destination } from "../../screens/shapes.js";
-import { revealAnchor } from "./scrolling.js";
+import { reveal } from "./scrolling.js";
 
 /** How links open. The studio leaves that to the browser; the widget, in its sandbox, cannot. */
 export interface Navigation {
@@ -25,10 +25,23 @@ function instead<T>(
   };
 }
 
+/** Scrolls to a place in the page that the link stands in, if it leads to one. */
+function revealHere(to: Destination, link: HTMLElement): boolean {
+  const prose = link.closest(".page")?.querySelector<HTMLElement>(".prose");
+  return prose?.dataset.path === to.path && reveal(prose, to);
+}
+
 export function PageLink({ to, children }: { to: Destination; children: ComponentChildren }): VNode {
   const { hrefOf, openPage } = useContext(NavigationContext);
+  const follow = (event: Click & { readonly currentTarget: HTMLAnchorElement }): void => {
+    const link = event.currentTarget;
+    // A browser follows a link itself, but does nothing for the address that it is already at.
+    if (!openPage && link.href !== location.href) return;
+    event.preventDefault();
+    if (!revealHere(to, link)) openPage?.(to, link);
+  };
   return (
-    <a href={hrefOf(to)} title={to.path} onClick={instead(openPage, to)}>
+    <a href={hrefOf(to)} title={to.path} onClick={follow}>
       {children}
     </a>
   );
@@ -50,7 +63,7 @@ interface JumpProps {
 }
 
 function jump(anchor: string, link: HTMLElement): void {
-  revealAnchor(link.closest(".prose") ?? document.body, anchor);
+  reveal(link.closest(".prose") ?? document.body, { anchor });
 }
 
 /** A link within the text that it stands in. */

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { ShownEntry, ShownExcerpt, ShownListing } from "../../screens/shapes.js";
+import { Details } from "./details.js";
 import { PageLink } from "./links.js";
 import { draw } from "./markup.js";
 import { Empty, Message } from "./states.js";
@@ -19,17 +20,17 @@ function drawExcerpt({ section, lines }: ShownExcerpt): VNode {
   );
 }
 
-function Excerpts({ excerpts, linesLeft }: Pick<ShownEntry, "excerpts" | "linesLeft">): VNode {
+function Excerpts({ path, excerpts, linesLeft }: Pick<ShownEntry, "path" | "excerpts" | "linesLeft">): VNode {
   const rest = excerpts.slice(OPEN_EXCERPTS);
   return (
     <>
       {excerpts.slice(0, OPEN_EXCERPTS).map(drawExcerpt)}
       {rest.length > 0 && (
-        <details class="passage">
+        <Details name={path} class="passage">
           <summary>{plural(rest.length + linesLeft, "more passage")}</summary>
           {rest.map(drawExcerpt)}
           {linesLeft > 0 && <p class="passage">Open the page for the rest.</p>}
-        </details>
+        </Details>
       )}
     </>
   );
@@ -48,7 +49,7 @@ export function Entries({ listing: { entries, total } }: { listing: ShownListing
             {needsPath && <span class="aside path">{path}</span>}
             {change && <span class="aside">{describeChange(change)}</span>}
             {labels.length > 0 && <span class="aside">{labels.join(" · ")}</span>}
-            <Excerpts excerpts={excerpts} linesLeft={linesLeft} />
+            <Excerpts path={path} excerpts={excerpts} linesLeft={linesLeft} />
           </li>
         ))}
       </ul>

@@ -1,32 +1,49 @@
 import { type ComponentChildren, h, type VNode } from "preact";
 import type { Markup, ShownView } from "../../screens/shapes.js";
 import { CalloutBox } from "./callout.js";
+import { Details } from "./details.js";
 import { JumpLink, PageLink, WebLink } from "./links.js";
+import { Scope } from "./memory.js";
 import { Scroller } from "./scroller.js";
 import { Message } from "./states.js";
 import { TaskMark } from "./task.js";
 
-/** Views hold markup, and so are drawn by whoever draws the markup that holds views. */
-type DrawView = (view: ShownView) => VNode;
-
-export function draw(markup: readonly Markup[], drawView?: DrawView): ComponentChildren {
-  return markup.map((node) => (typeof node === "string" ? node : drawNode(node, drawView)));
+/** One pass over a text. It numbers the folds and views, so that each remembers its own state. */
+interface Drawing {
+  /** Passed in to avoid an import cycle, since views hold markup too. */
+  readonly drawView: ((view: ShownView) => VNode) | undefined;
+  folds: number;
+  views: number;
 }
 
-function Code({ text }: { text: string }): VNode {
+export function draw(markup: readonly Markup[], drawView?: Drawing["drawView"]): ComponentChildren {
+  const drawing = { drawView, folds: 0, views: 0 };
+  return markup.map((node) => drawNode(node, drawing));
+}
+
+function Code({ text, line }: { text: string; line?: number | undefined }): VNode {
   return (
     <Scroller class="code">
-      <pre>{text}</pre>
+      <pre data-line={line}>{text}</pre>
     </Scroller>
   );
 }
 
-function drawNode(node: Exclude<Markup, string>, drawView: DrawView | undefined): ComponentChildren {
-  const children = "children" in node && draw(node.children, drawView);
+function drawNode(node: Markup, drawing: Drawing): ComponentChildren {
+  if (typeof node === "string") return node;
+  const children = "children" in node && node.children.map((child) => drawNode(child, drawing));
   switch (node.kind) {
     case "element": {
-      const element = h(node.tag, node.attributes ?? null, children);
-      return node.tag === "table" ? <Scroller class="frame">{element}</Scroller> : element;
+      const { tag, attributes = {}, line } = node;
+      if (tag === "details") {
+        return (
+          <Details name={drawing.folds++} startsOpen={"open" in attributes} line={line}>
+            {children}
+          </Details>
+        );
+      }
+      const element = h(tag, { ...attributes, "data-line": line }, children);
+      return tag === "table" ? <Scroller class="frame">{element}</Scroller> : element;
     }
     case "link":
       return <PageLink to={node.to}>{children}</PageLink>;
@@ -49,12 +66,16 @@ function drawNode(node: Exclude<Markup, string>, drawView: DrawView | undefined)
       );
     case "callout":
       return (
-        <CalloutBox type={node.type} fold={node.fold} title={draw(node.title)}>
+        <CalloutBox callout={node} index={drawing.folds++} title={draw(node.title)}>
           {children}
         </CalloutBox>
       );
     case "code":
-      return node.isAsTyped ? <pre class="as-typed">{node.text}</pre> : <Code text={node.text} />;
+      return node.isAsTyped ? (
+        <pre class="as-typed">{node.text}</pre>
+      ) : (
+        <Code text={node.text} line={node.line} />
+      );
     case "task":
       return <TaskMark state={node.state} />;
     case "note":
@@ -69,6 +90,6 @@ function drawNode(node: Exclude<Markup, string>, drawView: DrawView | undefined)
         </span>
       );
     case "view":
-      return drawView?.(node);
+      return <Scope name={drawing.views++}>{drawing.drawView?.(node)}</Scope>;
   }
 }

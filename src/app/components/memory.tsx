@@ -14,12 +14,15 @@ export function Remembering({ memory, children }: { memory: Memory; children: Co
   return <MemoryContext.Provider value={value}>{children}</MemoryContext.Provider>;
 }
 
-/** Keeps what its children remember apart from what others like them do. */
+/** Prefixes the keys under which its children remember their state. */
 export function Scope({ name, children }: { name: string | number; children: ComponentChildren }): VNode {
   const { memory, scope } = useContext(MemoryContext);
   const value = useMemo(() => ({ memory, scope: `${scope}/${name}` }), [memory, scope, name]);
   return <MemoryContext.Provider value={value}>{children}</MemoryContext.Provider>;
 }
+
+/** Changes with each run that a person starts. A filter belongs to one run, and would hide the rows of the next. */
+export const RunContext = createContext<string | number>(0);
 
 /** State that outlasts its component, for as long as the screen's memory does. */
 export function useRemembered<T>(name: string, initial: T): [T, (value: T) => void] {

@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
-import type { PageScreen, ShownPage } from "../../screens/shapes.js";
+import type { PageScreen, Place, ShownPage } from "../../screens/shapes.js";
 import { PageLink } from "./links.js";
 import { Entries } from "./listing.js";
 import { draw } from "./markup.js";
+import { Scope } from "./memory.js";
 import { ProseView } from "./prose.js";
 import { Message } from "./states.js";
 import { describeChange, formatNumber } from "./wording.js";
@@ -11,10 +12,12 @@ function Fields({ fields }: Pick<ShownPage, "fields">): VNode | null {
   if (fields.length === 0) return null;
   return (
     <dl class="fields">
-      {fields.map(({ label, value }) => (
+      {fields.map(({ name, label, value }) => (
         <div>
           <dt>{label}</dt>
-          <dd>{draw(value)}</dd>
+          <dd>
+            <Scope name={`field ${name}`}>{draw(value)}</Scope>
+          </dd>
         </div>
       ))}
     </dl>
@@ -53,12 +56,12 @@ export function PageCard({ page }: { page: ShownPage }): VNode {
 
 interface PageViewProps {
   screen: PageScreen;
-  heading: string | undefined;
-  /** Stands after the path and date. */
+  place: Place;
+  /** Drawn after the path and date. */
   extra?: VNode;
 }
 
-export function PageView({ screen, heading, extra }: PageViewProps): VNode {
+export function PageView({ screen, place, extra }: PageViewProps): VNode {
   const { page, backlinks } = screen;
   return (
     <div class="reading">
@@ -68,7 +71,7 @@ export function PageView({ screen, heading, extra }: PageViewProps): VNode {
           <Byline page={page} extra={extra} />
         </header>
         <Fields fields={page.fields} />
-        <ProseView prose={page.body} heading={heading} />
+        <ProseView prose={page.body} place={place} />
       </article>
       <section class="backlinks" aria-label="Backlinks">
         <h2 class="caption">

@@ -1,30 +1,27 @@
 import type { VNode } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
-import type { ShownProse, ShownView } from "../../screens/shapes.js";
+import type { Place, ShownProse } from "../../screens/shapes.js";
 import { draw } from "./markup.js";
-import { Scope, useRemembered } from "./memory.js";
-import { revealAnchor } from "./scrolling.js";
+import { useRemembered } from "./memory.js";
+import { reveal } from "./scrolling.js";
 import { View } from "./view.js";
 
-export function ProseView({ prose, heading }: { prose: ShownProse; heading?: string | undefined }): VNode {
+interface ProseProps {
+  prose: ShownProse;
+  /** Where it opens. */
+  place?: Place;
+}
+
+export function ProseView({ prose, place }: ProseProps): VNode {
   const root = useRef<HTMLDivElement>(null);
-  // On the way back, the person's own position counts for more than the heading that they once came for.
+  // After Back, the reader's scroll position wins over the place that the link named.
   const [isRevealed, setRevealed] = useRemembered("revealed", false);
   useEffect(() => {
-    if (heading === undefined || isRevealed || !root.current) return;
-    revealAnchor(root.current, heading);
-    setRevealed(true);
-  }, [heading]);
-  const content = useMemo(() => {
-    let views = 0;
-    return draw(prose.parts, (view: ShownView) => (
-      <Scope name={views++}>
-        <View view={view} />
-      </Scope>
-    ));
-  }, [prose]);
+    if (place && !isRevealed && root.current && reveal(root.current, place)) setRevealed(true);
+  }, []);
+  const content = useMemo(() => draw(prose.parts, (view) => <View view={view} />), [prose]);
   return (
-    <div class="prose" ref={root}>
+    <div class="prose" data-path={prose.wholePage} ref={root}>
       {content}
       {prose.isCut && <p class="note">The rest is too long to show here.</p>}
     </div>

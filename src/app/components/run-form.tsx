@@ -47,7 +47,10 @@ export function RunForm({ inputs, given, refused, onRun }: RunFormProps): VNode 
           label={input.label}
           help={input.description}
           type={input.type === "number" || input.type === "integer" ? "number" : "text"}
-          choices={choicesOf(input).map((value) => ({ value, label: value }))}
+          choices={choicesOf(input).map((value) => ({
+            value,
+            label: value || (input.isRequired ? "Choose…" : "(not set)"),
+          }))}
           placeholder={
             input.preset ??
             (input.type === "date" ? "YYYY-MM-DD or today" : input.isRequired ? "Required" : "Optional")

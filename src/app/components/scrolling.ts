@@ -1,12 +1,13 @@
+import type { Place } from "../../screens/shapes.js";
+
 const HOLD_MILLISECONDS = 3_000;
-const TAKING_OVER = ["wheel", "touchstart", "pointerdown", "keydown"];
+const USER_EVENTS = ["wheel", "touchstart", "pointerdown", "keydown"];
 
 let release = (): void => undefined;
 
 /**
  * Scrolls now, and again while the layout settles: an answer arrives, an image decodes, or a host gives
- * the frame its height. It stops a while after the answer has come, or as soon as the person
- * takes over.
+ * the frame its height. It stops a while after the answer has come, or when the user scrolls, clicks or types.
  */
 export function holdScroll(scroll: () => void): void {
   release();
@@ -20,24 +21,36 @@ export function holdScroll(scroll: () => void): void {
   };
   growth.observe(document.body);
   addEventListener("resize", scroll, { signal: stop.signal });
-  for (const type of TAKING_OVER) addEventListener(type, release, { signal: stop.signal, passive: true });
+  for (const type of USER_EVENTS) addEventListener(type, release, { signal: stop.signal, passive: true });
   scroll();
 }
 
-/** Brings a heading, a block or a footnote of this prose into view. One in an embed is not its own. */
-export function revealAnchor(prose: Element, anchor: string): void {
-  const marks = prose.querySelectorAll(`[data-anchor="${CSS.escape(anchor)}"]`);
-  const mark = [...marks].find((candidate) => candidate.closest(".prose") === prose);
-  if (!mark) return;
+/** The block that holds an anchor or a line. Those of an embedded page do not count. */
+function blockAt(prose: Element, { anchor, line }: Place): Element | null | undefined {
+  const own = (selector: string): HTMLElement[] =>
+    [...prose.querySelectorAll<HTMLElement>(selector)].filter((found) => found.closest(".prose") === prose);
+  if (line !== undefined) {
+    const lineOf = (block: HTMLElement): number => Number(block.dataset.line);
+    const above = own("[data-line]").filter((block) => lineOf(block) <= line);
+    // Footnotes are drawn out of order.
+    return above.sort((a, b) => lineOf(a) - lineOf(b)).at(-1);
+  }
+  const [mark] = anchor ? own(`[data-anchor="${CSS.escape(anchor)}"]`) : [];
+  const block = mark?.closest("p, li, td, h2, h3, h4, h5, h6, .prose > *");
   // An id on a line of its own names the block before it.
-  const block = mark.closest<HTMLElement>("p, li, td, h2, h3, h4, h5, h6, .prose > *");
-  const target = block?.textContent.trim() === "" ? (block.previousElementSibling ?? block) : block;
-  if (!(target instanceof HTMLElement)) return;
+  return block?.textContent.trim() === "" ? (block.previousElementSibling ?? block) : block;
+}
+
+/** Unfolds, marks and scrolls to a place in this prose. Returns whether there is such a place. */
+export function reveal(prose: Element, place: Place): boolean {
+  const target = blockAt(prose, place);
+  if (!(target instanceof HTMLElement)) return false;
   for (let fold = target.closest("details"); fold; fold = fold.parentElement?.closest("details") ?? null)
     fold.open = true;
   prose.querySelector(".revealed")?.classList.remove("revealed");
   target.classList.add("revealed");
   target.tabIndex = -1;
   target.focus({ preventScroll: true });
-  holdScroll(() => target.scrollIntoView());
+  holdScroll(() => target.scrollIntoView({ inline: "start" }));
+  return true;
 }

@@ -1,5 +1,6 @@
 import { CircleAlert, Inbox } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
+import { type AskSubtotals, SubtotalsContext } from "./subtotals.js";
 import type { Answer } from "./use-answer.js";
 
 export function Loading(): VNode {
@@ -42,14 +43,15 @@ export function Failure({ message, retry }: { message: string; retry?: (() => vo
   );
 }
 
+interface AwaitedProps<T> {
+  answer: Answer<T> & { readonly askSubtotals?: AskSubtotals };
+  children: (value: T) => ComponentChildren;
+}
+
 /** Shows an answer once it is there, and the last one while the next is on its way. */
-export function Awaited<T>({
-  answer,
-  children,
-}: {
-  answer: Answer<T>;
-  children: (value: T) => VNode;
-}): VNode {
-  if (answer.error !== undefined) return <Failure message={answer.error} retry={answer.retry} />;
-  return answer.value === undefined ? <Loading /> : children(answer.value);
+export function Awaited<T>({ answer, children }: AwaitedProps<T>): VNode {
+  const { value, error, retry, askSubtotals } = answer;
+  if (error !== undefined) return <Failure message={error} retry={retry} />;
+  if (value === undefined) return <Loading />;
+  return <SubtotalsContext.Provider value={askSubtotals}>{children(value)}</SubtotalsContext.Provider>;
 }

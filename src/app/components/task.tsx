@@ -4,7 +4,7 @@ import type { ShownItem, TaskState } from "../../screens/shapes.js";
 
 const LABELS = { open: "Open", started: "In progress", done: "Done", cancelled: "Cancelled" };
 
-/** A mark and no checkbox, since nothing here writes to a page. */
+/** An icon and not a checkbox, since nothing here writes to a page. */
 export function TaskMark({ state }: { state: TaskState }): VNode {
   return (
     <span class={`task-state ${state}`} role="img" aria-label={LABELS[state]}>

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
-import type { ShownGroup, ShownRow } from "../../screens/shapes.js";
-import { Figures } from "./figures.js";
-import { drawCell, useFold } from "./group.js";
+import type { ShownRow } from "../../screens/shapes.js";
+import { drawCell, type GroupProps, useFold } from "./group.js";
 import { draw } from "./markup.js";
+import { Scope } from "./memory.js";
 import { DueDate, TaskMark } from "./task.js";
 
 const MAX_DEPTH = 6;
@@ -19,7 +19,7 @@ function Item({ row }: { row: ShownRow }): VNode {
         {asides}
         {body && (
           <div class="prose">
-            {draw(body.parts)}
+            <Scope name={row.id}>{draw(body.parts)}</Scope>
             {body.isCut && <p class="note">The rest is too long to show here.</p>}
           </div>
         )}
@@ -44,8 +44,8 @@ function Item({ row }: { row: ShownRow }): VNode {
   );
 }
 
-export function ListGroup({ group }: { group: ShownGroup }): VNode {
-  const { toggle, rows, more, figures } = useFold(group);
+export function ListGroup({ group, totals }: GroupProps): VNode {
+  const { toggle, rows, more } = useFold(group);
   return (
     <div class="group">
       {toggle}
@@ -57,7 +57,7 @@ export function ListGroup({ group }: { group: ShownGroup }): VNode {
         </ul>
       )}
       {more}
-      <Figures figures={figures} />
+      {totals}
     </div>
   );
 }

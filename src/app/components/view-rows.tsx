@@ -1,38 +1,52 @@
 import { ListFilter } from "lucide-preact";
 import type { VNode } from "preact";
-import { useMemo } from "preact/hooks";
+import { useContext, useMemo } from "preact/hooks";
 import type { ShownGroup, ShownView } from "../../screens/shapes.js";
 import { filtered, type Order, sorted } from "./arrange-rows.js";
-import { Figures } from "./figures.js";
-import { Scope, useRemembered } from "./memory.js";
+import { Totals } from "./figures.js";
+import { RunContext, Scope, useRemembered } from "./memory.js";
 import { Empty } from "./states.js";
+import { rowIdsIn, useSubtotals } from "./subtotals.js";
 import { useBatches } from "./use-batches.js";
 import { ListGroup } from "./view-list.js";
-import { ViewTable } from "./view-table.js";
+import { TableGroup, ViewTable } from "./view-table.js";
 import { formatNumber, plural } from "./wording.js";
 
-/** A row that is in several groups counts once. */
-function countOf(groups: readonly ShownGroup[]): number {
-  return new Set(groups.flatMap(({ rows }) => rows.map(({ id }) => id))).size;
-}
-
-/** The filter only sees the rows that were sent, so it never claims to have searched them all. */
+/** The filter sees only the rows that the server sent, and the status says so. */
 function statusOf({ groups, total, noun }: ShownView, matching: readonly ShownGroup[]): string {
   const all = plural(total, noun);
-  const sent = countOf(groups);
+  const sent = rowIdsIn(groups).length;
   if (matching === groups) return sent < total ? `${formatNumber(sent)} of ${all}` : all;
-  const found = formatNumber(countOf(matching));
+  const found = formatNumber(rowIdsIn(matching).length);
   return sent < total ? `${found} of the first ${formatNumber(sent)} (${all} in all)` : `${found} of ${all}`;
 }
 
 /** A list or a table. Sorting and filtering cover every row that was sent, not only those that are drawn. */
 export function ViewRows({ view }: { view: ShownView }): VNode {
-  const { noun, total } = view;
-  const [filter, setFilter] = useRemembered("filter", "");
+  const { noun, total, columns, figures, summary } = view;
+  const run = useContext(RunContext);
+  const [typed, setTyped] = useRemembered("filter", { run, text: "" });
+  const filter = typed.run === run ? typed.text : "";
   const [order, setOrder] = useRemembered<Order | undefined>("order", undefined);
   const matching = useMemo(() => filtered(view.groups, filter), [view, filter]);
-  const ordered = useMemo(() => sorted(matching, order), [matching, order]);
+  const ordered = useMemo(() => sorted(matching, columns, order), [matching, order]);
   const [groups, more] = useBatches(ordered, 20, "groups");
+  const parts = useSubtotals(view, matching);
+  const drawn = groups.map((group) => {
+    const totals =
+      group.figures.length > 0 ? (
+        <Totals figures={group.figures} count={group.count} noun={noun} part={parts.ofGroup(group)} />
+      ) : undefined;
+    return (
+      <Scope key={group.id} name={group.name ?? ""}>
+        {view.style === "table" ? (
+          <TableGroup group={group} totals={totals} layouts={view.layouts} />
+        ) : (
+          <ListGroup group={group} totals={totals} />
+        )}
+      </Scope>
+    );
+  });
   return (
     <>
       <div class="toolbar" hidden={total === 1 && filter === ""}>
@@ -43,7 +57,7 @@ export function ViewRows({ view }: { view: ShownView }): VNode {
             placeholder="Filter"
             aria-label={`Filter the ${noun}s`}
             value={filter}
-            onInput={({ currentTarget }) => setFilter(currentTarget.value)}
+            onInput={({ currentTarget }) => setTyped({ run, text: currentTarget.value })}
           />
         </label>
         <span class="quiet" role="status">
@@ -53,16 +67,14 @@ export function ViewRows({ view }: { view: ShownView }): VNode {
       {groups.length === 0 ? (
         <Empty>Nothing matches this filter.</Empty>
       ) : view.style === "table" ? (
-        <ViewTable view={view} groups={groups} order={order} onOrder={setOrder} />
+        <ViewTable view={view} order={order} onOrder={setOrder}>
+          {drawn}
+        </ViewTable>
       ) : (
-        groups.map((group) => (
-          <Scope key={group.id} name={group.name ?? ""}>
-            <ListGroup group={group} />
-          </Scope>
-        ))
+        drawn
       )}
       {more}
-      <Figures figures={view.figures} scope={total === 1 ? plural(1, noun) : `All ${plural(total, noun)}`} />
+      <Totals figures={figures} count={summary?.covers ?? total} noun={noun} part={parts.ofView} isOverall />
     </>
   );
 }

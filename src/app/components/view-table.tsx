@@ -1,22 +1,40 @@
 import { ArrowDown, ArrowUp, ChevronsUpDown } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
-import type { ShownGroup, ShownView } from "../../screens/shapes.js";
+import type { ShownRow, ShownView } from "../../screens/shapes.js";
 import type { Order } from "./arrange-rows.js";
-import { Figures } from "./figures.js";
-import { drawCell, useFold } from "./group.js";
-import { Scope } from "./memory.js";
+import { drawCell, type GroupProps, useFold } from "./group.js";
+import { draw } from "./markup.js";
 import { Scroller } from "./scroller.js";
 import { TaskMark } from "./task.js";
 
+type Layouts = Pick<ShownView, "layouts">;
+
 interface TableProps {
   view: ShownView;
-  groups: readonly ShownGroup[];
   order: Order | undefined;
   onOrder(order: Order | undefined): void;
+  children: ComponentChildren;
 }
 
-function Body({ group, layouts }: { group: ShownGroup; layouts: ShownView["layouts"] }): VNode {
-  const { toggle, rows, more, figures } = useFold(group);
+function Row({ row, layouts }: { row: ShownRow } & Layouts): VNode {
+  const { name, task, cells } = row;
+  const dueColumn = Math.max(cells.indexOf(task?.due ?? ""), 0);
+  return (
+    <tr>
+      {layouts.map((layout, column) => (
+        <td class={layout}>
+          {column === 0 && task?.state && <TaskMark state={task.state} />}
+          {drawCell(row, column)}
+          {column === dueColumn && task?.isOverdue && <span class="badge error">Overdue</span>}
+          {column === 0 && name.length > 0 && <span class="origin">{draw(name)}</span>}
+        </td>
+      ))}
+    </tr>
+  );
+}
+
+export function TableGroup({ group, totals, layouts }: GroupProps & Layouts): VNode {
+  const { toggle, rows, more } = useFold(group);
   const wide = (content: ComponentChildren): VNode => (
     <tr class="wide">
       <td colSpan={layouts.length}>{content}</td>
@@ -32,28 +50,27 @@ function Body({ group, layouts }: { group: ShownGroup; layouts: ShownView["layou
         </tr>
       )}
       {rows.map((row) => (
-        <tr key={row.id}>
-          {layouts.map((layout, index) => (
-            <td class={layout}>
-              {index === 0 && row.task?.state && <TaskMark state={row.task.state} />}
-              {drawCell(row, index)}
-            </td>
-          ))}
-        </tr>
+        <Row key={row.id} row={row} layouts={layouts} />
       ))}
       {more && wide(more)}
-      {figures.length > 0 && wide(<Figures figures={figures} />)}
+      {totals && wide(totals)}
     </tbody>
   );
 }
 
-export function ViewTable({ view: { headings, layouts }, groups, order, onOrder }: TableProps): VNode {
-  const head = (heading: string, column: number): VNode => {
+export function ViewTable({
+  view: { columns, headings, layouts },
+  order,
+  onOrder,
+  children,
+}: TableProps): VNode {
+  const head = (heading: string, index: number): VNode => {
+    const column = columns[index] ?? "";
     const sort = order?.column !== column ? "none" : order.isDescending ? "descending" : "ascending";
     const Icon = { none: ChevronsUpDown, ascending: ArrowUp, descending: ArrowDown }[sort];
     const next = sort === "descending" ? undefined : { column, isDescending: sort === "ascending" };
     return (
-      <th scope="col" class={layouts[column]} aria-sort={sort}>
+      <th scope="col" class={layouts[index]} aria-sort={sort}>
         <button type="button" onClick={() => onOrder(next)}>
           {heading}
           <Icon />
@@ -67,11 +84,7 @@ export function ViewTable({ view: { headings, layouts }, groups, order, onOrder 
         <thead>
           <tr>{headings.map(head)}</tr>
         </thead>
-        {groups.map((group) => (
-          <Scope key={group.id} name={group.name ?? ""}>
-            <Body group={group} layouts={layouts} />
-          </Scope>
-        ))}
+        {children}
       </table>
     </Scroller>
   );

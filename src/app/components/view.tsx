@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { ShownView } from "../../screens/shapes.js";
+import { PageLink } from "./links.js";
 import { Empty, Message } from "./states.js";
 import { ViewCount } from "./view-count.js";
 import { ViewRows } from "./view-rows.js";
@@ -14,7 +15,28 @@ function notesOf({ notes, groups, groupTotal, isCut }: ShownView): readonly stri
   ];
 }
 
+/** Which view of a base this is, and its others. Those of a fenced base have no address. */
+function BaseViews({ base: { path, view, otherViews } }: { base: NonNullable<ShownView["base"]> }): VNode {
+  return (
+    <p class="base-views">
+      <strong>{view}</strong>
+      {otherViews.map((other) =>
+        path ? <PageLink to={{ path, view: other }}>{other}</PageLink> : <span class="quiet">{other}</span>,
+      )}
+    </p>
+  );
+}
+
 export function View({ view }: { view: ShownView }): VNode {
+  return (
+    <div>
+      {view.base && <BaseViews base={view.base} />}
+      <ViewBody view={view} />
+    </div>
+  );
+}
+
+function ViewBody({ view }: { view: ShownView }): VNode {
   const notes = notesOf(view);
   if (view.total === 0 && view.style !== "count") {
     return (

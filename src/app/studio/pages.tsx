@@ -1,13 +1,15 @@
 import { Search } from "lucide-preact";
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import type { Destination } from "../../screens/shapes.js";
+import { ChangeEntries, ChangesView } from "../components/changes.js";
 import { ListingView } from "../components/listing.js";
-import { OutcomeView } from "../components/outcome.js";
+import { Scope, useRemembered } from "../components/memory.js";
 import { PageView } from "../components/page.js";
 import { Awaited } from "../components/states.js";
+import { useSettled } from "../components/use-settled.js";
 import { hrefOf, replaceHref } from "./route.js";
 import { useLive } from "./server.js";
-import { useSettled } from "./use-settled.js";
 
 export function SearchPage({ query: first }: { query: string }): VNode {
   const [typed, setTyped] = useState(first);
@@ -44,7 +46,8 @@ export function SearchPage({ query: first }: { query: string }): VNode {
   );
 }
 
-export function ReadingPage({ path, heading }: { path: string; heading: string | undefined }): VNode {
+export function ReadingPage({ to }: { to: Destination }): VNode {
+  const { path, view } = to;
   const links = (
     <>
       <a href={hrefOf("source", { path })}>Source</a>
@@ -52,8 +55,35 @@ export function ReadingPage({ path, heading }: { path: string; heading: string |
     </>
   );
   return (
-    <Awaited answer={useLive("page", { path })}>
-      {(screen) => <PageView screen={screen} heading={heading} extra={links} />}
+    <Awaited answer={useLive("page", { path, view })}>
+      {(screen) => <PageView screen={screen} place={to} extra={links} />}
+    </Awaited>
+  );
+}
+
+function earlierIn(path: string): (cursor: number) => VNode {
+  return (cursor) => (
+    <Scope name={`from ${cursor}`}>
+      <EarlierChanges path={path} cursor={cursor} />
+    </Scope>
+  );
+}
+
+function EarlierChanges({ path, cursor }: { path: string; cursor: number }): VNode {
+  const [isWanted, setWanted] = useRemembered("wanted", false);
+  const answer = useLive("history", isWanted ? { path, cursor } : undefined);
+  if (!isWanted) {
+    return (
+      <button type="button" class="more" onClick={() => setWanted(true)}>
+        Show earlier changes
+      </button>
+    );
+  }
+  return (
+    <Awaited answer={answer}>
+      {(history) =>
+        history.kind === "changes" && <ChangeEntries changes={history} drawEarlier={earlierIn(path)} />
+      }
     </Awaited>
   );
 }
@@ -66,7 +96,13 @@ export function HistoryPage({ path }: { path: string }): VNode {
         <p class="path quiet">{path}</p>
       </header>
       <Awaited answer={useLive("history", { path })}>
-        {(outcome) => <OutcomeView outcome={outcome} />}
+        {(history) =>
+          history.kind === "changes" ? (
+            <ChangesView changes={history} drawEarlier={earlierIn(path)} />
+          ) : (
+            <ListingView listing={history} />
+          )
+        }
       </Awaited>
     </>
   );

@@ -44,10 +44,7 @@ function Findings({ report, tools }: { report: ReportScreen; tools: readonly Too
           return (
             <li>
               <Finding diagnostic={diagnostic}>
-                <a
-                  class="path"
-                  href={hrefOf(toolPaths.has(path) ? "tool" : "source", { path, line: String(line) })}
-                >
+                <a class="path" href={hrefOf(toolPaths.has(path) ? "tool" : "source", { path, line })}>
                   {path}:{line}:{column}
                 </a>
               </Finding>

@@ -2,7 +2,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import type { Memory } from "../components/memory.js";
 
 const SCREENS = ["tools", "tool", "view", "report", "source", "search", "page", "history", "code"] as const;
-const DETAILS = ["path", "line", "heading", "query"] as const;
+const DETAILS = ["path", "line", "anchor", "view", "query"] as const;
 const MAX_REMEMBERED = 100;
 
 export type Screen = (typeof SCREENS)[number];
@@ -16,8 +16,11 @@ export interface Route extends Details {
 }
 
 /** The screen is named in the fragment, so the browser's own back button and reload work. */
-export function hrefOf(screen: Screen, details: Details = {}): string {
-  const given = DETAILS.flatMap((key) => (details[key] ? [[key, details[key]]] : []));
+export function hrefOf(
+  screen: Screen,
+  details: { readonly [Key in keyof Details]?: string | number | undefined } = {},
+): string {
+  const given = DETAILS.flatMap((key) => (details[key] ? [[key, String(details[key])]] : []));
   return `#${screen}?${new URLSearchParams(given)}`.replaceAll("%2F", "/").replace(/\?$/, "");
 }
 

@@ -1,6 +1,7 @@
 import { createContext } from "preact";
 import { useContext, useEffect, useState } from "preact/hooks";
 import type { Requests } from "../../studio/shapes.js";
+import type { AskSubtotals } from "../components/subtotals.js";
 import { type Answer, useAnswer } from "../components/use-answer.js";
 
 /** Long enough that a checkout, or a save in two steps, counts as one change. */
@@ -28,8 +29,13 @@ export async function ask<Name extends keyof Requests>(
 export function useLive<Name extends keyof Requests>(
   name: Name,
   args: Requests[Name][0] | undefined,
-): Answer<Requests[Name][1]> {
-  return useAnswer(() => args && ask(name, args), [JSON.stringify(args), useContext(RevisionContext)]);
+): Answer<Requests[Name][1]> & { readonly askSubtotals: AskSubtotals } {
+  const inputs = [JSON.stringify(args), useContext(RevisionContext)];
+  const answer = useAnswer(() => args && ask(name, args), inputs);
+  return {
+    ...answer,
+    askSubtotals: (request) => ask("subtotals", { screen: name, args: args ?? {}, request }),
+  };
 }
 
 /** The revision is 0 until the page listens. An answer from before that could miss a save. */

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { Arguments, ToolForm } from "../../screens/shapes.js";
-import { useRemembered } from "../components/memory.js";
+import { RunContext, useRemembered } from "../components/memory.js";
 import { refusedInputs } from "../components/outcome.js";
 import { RunForm, stillValid } from "../components/run-form.js";
 import { Awaited, Empty, Message } from "../components/states.js";
@@ -11,13 +11,18 @@ import { TrialView } from "./trial.js";
 
 function TryTool({ form: { name, inputs }, sample }: { form: ToolForm; sample: Arguments }): VNode {
   const [sent, setSent] = useRemembered<Arguments | undefined>("sent", undefined);
+  const [runs, setRuns] = useRemembered("runs", 0);
   const given = stillValid(sent ?? sample, inputs);
   const isReady = sent || inputs.every((input) => !input.isRequired || Object.hasOwn(given, input.name));
   const answer = useLive("run", isReady ? { tool: name, arguments: given } : undefined);
   const refused = refusedInputs(answer.value?.outcome);
+  const run = (values: Arguments): void => {
+    setSent(values);
+    setRuns(runs + 1);
+  };
   return (
-    <>
-      {inputs.length > 0 && <RunForm inputs={inputs} given={given} refused={refused} onRun={setSent} />}
+    <RunContext.Provider value={runs}>
+      {inputs.length > 0 && <RunForm inputs={inputs} given={given} refused={refused} onRun={run} />}
       {isReady ? (
         <div aria-busy={answer.isLoading}>
           <Awaited answer={answer}>{(trial) => <TrialView trial={trial} />}</Awaited>
@@ -25,7 +30,7 @@ function TryTool({ form: { name, inputs }, sample }: { form: ToolForm; sample: A
       ) : (
         <Empty>Fill in the inputs and run the tool.</Empty>
       )}
-    </>
+    </RunContext.Provider>
   );
 }
 

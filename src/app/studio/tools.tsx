@@ -25,7 +25,7 @@ export function ToolBadges({ tool: { name, kind, widget } }: { tool: ToolEntry }
   );
 }
 
-function ToolCount({ used, limit }: Overview["places"]): VNode {
+function ToolCount({ used, limit }: Overview["toolCount"]): VNode {
   return (
     <div class="tool-count">
       <p class="quiet">
@@ -51,7 +51,7 @@ export function ToolsPage({ overview }: { overview: Overview }): VNode {
           <h1>Tools</h1>
           <p class="quiet">What Claude can call in this brain of {plural(overview.pages, "page")}.</p>
         </div>
-        <ToolCount {...overview.places} />
+        <ToolCount {...overview.toolCount} />
       </header>
       {leftOut.length > 0 && (
         <Failure

@@ -1,13 +1,13 @@
 import { Copy } from "lucide-preact";
 import type { VNode } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Diagnostic } from "../../studio/shapes.js";
-import { useRemembered } from "../components/memory.js";
+import { RunContext } from "../components/memory.js";
 import { Awaited, Empty, Message } from "../components/states.js";
+import { useSettled } from "../components/use-settled.js";
 import { useLive } from "./server.js";
 import { Finding } from "./source.js";
 import { TrialView } from "./trial.js";
-import { useSettled } from "./use-settled.js";
 
 const FIRST_VIEW =
   "kind: pages\nas: table\ncolumns: title, file.modified\nsort: file.modified desc\nlimit: 10\n";
@@ -40,7 +40,9 @@ function CopyButton({ toolPage }: { toolPage: string | undefined }): VNode {
 }
 
 export function ViewPage(): VNode {
-  const [typed, setTyped] = useRemembered("view", FIRST_VIEW);
+  // The draft belongs to the tab, and not to one entry of its history.
+  const [typed, setTyped] = useState(sessionStorage.getItem("draft") ?? FIRST_VIEW);
+  useLayoutEffect(() => sessionStorage.setItem("draft", typed), [typed]);
   const view = useSettled(typed);
   const editor = useRef<HTMLTextAreaElement>(null);
   const answer = useLive("view", { view });
@@ -75,11 +77,13 @@ export function ViewPage(): VNode {
           <CopyButton key={view} toolPage={isCurrent ? answer.value?.toolPage : undefined} />
         </div>
         <section aria-label="Result" aria-busy={answer.isLoading || typed !== view}>
-          <Awaited answer={answer}>
-            {({ trial }) =>
-              trial ? <TrialView trial={trial} /> : <Empty>Mend the errors to see the result.</Empty>
-            }
-          </Awaited>
+          <RunContext.Provider value={view}>
+            <Awaited answer={answer}>
+              {({ trial }) =>
+                trial ? <TrialView trial={trial} /> : <Empty>Fix the errors to see the result.</Empty>
+              }
+            </Awaited>
+          </RunContext.Provider>
         </section>
       </div>
     </>

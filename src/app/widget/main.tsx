@@ -8,19 +8,19 @@ import { Widget } from "./widget.js";
 declare const BUILD_INFO: { readonly version: string };
 
 /** How long the widget waits for the model's result before it asks for a run of its own. */
-const PATIENCE_MILLISECONDS = 2_000;
+const RESULT_TIMEOUT_MILLISECONDS = 2_000;
 
 const app = new App({ name: "pagetools", version: BUILD_INFO.version });
 let call: Call = { tool: document.documentElement.dataset.tool ?? "" };
 
-function update(news: Partial<Call>): void {
-  call = { ...call, ...news };
+function update(change: Partial<Call>): void {
+  call = { ...call, ...change };
   render(<Widget app={app} call={call} />, document.body);
 }
 
 app.addEventListener("toolinput", (input) => {
   update({ given: input.arguments ?? {} });
-  setTimeout(() => update({ isLate: call.failure === undefined }), PATIENCE_MILLISECONDS);
+  setTimeout(() => update({ isLate: call.failure === undefined }), RESULT_TIMEOUT_MILLISECONDS);
 });
 app.addEventListener("toolresult", (result) => update({ text: textOf(result) }));
 app.addEventListener("toolcancelled", () => update({ failure: "The call was cancelled." }));

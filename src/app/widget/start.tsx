@@ -2,20 +2,19 @@ import type { App } from "@modelcontextprotocol/ext-apps";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Arguments, RunScreen } from "../../screens/shapes.js";
-import { type Memory, Remembering } from "../components/memory.js";
+import { type Memory, Remembering, RunContext } from "../components/memory.js";
 import { OutcomeView, refusedInputs } from "../components/outcome.js";
 import { RunForm } from "../components/run-form.js";
 import { Awaited, Failure, Loading } from "../components/states.js";
-import { useAnswer } from "../components/use-answer.js";
-import { fetchScreen } from "./host.js";
+import { useScreen } from "./host.js";
 
 /** What the host has said so far about the call that opened the widget. */
 export interface Call {
   readonly tool: string;
   readonly given?: Arguments;
-  /** What the model got. It tells this call from others, and stands in where the widget cannot fetch its data. */
+  /** What the model got. It identifies this call, and is shown if the widget cannot fetch its data. */
   readonly text?: string;
-  /** Set once the result has been long in coming, as it is in a host that never sends one. */
+  /** Set once the wait for the result has timed out. Some hosts never send one. */
   readonly isLate?: boolean;
   readonly failure?: string;
 }
@@ -23,8 +22,13 @@ export interface Call {
 function Run({ app, call, first }: { app: App; call: Call; first: Arguments }): VNode {
   const { tool, text } = call;
   const [sent, setSent] = useState<Arguments>();
+  const [runs, setRuns] = useState(0);
+  const run = (values: Arguments): void => {
+    setSent(values);
+    setRuns(runs + 1);
+  };
   const request = sent ? { arguments: sent, fresh: true } : { arguments: first, text };
-  const answer = useAnswer(() => fetchScreen<RunScreen>(app, { tool, ...request }), [sent ?? text]);
+  const answer = useScreen<RunScreen>(app, { tool, ...request }, [sent ?? text]);
   const { form, outcome, hasChanged } = answer.value ?? {};
   return (
     <div class="stack">
@@ -35,18 +39,15 @@ function Run({ app, call, first }: { app: App; call: Call; first: Arguments }): 
         </header>
       )}
       {form && form.inputs.length > 0 && (
-        <RunForm
-          inputs={form.inputs}
-          given={sent ?? first}
-          refused={refusedInputs(outcome)}
-          onRun={setSent}
-        />
+        <RunForm inputs={form.inputs} given={sent ?? first} refused={refusedInputs(outcome)} onRun={run} />
       )}
       {hasChanged && (
         <p class="quiet">This is a new run, and its result differs from the one that Claude got.</p>
       )}
       <div aria-busy={answer.isLoading}>
-        <Awaited answer={answer}>{(screen) => <OutcomeView outcome={screen.outcome} />}</Awaited>
+        <RunContext.Provider value={`${JSON.stringify(first)} ${runs}`}>
+          <Awaited answer={answer}>{(screen) => <OutcomeView outcome={screen.outcome} />}</Awaited>
+        </RunContext.Provider>
       </div>
       {!outcome && answer.error !== undefined && text && <pre class="as-typed">{text}</pre>}
     </div>

@@ -7,18 +7,17 @@ import { type Navigation, NavigationContext } from "../components/links.js";
 import { PageView } from "../components/page.js";
 import { holdScroll } from "../components/scrolling.js";
 import { Awaited } from "../components/states.js";
-import { useAnswer } from "../components/use-answer.js";
-import { fetchScreen } from "./host.js";
+import { useScreen } from "./host.js";
 import { type Call, Start } from "./start.js";
 
 interface OpenPage {
   readonly to: Destination;
-  /** The link that was followed, which the way back leads to. */
+  /** The link that was followed, which Back returns to. */
   readonly opener: HTMLElement;
 }
 
 function Page({ app, to, onBack }: { app: App; to: Destination; onBack(): void }): VNode {
-  const answer = useAnswer(() => fetchScreen<PageScreen>(app, { page: to.path }), [to]);
+  const answer = useScreen<PageScreen>(app, { page: to.path, view: to.view }, [to]);
   const back = useRef<HTMLButtonElement>(null);
   useEffect(() => {
     back.current?.focus({ preventScroll: true });
@@ -30,7 +29,11 @@ function Page({ app, to, onBack }: { app: App; to: Destination; onBack(): void }
         <ArrowLeft />
         Back
       </button>
-      <Awaited answer={answer}>{(screen) => <PageView screen={screen} heading={to.heading} />}</Awaited>
+      <Awaited answer={answer}>{(screen) => <PageView screen={screen} place={to} />}</Awaited>
+      {/* The frame is as tall as the page, so nothing in it can stick to the top of the window. */}
+      <button type="button" class="back beside" aria-label="Return" title="Back" onClick={onBack}>
+        <ArrowLeft />
+      </button>
     </div>
   );
 }
@@ -55,7 +58,7 @@ export function Widget({ app, call }: { app: App; call: Call }): VNode {
     left.opener.focus({ preventScroll: true });
     holdScroll(() => left.opener.scrollIntoView({ block: "center", inline: "nearest" }));
   }, [left]);
-  // Earlier screens are hidden and not dropped, so the way back finds them sorted and folded as they were.
+  // Earlier screens are hidden and not dropped, so Back finds them sorted and folded as they were.
   const screens = [
     <Start app={app} call={call} />,
     ...trail.map(({ to }) => <Page app={app} to={to} onBack={goBack} />),

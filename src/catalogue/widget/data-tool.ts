@@ -19,6 +19,10 @@ const args = z.strictObject({
   /** Asks for a new run, of arguments as a person typed them. */
   fresh: z.boolean().optional(),
   page: text.optional(),
+  /** Of a base. */
+  view: text.optional(),
+  /** Asks for these in place of the screen. */
+  subtotals: z.looseObject({}).optional(),
   part: z.int().min(0).optional(),
   /** That of the first part, to get another of the same screen. */
   digest: text.optional(),

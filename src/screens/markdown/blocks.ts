@@ -5,10 +5,9 @@ import { unquoted } from "../../parser/markdown/tokens.js";
 import { indexAround } from "../../parser/ranges.js";
 import { TASK_BOX } from "../../parser/task.js";
 import { taskStateOf } from "../markup.js";
-import type { Markup } from "../shapes.js";
 import { admonitionHead, type CalloutHead, calloutHead } from "./callouts.js";
 import { footnoteMarkOf } from "./footnotes.js";
-import { MAX_INLINE_DEPTH, nodesOf, phrase, type Rendering, renderInline } from "./inline.js";
+import { MAX_INLINE_DEPTH, nodesOf, type Rendering, renderInline, renderText } from "./inline.js";
 import { type InlineText, parseHtml } from "./inline-syntax.js";
 import { showMaths } from "./maths.js";
 import { isBlock } from "./to-markup.js";
@@ -19,12 +18,22 @@ export type Block = Node<Token>;
 /** What blocks are rendered with: the Markdown that they were read from, and all that their text needs. */
 export interface BlockRendering extends Rendering {
   readonly source: string;
-  /** The anchor of the heading that starts at an offset. */
-  readonly anchors: ReadonlyMap<number, Markup>;
+  /** The page's line number for each line of the source. Empty unless a whole page is shown. */
+  readonly lines: readonly number[];
 }
 
+/** The blocks that a link to a line can lead to. */
+const NUMBERED_TAGS = /^(p|h\d|li|tr|pre|callout)$/;
+
 export function renderBlocks(blocks: readonly Block[], rendering: BlockRendering): ElementContent[] {
-  return blocks.flatMap((block) => renderBlock(block, rendering));
+  return blocks.flatMap((block) => {
+    const parts = [renderBlock(block, rendering)].flat();
+    const [first] = parts;
+    const line = block.token.map && rendering.lines[block.token.map[0]];
+    if (line && first?.type === "element" && NUMBERED_TAGS.test(first.tagName))
+      first.properties.dataLine = line;
+    return parts;
+  });
 }
 
 function renderBlock(
@@ -42,10 +51,8 @@ function renderBlock(
       return paragraphs(token, rendering);
     case "paragraph_open":
       return paragraphs(first, rendering, token.hidden);
-    case "heading_open": {
-      const anchor = rendering.anchors.get(start);
-      return html(tag, [...(anchor ? [slots.add(anchor)] : []), ...phrase(first, rendering)]);
-    }
+    case "heading_open":
+      return html(tag, renderText(first, rendering));
     case "th_open":
     case "td_open": {
       const nodes = nodesOf(first, rendering);
@@ -62,7 +69,7 @@ function renderBlock(
     case "maths_block": {
       const typed = unquoted(source, token);
       const { length } = typed.slice(0, typed.lastIndexOf("$$") + 2);
-      const rest = phrase({ content: typed.slice(length), start: start + length }, rendering);
+      const rest = renderText({ content: typed.slice(length), start: start + length }, rendering);
       return html("p", [slots.add(showMaths(typed.slice(0, length))), ...rest]);
     }
     case "html_block":
@@ -145,7 +152,7 @@ function callout(
   const inline = first?.children[0]?.token;
   const head = inline?.type === "inline" && readHead(inline);
   if (!head) return undefined;
-  const title = head.title.content ? phrase(head.title, rendering) : [text(upperFirst(head.type))];
+  const title = head.title.content ? renderText(head.title, rendering) : [text(upperFirst(head.type))];
   const children = [
     html("p", title),
     ...paragraphs(head.rest, rendering),

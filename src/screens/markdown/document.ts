@@ -6,7 +6,7 @@ import type { Token } from "../../parser/markdown/syntax.js";
 import type { Tokens } from "../../parser/markdown/tokens.js";
 import type { Offsets } from "../../parser/ranges.js";
 import { cleanText } from "../../platform/text.js";
-import { isDrawn } from "../links.js";
+import { isAllowedAddress } from "../links.js";
 import { footnotesIn } from "./footnotes.js";
 import { type Node, nest } from "./tree.js";
 
@@ -27,7 +27,7 @@ export function blockTreeOf(source: string, dialect: Dialect, firstLine = 1): Bl
   return {
     source,
     blocks,
-    references: pickBy(references, ({ href }) => isDrawn(href)) as Tokens["references"],
+    references: pickBy(references, ({ href }) => isAllowedAddress(href)) as Tokens["references"],
     footnotes: footnotesIn(blocks),
     comments: hidden.comments,
     isComplete,
@@ -35,7 +35,7 @@ export function blockTreeOf(source: string, dialect: Dialect, firstLine = 1): Bl
 }
 
 /** What a part of a page needs to know of the whole. */
-export interface PageSetting {
+export interface PageDefinitions {
   /** The whole page, if it may define links or footnotes. */
   readonly whole: BlockTree | undefined;
   /** The lines that are stored with two blanks at their end. */
@@ -44,7 +44,7 @@ export interface PageSetting {
   readonly definedPaths: ReadonlyMap<string, string>;
 }
 
-export function settingOf({ text, stored, dialect, bodyLine, links }: Page): PageSetting {
+export function definitionsOf({ text, stored, dialect, bodyLine, links }: Page): PageDefinitions {
   const broken = text === stored ? [] : stored.split(/\r\n?|\n/).filter((line) => line.endsWith("  "));
   return {
     whole: text.includes("]:") ? blockTreeOf(text, dialect, bodyLine) : undefined,

@@ -47,7 +47,7 @@ export class Footnotes {
 
   /** The list of notes, if there are any. */
   section(): ElementContent[] {
-    // A note may refer to others, which join the map while it is gone through.
+    // A note may refer to others, which join the map during this loop.
     const rendered = Array.from(this.#notes.values(), (note) => ({ note, blocks: note.render() }));
     const items = rendered.map(({ note, blocks }) => {
       const last = blocks.at(-1);

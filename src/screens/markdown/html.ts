@@ -32,7 +32,7 @@ const HARMLESS_TAGS = new Set([
 const SCHEMA: Schema = {
   tagNames: [...HARMLESS_TAGS, "section", "callout", "slot"],
   attributes: {
-    "*": ["id", "title", "align"],
+    "*": ["id", "title", "align", "dataLine"],
     a: ["href", "name"],
     callout: ["type", "dataFold"],
     details: ["open"],
@@ -66,7 +66,7 @@ export class HtmlFilter {
   raw(typed: string): ElementContent {
     this.#hasRaw = true;
     const value = typed.replace(TAG, (tag, slash?: string, name = "") =>
-      this.#isDrawn(tag, slash === "/", name.toLowerCase()) ? tag : `&lt;${tag.slice(1)}`,
+      this.#isAllowed(tag, slash === "/", name.toLowerCase()) ? tag : `&lt;${tag.slice(1)}`,
     );
     return { type: "raw", value };
   }
@@ -76,7 +76,7 @@ export class HtmlFilter {
     return (this.#hasRaw ? rawSanitizer : sanitizer).runSync(root).children;
   }
 
-  #isDrawn(tag: string, isClosing: boolean, name: string): boolean {
+  #isAllowed(tag: string, isClosing: boolean, name: string): boolean {
     const open = this.#open;
     if (!HARMLESS_TAGS.has(name) || /\son\w+\s*=/i.test(tag) || ++this.#count > MAX_TAGS) return false;
     if (FLAT_TAGS.has(name)) return true;

@@ -1,11 +1,11 @@
-// What Obsidian and its kin add to running text, as rules for markdown-it. Blocks come from the brain's own parser.
+// What Obsidian and similar apps add to running text, as rules for markdown-it. Blocks come from the brain's own parser.
 
 import MarkdownIt, { type Env, type StateInline, type Token } from "markdown-it";
 import { OWN_ID } from "../../parser/dialects/attributes.js";
 import { MATHS } from "../../parser/dialects/maths.js";
 import { WIKI_LINK_IN_TEXT } from "../../parser/links.js";
 import { indexAround, type Offsets } from "../../parser/ranges.js";
-import { isDrawn } from "../links.js";
+import { isAllowedAddress } from "../links.js";
 
 /** Running text, and its offset in the Markdown that holds it. */
 export interface InlineText {
@@ -29,7 +29,10 @@ const WEB_ADDRESS = String.raw`${WEB_START}(?:[^\s<>[\]()%\x60]|%(?!%)|\([^\s<>(
 const EMAIL = String.raw`${EMAIL_START}[a-zA-Z\d-]{1,63}(?:\.[a-zA-Z\d-]{1,63}){1,9}(?<=[a-zA-Z])\b`;
 
 /** Where plain text may end. */
-const SIGN = new RegExp(String.raw`[\n!$%&*<=[\\\]^_\x60{~]|${WEB_START}|${EMAIL_START}|${DUE_DATE}`, "g");
+const MARKUP_START = new RegExp(
+  String.raw`[\n!$%&*<=[\\\]^_\x60{~]|${WEB_START}|${EMAIL_START}|${DUE_DATE}`,
+  "g",
+);
 
 /** A token's type and its pattern. A group marks text that is read in turn, as the token's children. */
 const EXTENSIONS = Object.entries({
@@ -39,7 +42,7 @@ const EXTENSIONS = Object.entries({
   highlight: String.raw`(?<![\w=])==(?![\s=])(?<inner>(?:[^=]|=(?!=)){1,5000})(?<![\s=])==`,
   inline_footnote: String.raw`\^\[(?<inner>(?:[^[\]\n]|\[(?:[^[\]\n]|\[[^[\]\n]*\]){0,2000}\]){1,5000})\]`,
   footnote_mark: String.raw`(?<=\S|[.!?] )\[\^\w[\w-]{0,200}\](?!\()`,
-  // This may as well be a class of characters in a pattern.
+  // After a blank, `[^abc]` may be part of a regular expression, so it needs a definition.
   loose_footnote_mark: String.raw`\[\^[^\s\]]{1,200}\](?!\()`,
   block_id: String.raw`(?<=^|\s|\]\])\^[\w-]+$`,
   heading_id: OWN_ID.source,
@@ -87,8 +90,8 @@ function extensionRule(state: StateInline, silent: boolean): boolean {
 }
 
 function textRule(state: StateInline, silent: boolean): boolean {
-  SIGN.lastIndex = state.pos;
-  const end = Math.min(SIGN.exec(state.src)?.index ?? state.posMax, state.posMax);
+  MARKUP_START.lastIndex = state.pos;
+  const end = Math.min(MARKUP_START.exec(state.src)?.index ?? state.posMax, state.posMax);
   if (end === state.pos) return false;
   if (!silent) state.pending += state.src.slice(state.pos, end);
   state.pos = end;
@@ -108,7 +111,7 @@ function lineEndRule(state: StateInline, silent: boolean): boolean {
 function parserFor(preset: "default" | "zero"): (text: InlineText, around: Surroundings) => Token[] {
   const markdown = new MarkdownIt(preset, { html: true, maxNesting: 20 }).enable("html_inline");
   markdown.normalizeLink = (url: string): string => url;
-  markdown.validateLink = isDrawn;
+  markdown.validateLink = isAllowedAddress;
   const { ruler } = markdown.inline;
   ruler.at("text", textRule);
   ruler.at("newline", lineEndRule);

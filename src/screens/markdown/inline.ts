@@ -33,7 +33,7 @@ export function nodesOf(inline: InlineText, { around }: Rendering): Node[] {
   return nest(parseInline(inline, around), MAX_INLINE_DEPTH);
 }
 
-export function phrase(inline: InlineText, rendering: Rendering): ElementContent[] {
+export function renderText(inline: InlineText, rendering: Rendering): ElementContent[] {
   return renderInline(nodesOf(inline, rendering), rendering);
 }
 

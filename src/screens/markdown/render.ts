@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { sortBy } from "es-toolkit";
 import type { ElementContent } from "hast";
 import type { Page } from "../../brain/page.js";
-import type { Offsets } from "../../parser/ranges.js";
+import { indexAround, type Offsets } from "../../parser/ranges.js";
 import type { ScreenContext } from "../context.js";
 import { PageLinks } from "../links.js";
 import { element } from "../markup.js";
@@ -11,44 +11,41 @@ import { type Block, type BlockRendering, renderBlocks } from "./blocks.js";
 import { type BlockTree, blockTreeOf } from "./document.js";
 import { Footnotes } from "./footnotes.js";
 import { HtmlFilter } from "./html.js";
-import { phrase } from "./inline.js";
+import { renderText } from "./inline.js";
 import { MarkupMaker, Slots } from "./to-markup.js";
 
-/**
- * What takes the place of a stretch of Markdown. Without markup the stretch is left out, and an empty stretch
- * gives the anchor of the heading that starts there.
- */
+/** What takes the place of a stretch of Markdown. Without markup the stretch is left out. */
 export interface Replacement extends Offsets {
   readonly markup: Markup | undefined;
 }
 
-/** A line costs about as much as this many characters. */
+/** A shorter line counts as this many characters, since each line takes time to draw. */
 const LINE_WEIGHT = 20;
 /** A list takes two levels, and a quote one. */
 const MAX_LEVEL = 48;
 const AS_TYPED = "This part has too much markup to format, so it is shown as typed.";
 
-/** Some or all of a page's Markdown. The replacements are in order. */
+/** Some or all of a page's Markdown. The replacements are in order. With `firstLine`, each block says on which line it starts. */
 export async function showMarkdown(
   whole: string,
   replacements: readonly Replacement[],
   page: Page | undefined,
   context: ScreenContext,
+  firstLine?: number,
 ): Promise<ShownProse> {
-  if (context.left.prose <= 0) return { kind: "prose", parts: [], links: [], isCut: whole !== "" };
+  if (context.left.prose <= 0) return { kind: "prose", parts: [], isCut: whole !== "" };
   // A base has no text, and is all view.
   if (whole === "")
     return {
       kind: "prose",
       parts: replacements.flatMap(({ markup }) => markup ?? []),
-      links: [],
       isCut: false,
     };
   const fitting = takeWhatFits(whole, context);
   await nextTurn();
-  const { source, kept } = withoutDeletions(fitting, replacements);
+  const { source, kept, deletions } = withoutDeletions(fitting, replacements);
   const tree = blockTreeOf(source, page?.dialect ?? "markdown");
-  const setting = page && context.settingOf(page);
+  const definitions = page && context.definitionsOf(page);
   const { keepsLineBreaks } = context.reader.layout.settings;
   const links = new PageLinks(page, context);
   const slots = new Slots();
@@ -58,34 +55,34 @@ export async function showMarkdown(
   const renderingOf = (
     { source, references, comments }: BlockTree,
     own: readonly Replacement[],
+    lines: readonly number[],
   ): BlockRendering => {
     const lineBefore = (end: number): string => source.slice(source.lastIndexOf("\n", end - 1) + 1, end);
     const isHardBreak = (end: number): boolean =>
-      keepsLineBreaks || Boolean(setting?.brokenLines.has(lineBefore(end)));
-    const starts = (list: readonly Replacement[]) =>
-      new Map(list.map(({ start, markup }) => [start, markup ?? ""]));
+      keepsLineBreaks || Boolean(definitions?.brokenLines.has(lineBefore(end)));
     const filled = own.filter(({ start, end }) => start < end);
-    const markups: ReadonlyMap<unknown, Markup> = starts(filled);
+    const markups: ReadonlyMap<unknown, Markup> = new Map(
+      filled.map(({ start, markup }) => [start, markup ?? ""]),
+    );
     return {
-      ...{ source, links, slots, filter, footnotes, referTo },
+      ...{ source, lines, links, slots, filter, footnotes, referTo },
       markupAt: (start) => markups.get(start),
-      anchors: starts(own.filter(({ start, end }) => start === end)),
       around: {
         // A section's links may be defined elsewhere in its page.
-        references: Object.assign(Object.create(setting?.whole?.references ?? null), references),
+        references: Object.assign(Object.create(definitions?.whole?.references ?? null), references),
         replaced: outermost([...filled, ...comments]),
         isHardBreak,
       },
     };
   };
-  const rendering = renderingOf(tree, kept);
+  const rendering = renderingOf(tree, kept, firstLine ? lineNumbers(fitting, deletions, firstLine) : []);
   function referTo(mark: string): ElementContent | undefined {
     const key = mark.toLowerCase();
-    const home = tree.footnotes.has(key) ? tree : setting?.whole;
+    const home = tree.footnotes.has(key) ? tree : definitions?.whole;
     const blocks = home?.footnotes.get(key);
     if (!home || !blocks) return undefined;
     return footnotes.reference(key, () =>
-      renderBlocks(blocks, home === tree ? rendering : renderingOf(home, [])),
+      renderBlocks(blocks, home === tree ? rendering : renderingOf(home, [], [])),
     );
   }
 
@@ -101,15 +98,15 @@ export async function showMarkdown(
   });
   const sanitized = filter.sanitize([...body, ...footnotes.section()]);
   const parts = new MarkupMaker(links, slots).blocks(sanitized);
-  return { kind: "prose", parts, links: [...links.wikiLinks], isCut: fitting.length < whole.length };
+  return { kind: "prose", parts, isCut: fitting.length < whole.length };
 }
 
-/** One line of a page, such as a task or an excerpt. It holds no blocks, and only names its images. */
+/** One line of a page, such as a task or an excerpt. It holds no blocks, and shows images as their alt text. */
 export function showLine(line: string, page: Page | undefined, context: ScreenContext): readonly Markup[] {
-  const links = new PageLinks(page, context, { namesImages: true });
+  const links = new PageLinks(page, context, { altTextOnly: true });
   const [slots, filter] = [new Slots(), new HtmlFilter()];
   const around = { replaced: [], isHardBreak: () => false };
-  const parts = phrase(
+  const parts = renderText(
     { content: line, start: 0 },
     { links, slots, filter, around, markupAt: () => undefined },
   );
@@ -130,16 +127,34 @@ function takeWhatFits(markdown: string, { left }: ScreenContext): string {
 function withoutDeletions(
   markdown: string,
   replacements: readonly Replacement[],
-): { source: string; kept: Replacement[] } {
+): { source: string; kept: Replacement[]; deletions: Offsets[] } {
+  const deletions: Offsets[] = [];
   const kept: Replacement[] = [];
   let [source, position] = ["", 0];
   for (const { start, end, markup } of replacements) {
     if (start < position || start > markdown.length) continue;
     const shift = position - source.length;
     if (markup !== undefined) kept.push({ start: start - shift, end: end - shift, markup });
-    else [source, position] = [source + markdown.slice(position, start), end];
+    else {
+      deletions.push({ start, end });
+      [source, position] = [source + markdown.slice(position, start), end];
+    }
   }
-  return { source: source + markdown.slice(position), kept };
+  return { source: source + markdown.slice(position), kept, deletions };
+}
+
+/** The number of each line that the deletions leave. */
+function lineNumbers(markdown: string, deletions: readonly Offsets[], firstLine: number): number[] {
+  const numbers = [firstLine];
+  let [line, start] = [firstLine, 0];
+  for (const { index } of markdown.matchAll(/\n/g)) {
+    line++;
+    if (indexAround(deletions, index) < 0) numbers.push(line);
+    // A line that is deleted whole gives its place to the next.
+    else if (indexAround(deletions, start) >= 0) numbers[numbers.length - 1] = line;
+    start = index + 1;
+  }
+  return numbers;
 }
 
 /** In order, and without those that start inside another. */

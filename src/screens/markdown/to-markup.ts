@@ -1,7 +1,7 @@
 import type { Element, Properties, RootContent } from "hast";
 import type { PageLinks } from "../links.js";
 import { anchorAt, element, SHORT_CELL, textOf, withoutLinks } from "../markup.js";
-import type { Markup } from "../shapes.js";
+import type { Callout, Markup } from "../shapes.js";
 import { html, text } from "./tree.js";
 
 /** Between the children of these, a line end means nothing. */
@@ -51,13 +51,16 @@ export class MarkupMaker {
   }
 
   #element(node: Element): Markup[] {
-    const { tagName: tag, properties } = node;
+    const tag = node.tagName;
+    const { dataLine, ...properties } = node.properties;
+    const line = Number(dataLine) || undefined;
     if (tag === "slot") return [this.#slots.markupOf(node)];
     if (tag === "img") return [this.#image(properties)];
-    if (tag === "pre") return [{ kind: "code", text: sourceOf(node).replace(/\n$/, ""), isAsTyped: false }];
+    if (tag === "pre")
+      return [{ kind: "code", text: sourceOf(node).replace(/\n$/, ""), isAsTyped: false, line }];
     const children = LAYOUT_TAGS.test(tag) ? this.blocks(node.children) : this.inline(node.children);
     if (tag === "a") return this.#link(properties, children);
-    if (tag === "callout") return [calloutOf(properties, children)];
+    if (tag === "callout") return [{ ...calloutOf(properties, children), line }];
     if (tag === "p" && children.every(isBlock)) return children.map(inOwnBlock);
     const attributes = Object.entries(properties).map(([name, value]) => [name, String(value)]);
     if (tag === "td") attributes.push(["class", textOf(children).length > SHORT_CELL ? "long" : "short"]);
@@ -67,6 +70,7 @@ export class MarkupMaker {
         // The page's title is the one first-level heading.
         tag: tag === "h1" ? "h2" : tag,
         ...(attributes.length > 0 && { attributes: Object.fromEntries(attributes) }),
+        line,
         children,
       },
     ];
@@ -96,7 +100,7 @@ function inOwnBlock(node: Markup): Markup {
   return typeof node !== "string" && node.kind === "note" ? element("div", {}, node) : node;
 }
 
-function calloutOf({ type, dataFold }: Properties, [title, ...children]: Markup[]): Markup {
+function calloutOf({ type, dataFold }: Properties, [title, ...children]: Markup[]): Callout {
   return {
     kind: "callout",
     type: String(type),
