@@ -16,6 +16,8 @@ import { kindOfFile } from "./unread.js";
 export interface PageRef {
   readonly name: string;
   readonly within?: string;
+  /** Set if a caller's value is in the name, which is then no glob. */
+  readonly isPlain?: boolean;
 }
 
 const MAX_LISTED = 20;

@@ -2,18 +2,26 @@ import Papa from "papaparse";
 import { LIMITS } from "../platform/limits.js";
 import { formatNumber } from "../platform/text.js";
 import { settleDecimalMarks } from "./decimal-marks.js";
-import { damaged, type SheetCell, tooLarge, Unreadable } from "./document.js";
-import { gridOf, textOf } from "./grid.js";
-import { escapeInline } from "./markdown.js";
-import type { Cells, Grid } from "./records.js";
+import { damaged, tooLarge, Unreadable } from "./document.js";
+import { gridOf, headerAmong } from "./grid.js";
+import { escapeInline, plainParagraph } from "./markdown.js";
+import type { Grid } from "./records.js";
 
 const SEPARATORS = ["\t", ";", ",", "|"];
 /** By this first line a file tells Excel its separator. */
 const SEPARATOR_LINE = /^"?sep=(.)"?\n/i;
 const SAMPLE_CHARACTERS = 100_000;
 
+/** The rows of a file that are not empty, with trimmed cells. */
+export interface Csv {
+  readonly rows: readonly (readonly string[])[];
+  readonly lines: readonly number[];
+  readonly delimiter: string;
+  readonly mayHaveDecimalCommas: boolean;
+}
+
 /** `text` has LF line ends. Of one that is cut, the last row is dropped. */
-export function readCsv(text: string, isCut = false): Grid {
+export function readCsv(text: string, isCut: boolean): Csv {
   const named = SEPARATOR_LINE.exec(text)?.[1];
   const body = named ? text.replace(SEPARATOR_LINE, "\n") : text;
   const delimiter = named ?? separatorOf(body);
@@ -26,7 +34,7 @@ export function readCsv(text: string, isCut = false): Grid {
   });
   if (isCut) data.pop();
   const faulty = errors[0]?.row;
-  const rows: SheetCell[][] = [];
+  const rows: string[][] = [];
   const lines: number[] = [];
   let line = 1;
   for (let index = 0; index < data.length; index++) {
@@ -47,9 +55,28 @@ export function readCsv(text: string, isCut = false): Grid {
   }
   if (rows.length > LIMITS.dataRows + 1 || data.length > 2 * LIMITS.dataRows)
     throw new Unreadable(tooLarge(`it has over ${formatNumber(LIMITS.dataRows)} rows`));
+  const mayHaveDecimalCommas = delimiter === ";" || ((hasQuotes || delimiter !== ",") && /\d,\d/.test(body));
+  return { rows, lines, delimiter, mayHaveDecimalCommas };
+}
+
+export function gridOfCsv({ rows, lines, delimiter, mayHaveDecimalCommas }: Csv): Grid {
   const grid = gridOf(rows, lines, "line");
-  const mayHaveCommas = delimiter === ";" || ((hasQuotes || delimiter !== ",") && /\d,\d/.test(body));
-  return mayHaveCommas ? settleDecimalMarks(grid, delimiter === ";") : grid;
+  return mayHaveDecimalCommas ? settleDecimalMarks(grid, delimiter === ";") : grid;
+}
+
+/** Every cell as it is typed, in a table below any title. */
+export function markdownOfCsv({ rows, lines }: Csv): string {
+  const top = headerAmong(rows, lines);
+  const cellOf = (cell: string): string => escapeInline(cell).replaceAll("|", "\\|").replaceAll("\n", "<br>");
+  const lineOf = (cells: readonly string[]): string => `| ${cells.map(cellOf).join(" | ")} |\n`;
+  const width = rows.slice(top).reduce((most, { length }) => Math.max(most, length), 0);
+  if (width === 0) return "";
+  return [
+    ...rows.slice(0, top).map((cells) => `${plainParagraph(cells.join(" "))}\n\n`),
+    lineOf(Array.from({ length: width }, (_, column) => rows[top]?.[column] ?? "")),
+    `|${" --- |".repeat(width)}\n`,
+    ...rows.slice(top + 1).map(lineOf),
+  ].join("");
 }
 
 function separatorOf(text: string): string {
@@ -68,12 +95,4 @@ function hasBareQuotes(text: string): boolean {
 function withoutPadding(text: string, delimiter: string): string {
   const isPadded = text.slice(0, text.indexOf("\n")).includes(`${delimiter} `);
   return isPadded ? text.replace(/(?<! ) *("[^"]*")/g, "$1") : text;
-}
-
-export function tableOf({ headers, rows }: Grid): string {
-  const cellOf = (cell: SheetCell): string =>
-    escapeInline(textOf(cell)).replaceAll("|", "\\|").replaceAll("\n", "<br>");
-  const lineOf = (cells: Cells): string => `| ${cells.map(cellOf).join(" | ")} |\n`;
-  if (headers.length === 0) return "";
-  return `${lineOf(headers)}|${" --- |".repeat(headers.length)}\n${rows.map(lineOf).join("")}`;
 }

@@ -30,22 +30,20 @@ export async function readData(format: DataFormat, bytes: Bytes): Promise<Grid |
 }
 
 export async function readGrid(start: Bytes, isCut: boolean): Promise<Grid> {
-  return (await import("./csv.js")).readCsv(textOf(start, isCut), isCut);
+  const { readCsv, gridOfCsv } = await import("./csv.js");
+  return gridOfCsv(readCsv(textOf(start, isCut), isCut));
 }
 
-/** What is searched and shown of a file that starts with these bytes. A CSV with no clear table stays as it is. */
+/** What is searched and shown of a file that starts with these bytes. A damaged CSV stays as it is. */
 export async function convertData(format: DataFormat, start: Bytes, isCut: boolean): Promise<Converted> {
   const text = textOf(start, isCut);
   const limit = `first ${LIMITS.pageBytes / MEGABYTE} MB`;
   const cut = (part: string): string[] =>
     isCut ? [`Only its ${part} are searched and shown. A view with \`kind: rows\` has all.`] : [];
   if (format !== "csv") return { markdown: text, notes: cut(limit) };
-  const { readCsv, tableOf } = await import("./csv.js");
-  const [error, grid] = attempt(() => readCsv(text, isCut));
-  if (grid) {
-    const notes = [...grid.notes, ...cut(`first ${formatNumber(grid.rows.length)} rows`)];
-    return { markdown: tableOf(grid), notes };
-  }
+  const { readCsv, markdownOfCsv } = await import("./csv.js");
+  const [error, csv] = attempt(() => readCsv(text, isCut));
+  if (csv) return { markdown: markdownOfCsv(csv), notes: cut(`first ${formatNumber(csv.rows.length)} rows`) };
   if (!(error instanceof Unreadable)) throw error;
   return { markdown: text, notes: [`It ${error.message}.`, ...cut(limit)] };
 }

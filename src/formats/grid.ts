@@ -43,7 +43,7 @@ export function gridOf(all: readonly Cells[], numbers: readonly number[], unit: 
   };
 }
 
-export function textOf(cell: SheetCell | undefined): string {
+function textOf(cell: SheetCell | undefined): string {
   if (typeof cell !== "object") return String(cell ?? "").trim();
   return cell === null ? "" : "date" in cell ? cell.date : cell.error;
 }
@@ -61,7 +61,7 @@ function extentOf(row: Cells): number {
 }
 
 /** The index of the first row that is no title, no detail of an export and no row of group names. */
-function headerAmong(rows: readonly Cells[], numbers: readonly number[]): number {
+export function headerAmong(rows: readonly Cells[], numbers: readonly number[]): number {
   const counts = rows.slice(0, 10 * TOP_ROWS).map(filledIn);
   const usual = counts.toSorted((a, b) => a - b)[Math.floor(counts.length * 0.75)] ?? 0;
   const top = rows.slice(0, TOP_ROWS);

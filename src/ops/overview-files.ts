@@ -3,28 +3,27 @@ import { countBy, groupBy } from "es-toolkit";
 import { type BrainFile, isData } from "../brain/files/brain-file.js";
 import type { Page } from "../brain/page.js";
 import type { Reader } from "../brain/reader.js";
-import { sectionsOf } from "../parser/headings.js";
-import { tablesIn } from "../parser/tables.js";
 import { baseName } from "../platform/paths.js";
 import { formatNumber, oneLine, plural, shorten } from "../platform/text.js";
+import type { Context } from "../query/context.js";
+import { largestTables } from "../query/rows/largest-tables.js";
 import { linesWithin } from "../results/text/budget.js";
 
 const [DATA_BYTES, TABLE_BYTES, COLUMN_CHARACTERS] = [330, 330, 80];
 const MAX_NAMED = 6;
 /** From this many on, files of one name are given as a glob. */
 const MANY_NAMESAKES = 3;
-/** A reader takes in a smaller table at a glance. */
-const MIN_ROWS = 5;
-const [BAR, LINE_END] = [0x7c, 0x0a];
+const MAX_TABLES = 3;
 
 /** The overview's lines on what `kind: rows` and read_page can take besides pages. */
-export async function filesOverview(reader: Reader, pages: readonly Page[]): Promise<string[]> {
+export async function filesOverview(pages: readonly Page[], context: Context): Promise<string[]> {
+  const { reader } = context;
   const files = reader.files.all();
   const documents = files.filter(({ format }) => format === "document");
   const kinds = Object.entries(countBy(documents, ({ path }) => extname(path).toLowerCase()));
   return [
     ...listed("Data files, for `kind: rows` with `of`:", await dataLines(reader), DATA_BYTES),
-    ...listed("Largest tables, for `kind: rows` with `of`:", tableLines(pages), TABLE_BYTES),
+    ...listed("Largest tables, for `kind: rows` with `of`:", tableLines(pages, context), TABLE_BYTES),
     ...(kinds.length > 0
       ? [`Documents: ${kinds.map(([kind, count]) => `${formatNumber(count)} ${kind}`).join(", ")}`]
       : []),
@@ -61,31 +60,8 @@ function dataLines({ files }: Reader): Promise<string[]> {
   );
 }
 
-/** Only the pages with the most lines that could be rows are parsed. */
-function tableLines(pages: readonly Page[]): string[] {
-  return pages
-    .map((page) => ({ page, count: linesWithBar(page.bytes) }))
-    .filter(({ count }) => count > MIN_ROWS)
-    .sort((a, b) => b.count - a.count)
-    .slice(0, 2 * MAX_NAMED)
-    .flatMap(({ page }) =>
-      tablesIn(page.text, page.bodyLine, page.dialect).tables.map((table) => ({ page, ...table })),
-    )
-    .filter(({ rows }) => rows.length >= MIN_ROWS)
-    .sort((a, b) => b.rows.length - a.rows.length)
-    .slice(0, MAX_NAMED / 2)
-    .map(({ page, line, headers, rows }) => {
-      const heading = sectionsOf(page).findLast((one) => one.line < line && one.text !== page.title);
-      const name = heading ? `${page.path}#${heading.text}` : page.path;
-      return withColumns(`${name} (${plural(rows.length, "row")})`, headers);
-    });
-}
-
-function linesWithBar(bytes: Buffer): number {
-  let count = 0;
-  for (let at = bytes.indexOf(BAR); at >= 0; count++) {
-    const end = bytes.indexOf(LINE_END, at);
-    at = end < 0 ? -1 : bytes.indexOf(BAR, end);
-  }
-  return count;
+function tableLines(pages: readonly Page[], context: Context): string[] {
+  return largestTables(pages, MAX_TABLES, context).map(({ name, rows, headers }) =>
+    withColumns(`${name} (${plural(rows, "row")})`, headers),
+  );
 }

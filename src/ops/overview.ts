@@ -53,7 +53,7 @@ export async function overviewOf(reader: Reader): Promise<string> {
       ? [shorten(`${plural(bases.length, "base")}, for read_page: ${oneLine(bases.join(", "))}`, BASE_BYTES)]
       : []),
     ...notes.flatMap((note) => (note ? shorten(note, 180) : [])),
-    ...(await filesOverview(reader, pages)),
+    ...(await filesOverview(pages, context)),
   ];
   const room = TOTAL_BYTES - bytesOf([...above, HOW_TO_ASK].join("\n"));
   const below = linesWithin(details, room - LEAST_FIELD_BYTES, String);

@@ -105,18 +105,19 @@ export class Files {
     });
   }
 
-  /** The texts that a search covers. A server answers with those that are ready, and goes on reading the rest. */
-  readonly searched: () => Promise<Searched> = once(async () => {
-    const slots = this.all()
-      .filter(hasText)
-      .map((file) => this.#store.text(file));
+  /** The texts that a search covers. */
+  readonly searched: () => Promise<Searched> = once(() => this.ready(this.all()));
+
+  /** The texts of these files. A server answers with those that are ready, and goes on reading the rest. */
+  async ready(files: readonly BrainFile[]): Promise<Searched> {
+    const slots = files.filter(hasText).map((file) => this.#store.text(file));
     const awaited = slots.filter(
       ({ file, size }) => this.#store.options.isOneOff || (isData(file.format) && size <= SMALL_BYTES),
     );
     await this.#store.withProgress(Promise.all(awaited.map(({ promise }) => promise)));
     const pages = slots.flatMap(({ value }) => (value?.kind === "read" ? value.page : []));
     return { pages, notes: searchNotes(slots) };
-  });
+  }
 
   /** Says that there are files which the `data` setting could name, and how. */
   unnamedDataNote(): string | undefined {

@@ -46,7 +46,7 @@ export function findFiles(reader: Reader, ref: PageRef, takesAll = false): Files
   if (named) return { files: [named.file], anchor: named.anchor, isGlob: false };
   const [typed = "", ...rest] = partsOfLink(ref.name);
   const glob = joinPath("", typedPath(typed));
-  if (!/[*{]/.test(glob) || isPageName(glob) || !/[/.]/.test(glob)) return undefined;
+  if (ref.isPlain || !/[*{]/.test(glob) || isPageName(glob) || !/[/.]/.test(glob)) return undefined;
   const matches = filesWithin(reader, ref).filter(globTest(glob));
   const files = takesAll ? matches : matches.filter(hasText);
   if (files.length > 0) return { files, anchor: rest.join("#").trim(), isGlob: true };
