@@ -16,7 +16,7 @@ const LAYERS = [
   ["authoring"],
   ["tools"],
   ["ops"],
-  ["views"],
+  ["views", "skills"],
   ["results"],
   ["query"],
   ["schemas"],
@@ -27,7 +27,7 @@ const LAYERS = [
 ];
 
 /** The layers that run a page, or parse one. They can neither write nor reach the outside. */
-const SEALED = ["tools", "ops", "views", "results", "query", "parser"];
+const SEALED = ["tools", "ops", "views", "skills", "results", "query", "parser"];
 
 /** All that a sealed layer may import from outside the sealed layers, types aside. */
 const HARMLESS = [

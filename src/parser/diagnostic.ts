@@ -32,6 +32,7 @@ export const SEVERITIES = {
   "bad-schema": "error",
   "missing-description": "warning",
   "bad-frontmatter": "warning",
+  "bad-skill": "warning",
   "bad-base": "warning",
   "bad-encoding": "warning",
   "bad-query": "warning",

@@ -13,6 +13,8 @@ export const LIMITS = {
   queryCharacters: 1_000,
   patternSeconds: 10,
   schemaBytes: 256 * 1024,
+  skillFiles: 512,
+  skillBytes: 16 * 1024 * 1024,
   wordings: 5,
   argumentCharacters: 100_000,
   instructionBytes: 20_000,
