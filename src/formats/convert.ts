@@ -1,6 +1,6 @@
 import { union } from "es-toolkit";
 import { LIMITS } from "../platform/limits.js";
-import { cleanText } from "../platform/text.js";
+import { cleanText, messageOf } from "../platform/text.js";
 import {
   type Convert,
   damaged,
@@ -8,6 +8,7 @@ import {
   NO_TEXT,
   type OnProgress,
   TEXT_CUT,
+  tooLarge,
   Unreadable,
   unread,
 } from "./document.js";
@@ -46,7 +47,10 @@ export async function convert(
       notes: kept.length < text.length ? union(notes, [TEXT_CUT]) : notes,
     };
   } catch (error) {
-    return error instanceof Unreadable ? error.outcome : damaged(`it is no valid .${kind} file`);
+    if (error instanceof Unreadable) return error.outcome;
+    return /call stack/.test(messageOf(error))
+      ? tooLarge("it is nested too deep")
+      : damaged(`it is no valid .${kind} file`);
   }
 }
 

@@ -3,14 +3,14 @@ import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { brainId, readCache, writeCache } from "../platform/cache.js";
 import { userFolder } from "../platform/user-folders.js";
-import type { Extraction } from "./document.js";
 import type { DocumentKind } from "./kinds.js";
+import type { Packed } from "./packed.js";
 
 /** By path, the signature that a file had and the key of its content then. */
 type Index = Map<string, { readonly signature: string | undefined; readonly key: string }>;
 
 interface Stored {
-  readonly extraction: Extraction;
+  readonly extraction: Packed;
   readonly storedAt: number;
 }
 
@@ -35,12 +35,12 @@ export class DocumentCache {
     this.#index = readCache(join(this.#folder, INDEX_FILE)) ?? new Map();
   }
 
-  bySignature(path: string, signature: string | undefined): Extraction | undefined {
+  bySignature(path: string, signature: string | undefined): Packed | undefined {
     const known = this.#index.get(path);
     return signature !== undefined && known?.signature === signature ? this.byKey(known.key) : undefined;
   }
 
-  byKey(key: string): Extraction | undefined {
+  byKey(key: string): Packed | undefined {
     const stored = readCache<Stored>(join(this.#folder, key));
     if (!stored) return undefined;
     const { extraction, storedAt } = stored;
@@ -48,7 +48,7 @@ export class DocumentCache {
     return wasSlow && Date.now() - storedAt > RETRY_MILLISECONDS ? undefined : extraction;
   }
 
-  async store(key: string, extraction: Extraction): Promise<void> {
+  async store(key: string, extraction: Packed): Promise<void> {
     const stored: Stored = { extraction, storedAt: Date.now() };
     if (this.#saves) await writeCache(join(this.#folder, key), stored);
   }

@@ -8,6 +8,7 @@ import { type Extraction, tooLarge, type Unread, unread } from "./document.js";
 import { contentKey, DocumentCache } from "./document-cache.js";
 import { type DocumentKind, documentKindOf } from "./kinds.js";
 import { DOCUMENT_LIMITS, MEGABYTE } from "./limits.js";
+import { type Packed, unpack } from "./packed.js";
 import type { DocumentMethods } from "./worker.js";
 
 export interface ExtractorOptions {
@@ -105,10 +106,10 @@ export class Extractor {
     }
   }
 
-  #finish(path: string, job: Job, extraction: Extraction): void {
+  #finish(path: string, job: Job, extraction: Packed): void {
     this.#wanted.delete(path);
     this.#finished++;
-    job.finish(extraction);
+    job.finish(unpack(extraction));
   }
 
   async #lookUpAll(): Promise<void> {
@@ -139,7 +140,7 @@ export class Extractor {
     this.#reading = undefined;
   }
 
-  async #read(path: string): Promise<Extraction> {
+  async #read(path: string): Promise<Packed> {
     if (this.#isClosed) return CLOSED;
     const kind = documentKindOf(path);
     if (!kind) return unread("unavailable", "is no document");
@@ -154,7 +155,7 @@ export class Extractor {
     return extraction;
   }
 
-  async #convert(kind: DocumentKind, bytes: Uint8Array<ArrayBuffer>): Promise<Extraction> {
+  async #convert(kind: DocumentKind, bytes: Uint8Array<ArrayBuffer>): Promise<Packed> {
     if (this.#isClosed) return CLOSED;
     const { seconds, heapMegabytes } = this.#options.limits ?? DOCUMENT_LIMITS;
     this.#thread ??= new Thread("document-worker.js", { maxOldGenerationSizeMb: heapMegabytes });

@@ -1,6 +1,7 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding.js";
 import sniffEncoding from "html-encoding-sniffer";
 import { type DefaultTreeAdapterTypes as Html, parse } from "parse5";
+import { formatNumber } from "../platform/text.js";
 import { type Convert, tooLarge, Unreadable } from "./document.js";
 import { DOCUMENT_LIMITS, MEGABYTE } from "./limits.js";
 import { blocks, checkCells, codeBlock, heading, Outline, paragraph, quoted, table } from "./markdown.js";
@@ -22,10 +23,12 @@ const BLOCK =
 const MAX_SPAN = 100;
 
 export const convert: Convert = (bytes) => {
-  const { htmlMegabytes } = DOCUMENT_LIMITS;
+  const { htmlMegabytes, htmlTags } = DOCUMENT_LIMITS;
   if (bytes.length > htmlMegabytes * MEGABYTE)
     throw new Unreadable(tooLarge(`it is over ${htmlMegabytes} MB`));
   const html = legacyHookDecode(bytes, sniffEncoding(bytes, { defaultEncoding: "UTF-8" }).toLowerCase());
+  if (html.split("<", htmlTags + 1).length > htmlTags)
+    throw new Unreadable(tooLarge(`it has over ${formatNumber(htmlTags)} tags`));
   return { markdown: contentOf(parse(html), {}) };
 };
 

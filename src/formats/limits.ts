@@ -10,6 +10,7 @@ export const DOCUMENT_LIMITS = {
   pdfMegabytes: 512,
   // The rest stop a file well before the heap is full.
   xmlElements: 2_000_000,
+  htmlTags: 1_000_000,
   jsonValues: 5_000_000,
   cells: 2_000_000,
   characters: 50_000_000,

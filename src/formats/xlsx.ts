@@ -2,6 +2,7 @@ import { plural } from "../platform/text.js";
 import { type Convert, damaged, NO_TEXT, type Sheet, Unreadable } from "./document.js";
 import {
   blocks,
+  checkCells,
   checkLength,
   commentBlock,
   escapeInline,
@@ -18,7 +19,9 @@ import { child, findAll, isTrue } from "./office/xml.js";
 export const convert: Convert = async (bytes, onProgress) => {
   const { main, root } = await openPackage(bytes, "workbook");
   const strings: string[] = [];
-  main.byType("sharedStrings")[0]?.read({ name: "si", take: (item) => strings.push(richText(item)) });
+  main
+    .byType("sharedStrings")[0]
+    ?.read({ name: "si", take: (item) => checkCells(strings.push(richText(item))) });
   const is1904 = isTrue(child(root, "workbookPr")?.attributes.date1904);
   const workbook: Workbook = { strings, formats: formatsOf(main), is1904, cells: 0, uncomputed: 0 };
   const people = main.byType("person").flatMap((part) => part.read().children);

@@ -2,6 +2,7 @@ import { Parser } from "htmlparser2";
 import { formatNumber } from "../../platform/text.js";
 import { damaged, tooLarge, Unreadable } from "../document.js";
 import { DOCUMENT_LIMITS } from "../limits.js";
+import { checkCharacters } from "../markdown.js";
 
 /** Names have no prefix, as Strict and Transitional files and their writers differ in namespaces. */
 export interface Element {
@@ -9,6 +10,7 @@ export interface Element {
   /** An `id` with a prefix is `:id`, since an element may have one of each. */
   readonly attributes: Readonly<Record<string, string | undefined>>;
   readonly children: Element[];
+  /** Of an element with no children. */
   text: string;
 }
 
@@ -19,20 +21,31 @@ export interface XmlOptions {
   readonly stream?: { readonly name: string; readonly take: (element: Element) => void } | undefined;
 }
 
+const MAX_ATTRIBUTES = 1_000;
+
 /** The root element. The parser knows no DTD, so it expands and fetches no entity. */
 export function parseXml(xml: string, { budget, stream }: XmlOptions): Element {
   const top: Element = { name: "", attributes: {}, children: [], text: "" };
   const open = [top];
   let leftBeforeStreamed = 0;
+  let characters = 0;
+  let attributeCount = 0;
   const innermost = (): Element => open.at(-1) ?? top;
+  const { xmlElements, nesting } = DOCUMENT_LIMITS;
+  const spend = (): void => {
+    if (--budget.elementsLeft < 0)
+      throw new Unreadable(tooLarge(`it has over ${formatNumber(xmlElements)} elements`));
+  };
+  const onattribute = (): void => {
+    if (++attributeCount > MAX_ATTRIBUTES) throw new Unreadable(damaged("an element of it has no end"));
+  };
   const onopentag = (tag: string, typed: Record<string, string>): void => {
     const element = { name: localName(tag), attributes: attributesOf(typed), children: [], text: "" };
     if (element.name === stream?.name) leftBeforeStreamed = budget.elementsLeft;
     // A fallback repeats the choice before it, for older programs.
     else if (element.name !== "Fallback") innermost().children.push(element);
-    const { xmlElements, nesting } = DOCUMENT_LIMITS;
-    if (--budget.elementsLeft < 0)
-      throw new Unreadable(tooLarge(`it has over ${formatNumber(xmlElements)} elements`));
+    attributeCount = 0;
+    spend();
     if (open.push(element) > nesting) throw new Unreadable(tooLarge(`it is nested over ${nesting} deep`));
   };
   const onclosetag = (): void => {
@@ -42,9 +55,15 @@ export function parseXml(xml: string, { budget, stream }: XmlOptions): Element {
     budget.elementsLeft = leftBeforeStreamed;
   };
   const ontext = (text: string): void => {
-    innermost().text += text;
+    const element = innermost();
+    if (element.children.length > 0) return;
+    // Each entity is a piece of its own, which takes as much memory as a small element.
+    if (element.text !== "") spend();
+    element.text += text;
+    characters += text.length;
+    if (!stream) checkCharacters(characters);
   };
-  new Parser({ onopentag, onclosetag, ontext }, { xmlMode: true }).write(xml);
+  new Parser({ onattribute, onopentag, onclosetag, ontext }, { xmlMode: true }).write(xml);
   const [root] = top.children;
   if (!root || open.length > 1) throw new Unreadable(damaged("a part of it is cut short"));
   return root;

@@ -74,6 +74,7 @@ test.for([
   ["half of its XML", makePackage("<w:document><w:body><w:p>"), /^damaged.*cut short/],
   ["a changed byte", withWrongChecksum(), /^damaged/],
   ["a huge part", stating(2 ** 30), /^too-large.*unpacks to over 200 MB/],
+  ["endless attributes", makeDocx([`<w:p ${'a="1" '.repeat(2_000)}/>`]), /^damaged.*no end/],
   ["endless nesting", makeDocx(["<w:sdt>".repeat(500)]), /^too-large.*nested/],
 ] as const)("a Word file with %s says so", async ([, bytes, expected]) => {
   expect(await textOf("docx", bytes)).toMatch(expected);

@@ -5,7 +5,7 @@ import { Extractor, type ExtractorOptions } from "../../../src/formats/extractor
 import { brainId } from "../../../src/platform/cache.js";
 import { userFolder } from "../../../src/platform/user-folders.js";
 import { makeFolder, writeFiles } from "../../support/folders.js";
-import { makeDocx, makePdf, streamOf } from "./make.js";
+import { makeDocx, makePdf, makeXlsx, streamOf } from "./make.js";
 
 function open(root: string, options: Partial<ExtractorOptions> = {}) {
   const extractor = new Extractor(root, { savesCaches: true, ...options });
@@ -40,6 +40,16 @@ test("a warm start extracts nothing, not even a moved file, but a changed file i
   await warm.keepOnly(new Set(["c.txt"]));
   const kept = readdirSync(join(userFolder("cache"), brainId(root), "documents"));
   expect(kept.sort()).toEqual(["index", expect.stringMatching(/^txt-/)]);
+});
+
+test("a workbook's cells come from the thread, and then from the cache", async () => {
+  const extractor = open(makeFolder({ "a.xlsx": makeXlsx({ Q1: [["Ops", 5]] }) }));
+  const expected = { sheets: [{ name: "Q1", rows: [{ cells: ["Ops", 5] }] }] };
+  expect([await extractor.extract("a.xlsx"), await extractor.extract("a.xlsx")]).toMatchObject([
+    expected,
+    expected,
+  ]);
+  expect(extractor.extractions).toBe(1);
 });
 
 test("a wanted file goes first", async () => {
