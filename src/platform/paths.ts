@@ -17,6 +17,14 @@ export function isBaseName(name: string): boolean {
   return /\.base$/i.test(name);
 }
 
+/** The page that makes its folder an Agent Skill. */
+export const SKILL_FILE = "SKILL.md";
+
+/** Whether a page is the SKILL.md of a folder inside this content root. The root itself is no skill. */
+export function isSkillPath(path: string, root: string): boolean {
+  return baseName(path) === SKILL_FILE && folderOf(path) !== root;
+}
+
 export function isSkippedFolder(name: string): boolean {
   return name.startsWith(".") || name === "node_modules";
 }
