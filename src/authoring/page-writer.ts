@@ -15,6 +15,7 @@ import { Committer } from "./git/committer.js";
 import { hideTrashFromGit } from "./git/trash.js";
 import { workTreeOf } from "./git/work-tree.js";
 import { Journal } from "./journal.js";
+import { requireSchemasKept } from "./keep-schemas.js";
 import { type DeletePlan, type DeleteRequest, planDelete } from "./plan-delete.js";
 import { type MovePlan, type MoveRequest, planMove } from "./plan-move.js";
 import { planUndo, type UndoPlan, type UndoRequest } from "./plan-undo.js";
@@ -69,8 +70,9 @@ export class PageWriter {
   async move(caller: Caller, request: MoveRequest, isDryRun = false): Promise<MovePlan & Receipt> {
     const plan = (snapshot: Snapshot): Promise<MovePlan> => planMove(this.#brain, snapshot, request);
     if (!isDryRun) return this.#change(caller, request.path, plan);
-    const planned = await plan(await this.#snapshotOfWriter(caller));
-    requireNoPageHidden(this.#brain, planned.files);
+    const snapshot = await this.#snapshotOfWriter(caller);
+    const planned = await plan(snapshot);
+    await this.#requireAllowed(snapshot, planned);
     return planned;
   }
 
@@ -105,11 +107,12 @@ export class PageWriter {
     const askedAt = Date.now();
     const attempt = async (workspace: Workspace, triesLeft: number): Promise<Plan & Receipt> => {
       await workspace.committer?.waitForGit(askedAt);
-      const planned = await plan(await this.#snapshotOfWriter(caller), workspace.journal);
+      const snapshot = await this.#snapshotOfWriter(caller);
+      const planned = await plan(snapshot, workspace.journal);
+      await this.#requireAllowed(snapshot, planned);
       if (this.#brain.root !== workspace.root)
         throw new RequestError("Nothing was written, because the brain's folder was replaced. Try again.");
       if (planned.files.length === 0) return planned;
-      requireNoPageHidden(this.#brain, planned.files);
       try {
         const receipt = await transact(workspace, caller, planned);
         // No event tells that a page has changed through another of its hard links.
@@ -131,6 +134,12 @@ export class PageWriter {
         ? new RequestError(`${quote(subject)} was not written, and nothing is lost: ${reason}.`)
         : error;
     }
+  }
+
+  /** What holds for every kind of change. */
+  async #requireAllowed({ reader }: Snapshot, { files }: ChangeSet): Promise<void> {
+    requireNoPageHidden(this.#brain, files);
+    await requireSchemasKept(reader, files);
   }
 
   async #snapshotOfWriter(caller: Caller): Promise<Snapshot> {
