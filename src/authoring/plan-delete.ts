@@ -7,6 +7,7 @@ import type { Reader } from "../brain/reader.js";
 import { RequestError } from "../platform/errors.js";
 import { baseName, stemOf, TRASH } from "../platform/paths.js";
 import { exists } from "./apply.js";
+import { usesBrokenBy } from "./broken-uses.js";
 import { type ChangeSet, changeOfPage, messageOr } from "./change-set.js";
 import { checkedPath, fileOf, noPageAt, pageAt, passesThroughLink } from "./destination.js";
 
@@ -19,6 +20,8 @@ export interface DeletePlan extends ChangeSet {
   readonly path: string;
   /** The pages and canvases that link to it. */
   readonly linkers: readonly string[];
+  /** A sentence for the reply. */
+  readonly note: string | undefined;
 }
 
 export async function planDelete(
@@ -38,6 +41,7 @@ export async function planDelete(
     hiddenLinkers: difference(await linkersOf(wholeBrain, page), linkers),
     path,
     linkers,
+    note: usesBrokenBy(snapshot, path, undefined),
   };
 }
 

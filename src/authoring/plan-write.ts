@@ -8,6 +8,7 @@ import { LIMITS } from "../platform/limits.js";
 import { quote, quoteAll } from "../platform/text.js";
 import type { Tool } from "../tools/tool.js";
 import { describeErrors } from "../tools/toolbox.js";
+import { usesBrokenBy } from "./broken-uses.js";
 import { type ChangeSet, changeOfPage, type FileChange, messageOr, stateOf } from "./change-set.js";
 import {
   checkedPath,
@@ -71,13 +72,14 @@ export function planWrite(brain: Brain, snapshot: Snapshot, request: WriteReques
   const area = reader.layout.areaOf(path) ?? { path: "", role: "content" };
   const page = makePage({ path, area, modifiedAt: Date.now() }, Buffer.from(text ?? ""));
   const tool = reader.isToolPage(page) ? admittedTool(snapshot, page) : undefined;
+  const broken = usesBrokenBy(snapshot, path, page.stored);
   return {
     message,
     files: [file],
     previous,
     page,
     tool,
-    notes,
+    notes: [...notes, broken],
   };
 }
 

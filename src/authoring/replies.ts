@@ -29,6 +29,7 @@ export function describeDelete(deleted: DeletePlan & Receipt): string {
     `Deleted ${quote(path)}, which is now in \`${TRASH}/\`.`,
     ...receiptLines(deleted),
     linkers.length > 0 ? `It is still linked from ${listed(linkers)}.` : "No page links to it.",
+    deleted.note,
   );
 }
 

@@ -30,10 +30,8 @@ export async function sourcesAmong(
     .filter(({ format }) => isData(format))
     .map(({ path }) => ({ path, title: baseName(path), page: undefined }));
   const documents = files.filter(({ format }) => format === "document");
-  if (documents.length === 0) return { sources: data, notes: [] };
-  const { pages, notes } = await reader.files.searched();
-  const paths = new Set(documents.map(({ path }) => path));
-  return { sources: [...data, ...pages.filter(({ path }) => paths.has(path)).map(sourceOf)], notes };
+  const { pages, notes } = await reader.files.ready(documents);
+  return { sources: [...data, ...pages.map(sourceOf)], notes };
 }
 
 /** Hands over each matching line, in order. Gives sentences on what could not be searched. */

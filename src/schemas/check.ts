@@ -48,12 +48,14 @@ export async function checkAgainst(
   } catch (error) {
     return [
       ...found,
-      ...pages.slice(next, next + 1).map((page) => unusable(page, `${messageOf(error)} here`)),
+      ...pages
+        .slice(next, next + 1)
+        .map((page) => unusable(page, `${messageOf(error)} here, and no further page is tried`)),
     ];
   }
 }
 
 function unusable({ path }: Page, reason: string): SchemaDiagnostic {
-  const message = `This page's schema cannot be used: ${reason}. No later page is checked against it.`;
+  const message = `This page's schema cannot be used: ${reason}.`;
   return { diagnostic: inPage(path, diagnose("bad-schema", PAGE_START, message)), rule: undefined };
 }

@@ -1,30 +1,37 @@
+import { uniq } from "es-toolkit";
 import type { Reader } from "../brain/reader.js";
-import { formatNumber, oneLine, shorten } from "../platform/text.js";
+import { folderOf } from "../platform/paths.js";
+import { oneLine, shorten } from "../platform/text.js";
 import { Outline } from "./outline.js";
-import { schemaSettings } from "./settings.js";
+import { type SchemaSetting, schemaSettings } from "./settings.js";
 
 const MAX_CHOICES = 8;
-const MAX_FIELDS = 20;
+const MAX_FIELDS = 100;
+const LINE_LENGTH = 300;
 
-/** A line on each schema: its required fields and its choices. One that covers no page of the caller's is left out. */
+/** For the overview: the required fields and the choices of each schema that covers a page of the caller's. */
 export function schemaLines(reader: Reader): string[] {
-  return schemaSettings(reader).flatMap(({ glob, covers, read }) => {
-    const isInUse = reader.paths().some((path) => {
-      const area = reader.layout.areaOf(path);
-      return area && covers({ path, area });
-    });
-    const schema = isInUse ? read() : "";
-    if (typeof schema === "string") return [];
-    const outline = new Outline(schema);
-    const required = new Set(outline.required);
-    const fields = outline.fieldNames.flatMap((name) =>
-      describeField(name, outline.field(name), required.has(name)),
-    );
-    const more = fields.length > MAX_FIELDS ? [`and ${formatNumber(fields.length - MAX_FIELDS)} more`] : [];
-    return fields.length > 0
-      ? oneLine(`- ${glob}: ${[...fields.slice(0, MAX_FIELDS), ...more].join(", ")}`)
-      : [];
+  const lines = schemaSettings(reader).flatMap((setting) => describeSchema(setting, reader));
+  return lines.length > 0 ? ["Front matter that a write must fit (* is required):", ...lines] : [];
+}
+
+function describeSchema({ glob, covers, read }: SchemaSetting, reader: Reader): string[] {
+  const paths = reader.paths().filter((path) => {
+    const area = reader.layout.areaOf(path);
+    return area && covers({ path, area });
   });
+  const schema = paths.length > 0 ? read() : "";
+  if (typeof schema === "string") return [];
+  const outline = new Outline(schema);
+  const required = new Set(outline.required);
+  const fields = outline.fieldNames
+    .slice(0, MAX_FIELDS)
+    .flatMap((name) => describeField(name, outline.field(name), required.has(name)));
+  // A glob with alternatives may name a folder that is hidden from the caller.
+  const where = /[{(!]/.test(glob) ? uniq(paths.map((path) => `${folderOf(path)}/`)).join(" ") : glob;
+  return fields.length > 0
+    ? [shorten(oneLine(`- ${shorten(where, 80)}: ${fields.join(", ")}`), LINE_LENGTH)]
+    : [];
 }
 
 /** `status* (stable|retired)` */

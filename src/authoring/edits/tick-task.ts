@@ -5,16 +5,16 @@ import { withoutWikiLinks } from "../../parser/links.js";
 import { offsetsOf } from "../../parser/ranges.js";
 import { RequestError } from "../../platform/errors.js";
 import { composed } from "../../platform/text.js";
+import { listLine, renderItem, tableLine } from "../../results/text/view.js";
 import { occurrencesOf } from "./replace.js";
 import { linesOf, spliced } from "./stored-text.js";
 
-/** The one mark in which two texts differ, with the text that follows it. */
+/** The one mark in which two texts differ. */
 interface Tick {
   readonly from: string;
   readonly to: string;
   /** A table shows `true` or `false` in the place of a box. */
   readonly isInTable: boolean;
-  readonly following: string;
 }
 
 /** Logseq has a word in the place of the box. */
@@ -22,11 +22,11 @@ const LOGSEQ_WORD = /^[A-Z-]{3,}$/;
 const LOGSEQ_WORDS: Readonly<Record<string, string>> = { x: "DONE", "-": "CANCELED", "/": "DOING" };
 const BOXES: Readonly<Record<string, string>> = { true: "x", false: " " };
 const PAGE_LINK = /\[([^[\]]*)\]\((?:<[^<>:]*>|[^\s():]*)\)/g;
-const MARK = /((?<=\[)(?:.\uFE0F?|[A-Z-]{3,})(?=\] )|(?<=\| {0,99})(?:true|false)(?= *\|))/u;
+const MARK = /((?<=\[)(?:.\uFE0F?|[A-Z-]{3,})(?=\] )|\b(?:true|false)\b)/u;
 
 /**
- * A view shows a task in other words than its page has: escaped, on one line, and with its date moved.
- * If `old` is such a row and `replacement` the same with another mark, this sets the mark in the page.
+ * A view shows a task in other words than its page has: escaped, on one line, and with its date moved. So each task
+ * is rendered as a view would, and looked for in `old`. If `replacement` has another mark, this sets that in the page.
  */
 export function tickTask(page: Page, old: string, replacement: string): string | undefined {
   const tick = tickBetween(old.trim(), replacement.trim());
@@ -64,14 +64,12 @@ function tickBetween(old: string, replacement: string): Tick | undefined {
     from: BOXES[from] ?? from,
     to: BOXES[to] ?? to,
     isInTable: from in BOXES,
-    following: before.slice(at + 1).join(""),
   };
 }
 
 /** The page's tasks that `row` shows most of. The same mark decides between two that are worded alike. */
-function tasksMeantBy(row: string, tick: Tick, page: Page): Task[] {
-  const { from, isInTable, following } = tick;
-  const fit = isInTable ? fitInTable(row) : fitInList(following);
+function tasksMeantBy(row: string, { from, isInTable }: Tick, page: Page): Task[] {
+  const fit = isInTable ? fitInTable(row) : fitInList(row, from);
   const scored = page.tasks
     .filter(({ done }) => done === /^(x|DONE)$/i.test(from))
     .map((task) => {
@@ -82,25 +80,30 @@ function tasksMeantBy(row: string, tick: Tick, page: Page): Task[] {
   return scored.flatMap(({ task, score }) => (score > 0 && score === best ? task : []));
 }
 
-/** How much of a task follows the box, up to a dash or the row's end: 0 if it is another. */
-function fitInList(following: string): (task: Task) => number {
-  const [row, unlinked] = [plain(following), withoutPageLinks(following)];
-  const lengthIn = (shown: string, words: string): number =>
-    `${shown}—`.startsWith(`]${words}—`) ? words.length : 0;
+/** The length of the fullest rendering of a task that the row has as a whole part, or 0. */
+function fitInList(row: string, mark: string): (task: Task) => number {
+  const lengthIn = (fold: typeof plain): ((text: string, due?: string) => number) => {
+    // An empty part after each puts the same border after both, also where the row was copied without its end.
+    const shown = fold(listLine([row, ""]));
+    return (text, due) => {
+      const part = fold(listLine([renderItem({ text, mark, due }), ""]));
+      return shown.includes(part) ? part.length : 0;
+    };
+  };
+  const [asTyped, unlinked] = [lengthIn(plain), lengthIn(withoutPageLinks)];
   return ({ text, due, source = text }) => {
     // Dataview leaves the date where it is typed.
-    const whole =
-      lengthIn(row, plain(due ? `${text} (due ${due})` : text)) ||
-      (source.includes("[[") ? lengthIn(unlinked, withoutPageLinks(source)) : lengthIn(row, plain(source)));
-    return whole > 0 ? whole + 1 : lengthIn(row, plain(text));
+    const whole = asTyped(text, due) || (source.includes("[[") ? unlinked : asTyped)(source);
+    return whole > 0 ? whole + 1 : asTyped(text);
   };
 }
 
 /** How many cells a task's words and date fill: 0 if its words fill none. */
 function fitInTable(row: string): (task: Task) => number {
-  const shown = `|${plain(row)}|`;
-  const fills = (text: string | undefined): number => Number(!!text && shown.includes(`|${plain(text)}|`));
-  return ({ text, due }) => fills(text) && 1 + fills(due);
+  const shown = plain(tableLine([row]));
+  const fills = (text: string | undefined): number =>
+    Number(!!text && shown.includes(plain(tableLine([text]))));
+  return ({ text, due, done }) => fills(String(done)) && fills(text) && 1 + fills(due);
 }
 
 /** The line that has this very text, if just one has and it is no stored result of a view. */

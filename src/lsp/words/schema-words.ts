@@ -13,7 +13,9 @@ const LINE = /^((?: |-(?= ))*)(?:([^\s:#[{"'][^:]*):(?: +|$))?(.*)$/;
 /** In YAML front matter, the keys and values that the page's schemas name. */
 export function schemaWords(cursor: Cursor): Choice | undefined {
   const { page, snapshot, lines, line } = cursor;
-  const schemas = schemaSettings(snapshot.reader).flatMap(({ covers, read }) => (covers(page) ? read() : []));
+  const schemas = schemaSettings(snapshot.reader)
+    .filter(({ covers }) => covers(page))
+    .map(({ read }) => read());
   const split = schemas.length > 0 ? splitFrontMatter(page.text) : undefined;
   if (split?.language !== "yaml" || line === 1) return undefined;
   // Front matter that is not closed yet goes on to the first blank line.

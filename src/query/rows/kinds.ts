@@ -3,6 +3,7 @@ import { changes } from "./changes.js";
 import { files } from "./files.js";
 import { folders } from "./folders.js";
 import { items, tasks } from "./items.js";
+import { lines } from "./lines.js";
 import { pages } from "./pages.js";
 import type { RowKind } from "./row.js";
 import { sections } from "./sections.js";
@@ -15,6 +16,7 @@ export const ROW_KINDS: ReadonlyMap<string, RowKind> = new Map([
   ["items", items],
   ["sections", sections],
   ["rows", rows],
+  ["lines", lines],
   ["changes", changes],
   ["backlinks", backlinks],
   ["count", { ...backlinks, about: "How many backlinks there are" }],
