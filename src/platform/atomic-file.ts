@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { retry } from "es-toolkit";
 import { errorCode, unlessSystemError } from "./errors.js";
 
-type Data = string | Uint8Array | Iterable<Uint8Array>;
+type Data = string | Uint8Array | Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 
 export interface Permissions {
   readonly mode?: number;

@@ -1,0 +1,34 @@
+/** A direction, in a byte for each dimension. */
+export interface Vector {
+  readonly values: Int8Array;
+  /** What gives the values a length of 1. */
+  readonly scale: number;
+}
+
+export function vectorOf(values: Int8Array): Vector {
+  return { values, scale: 1 / (Math.sqrt(dot(values, values)) || 1) };
+}
+
+export function quantize(floats: Float32Array): Vector {
+  const largest = floats.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+  return vectorOf(Int8Array.from(floats, (value) => Math.round((127 * value) / largest)));
+}
+
+export function cosine(a: Vector, b: Vector): number {
+  return dot(a.values, b.values) * a.scale * b.scale;
+}
+
+export function centroidOf(vectors: readonly Vector[]): Vector {
+  const sum = new Float32Array(vectors[0]?.values.length ?? 0);
+  for (const { values, scale } of vectors)
+    for (let index = 0; index < sum.length; index++)
+      sum[index] = (sum[index] ?? 0) + scale * (values[index] ?? 0);
+  return quantize(sum);
+}
+
+function dot(a: Int8Array, b: Int8Array): number {
+  let sum = 0;
+  for (let index = 0; index < a.length; index++)
+    sum = (sum + Math.imul(a[index] as number, b[index] as number)) | 0;
+  return sum;
+}
