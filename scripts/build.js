@@ -63,6 +63,7 @@ const bundles = [
   { entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts" }, plugins: [keepLibraryWhole] },
   { entryPoints: { "read-worker": "src/brain/folder/read-worker.ts" } },
   { entryPoints: { "search-worker": "src/search/worker.ts" } },
+  { entryPoints: { "model-worker": "src/search/meaning/model-worker.ts" } },
   { entryPoints: { "document-worker": "src/formats/worker.ts" } },
   { entryPoints: { "code-worker": "src/code-tools/module/worker.ts" } },
   { entryPoints: { "code-import-hooks": "src/code-tools/module/import-hooks.ts" } },
