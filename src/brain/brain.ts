@@ -8,6 +8,7 @@ import { SetupError, unlessSystemError, type Warn } from "../platform/errors.js"
 import { LIMITS } from "../platform/limits.js";
 import { statOf } from "../platform/reloading.js";
 import { quoteAll } from "../platform/text.js";
+import type { MeaningRanker } from "../search/meaning/similarity.js";
 import { type Access, accessOf, type Caller, FULL_ACCESS, OWNER } from "./access.js";
 import { FileTree } from "./folder/file-tree.js";
 import type { PageFile } from "./folder/scan.js";
@@ -32,6 +33,8 @@ export interface BrainOptions {
   readonly mayBeEmpty?: boolean;
   /** If false, caches are read and never written. */
   readonly savesCaches?: boolean;
+  /** Lets a search go by meaning too. Whoever gives it closes it. */
+  readonly meaning?: MeaningRanker | undefined;
 }
 
 /** One caller's look at one state of the brain, which holds every edit that was finished before it began. */
@@ -76,6 +79,7 @@ export class Brain {
       hasSignIn = false,
       mayBeEmpty,
       savesCaches = true,
+      meaning,
     }: BrainOptions = {},
   ) {
     this.name = basename(resolve(folder));
@@ -90,7 +94,7 @@ export class Brain {
       this.tree.close();
       throw new SetupError(`The folder ${resolve(folder)} ${whyEmpty(this.tree)}`);
     }
-    this.#indexes = new Indexes(this.tree, { warn, savesCaches, isOneOff }, (progress) =>
+    this.#indexes = new Indexes(this.tree, { warn, savesCaches, isOneOff, meaning }, (progress) =>
       this.#events.emit("progress", progress),
     );
   }
@@ -132,6 +136,12 @@ export class Brain {
       .catch(() => undefined)
       .then(() => void this.#events.emit("warm"));
     return this.#warming;
+  }
+
+  /** Brings the indexes up to date with every page and file, however long those take to read. */
+  async buildIndexes(): Promise<void> {
+    await this.#currentState();
+    await this.#indexes.build(() => this.#currentState());
   }
 
   /** Calls `listener` when `warmUp` has ended. */

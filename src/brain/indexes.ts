@@ -4,8 +4,9 @@ import { cacheFile } from "../platform/cache.js";
 import { RequestError, type Warn } from "../platform/errors.js";
 import { LIMITS } from "../platform/limits.js";
 import { formatNumber } from "../platform/text.js";
-import type { Corpus } from "../search/document.js";
+import type { Corpus, Search } from "../search/document.js";
 import type { Matches } from "../search/matches.js";
+import type { MeaningRanker } from "../search/meaning/similarity.js";
 import { SearchIndex } from "../search/search-index.js";
 import { FileStore, type FileStoreOptions } from "./files/file-store.js";
 import type { FileTree } from "./folder/file-tree.js";
@@ -22,6 +23,7 @@ export interface Progress {
 
 interface IndexOptions extends FileStoreOptions {
   readonly warn: Warn;
+  readonly meaning: MeaningRanker | undefined;
 }
 
 export const TOO_MANY_PAGES = `The brain has more than ${formatNumber(LIMITS.pages)} pages, which is the limit. Narrow it with \`content\` or \`ignore\` in pagetools.json.`;
@@ -56,8 +58,10 @@ export class Indexes {
     this.files = new FileStore(tree, options, (fraction) =>
       onProgress({ percent: Math.floor(fraction * READING_SHARE), message: "Reading" }),
     );
-    this.#search = new SearchIndex(cacheFile(tree.root, "search"), () =>
-      [...tree.listing.pages, ...this.files.withText()].map(({ path }) => path),
+    this.#search = new SearchIndex(
+      cacheFile(tree.root, "search"),
+      () => [...tree.listing.pages, ...this.files.withText()].map(({ path }) => path),
+      options.meaning,
     );
     this.#repository = new Repository(tree.root, warn);
     this.#warn = warn;
@@ -102,8 +106,8 @@ export class Indexes {
     this.#search.start().catch(() => undefined);
   }
 
-  async search(wordings: readonly string[], corpus: Corpus<Page>): Promise<Matches<Page>> {
-    const matches = await this.#search.search(wordings, corpus, this.#reportIndexing);
+  async search(search: Search<Page>, corpus: Corpus<Page>): Promise<Matches<Page>> {
+    const matches = await this.#search.search(search, corpus, this.#reportIndexing);
     this.#saveWhenIdle();
     return matches;
   }
@@ -112,14 +116,16 @@ export class Indexes {
   async warmUp(state: BrainState): Promise<void> {
     const documents = this.files.readDocuments();
     const [, , pages] = await Promise.all([this.#search.start(), this.history(), this.pagesIn(state)]);
-    const update = async (): Promise<void> => {
-      const corpus = this.corpusOf(pages, this.files.heldPages(this.files.withText()));
-      if (!this.#isClosed) await this.#search.update(corpus, this.#reportIndexing);
-      this.#saveWhenIdle();
-    };
-    await update();
+    await this.#updateSearch(pages);
     // Documents can take minutes, and the brain is warm without them.
-    documents.then(update).catch(() => undefined);
+    documents.then(() => this.#updateSearch(pages)).catch(() => undefined);
+  }
+
+  /** Builds everything, and waits for every file too. `current` is asked once they are read. */
+  async build(current: () => Promise<BrainState>): Promise<void> {
+    const texts = Promise.all(this.files.withText().map((file) => this.files.text(file).promise));
+    await Promise.all([this.#search.start(), this.history(), this.files.withProgress(texts)]);
+    await this.#updateSearch(await this.pagesIn(await current()));
   }
 
   async close(): Promise<void> {
@@ -130,6 +136,12 @@ export class Indexes {
     if (this.#search.isBusy) await this.#search.stop();
     await this.#save();
     await this.#search.stop();
+  }
+
+  async #updateSearch(pages: readonly Page[]): Promise<void> {
+    const corpus = this.corpusOf(pages, this.files.heldPages(this.files.withText()));
+    if (!this.#isClosed) await this.#search.update(corpus, this.#reportIndexing);
+    this.#saveWhenIdle();
   }
 
   readonly #reportIndexing = (fraction: number): void => {

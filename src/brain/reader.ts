@@ -7,6 +7,7 @@ import { textAt } from "../parser/yaml-fields.js";
 import { Budget } from "../platform/budget.js";
 import { isBaseName, isPageName, isWithin } from "../platform/paths.js";
 import { nameKey } from "../platform/text.js";
+import type { Search } from "../search/document.js";
 import type { Matches } from "../search/matches.js";
 import type { Access } from "./access.js";
 import type { BrainFile } from "./files/brain-file.js";
@@ -191,8 +192,8 @@ export class Reader {
     this.#moment.indexes.startSearch();
   }
 
-  /** `also` holds other wordings of the same search. */
-  async search(text: string, also: readonly string[] = []): Promise<Matches<Page>> {
+  /** Text alone is searched by words. */
+  async search(search: string | Search<Page>): Promise<Matches<Page>> {
     const { indexes } = this.#moment;
     indexes.startSearch();
     const [{ names, links }, searched] = await Promise.all([this.#visible(), this.files.searched()]);
@@ -203,12 +204,12 @@ export class Reader {
       .map((text) => own.get(text.path) ?? text);
     const isVisible = (page: Page): boolean =>
       isPageName(page.path) ? this.#scope.isVisible(page) : own.has(page.path);
-    return indexes.search([...new Set([text, ...also])], {
+    return indexes.search(typeof search === "string" ? { wordings: [search] } : search, {
       documents: indexes.corpusOf(await indexes.pagesIn(this.#state), texts),
       isVisible: this.#scope.seesAll && own.size === texts.length ? undefined : isVisible,
-      named: [
-        ...names.named([nameKey(text)]),
-        ...searched.pages.filter(({ title }) => nameKey(title) === nameKey(text)),
+      named: (name) => [
+        ...names.named([nameKey(name)]),
+        ...searched.pages.filter(({ title }) => nameKey(title) === nameKey(name)),
       ],
       isDemoted: await this.#scope.exclusionTest(this.layout),
       linksIn: (page, isWanted) =>
@@ -216,6 +217,7 @@ export class Reader {
           const target = isWanted(link.label) && links.targetsOf(link, page)[0];
           return target ? { label: link.label, target } : [];
         }),
+      backlinksOf: links.backlinksOf,
       headingFor,
     });
   }

@@ -1,24 +1,27 @@
 import { Command } from "commander";
 import { OWNER } from "../brain/access.js";
 import { SetupError } from "../platform/errors.js";
-import { quote } from "../platform/text.js";
+import { plural, quote } from "../platform/text.js";
+import { addEmbeddingFlags, type EmbeddingFlags } from "./embeddings.js";
 import { notEmpty } from "./http-flags.js";
-import { print } from "./terminal.js";
+import { print, warn } from "./terminal.js";
 import { withBrain } from "./with-brain.js";
 import { addGrantFlags, type GrantFlags, withCatalogue } from "./with-catalogue.js";
 
-export const callCommand = addGrantFlags(new Command("call"))
+export const callCommand = addEmbeddingFlags(addGrantFlags(new Command("call")))
   .description("print what the model would get from a tool")
   .argument("<tool>", "a page tool such as tool_digest, or a built-in one such as search_pages")
   .argument("[arguments...]", "NAME=VALUE; repeat a name for a list, and write an object as JSON")
   .option("--brain <folder>", "the brain's folder", ".")
   .option("--state-dir <folder>", "the state folder, if `serve` is given one", notEmpty)
-  .action((name: string, pairs: string[], flags: GrantFlags & { brain: string }) => {
+  .action((name: string, pairs: string[], flags: GrantFlags & EmbeddingFlags & { brain: string }) => {
     const args = parsePairs(pairs);
-    return withBrain(flags.brain, { isOneOff: true }, (brain) =>
+    return withBrain(flags.brain, { isOneOff: true, flags }, (brain) =>
       withCatalogue(brain, flags, async (catalogue) => {
-        const { text, isError } = await catalogue.callTool({ caller: OWNER }, name, args);
+        const { text, isError, pictures = [] } = await catalogue.callTool({ caller: OWNER }, name, args);
         print(text);
+        if (pictures.length > 0)
+          warn(`The model also gets ${plural(pictures.length, "picture")}, which a terminal does not show.`);
         process.exitCode = isError ? 1 : 0;
       }),
     );

@@ -5,6 +5,7 @@ import { builtFile } from "../platform/build-info.js";
 import { foldAccents } from "../platform/text.js";
 import { plainNotesOf } from "../tools/plain-notes.js";
 import { commandLine } from "./command-line.js";
+import { addEmbeddingFlags, type EmbeddingFlags, embeddingAdvice, embeddingArguments } from "./embeddings.js";
 import { print, warn } from "./terminal.js";
 import { withBrain } from "./with-brain.js";
 
@@ -51,19 +52,26 @@ const CLIENTS = {
   },
 } satisfies Record<string, Client>;
 
-export const connectCommand = new Command("connect")
+export const connectCommand = addEmbeddingFlags(new Command("connect"))
   .description("print the set-up that connects a client to a brain")
   .addArgument(new Argument("<client>", "the program to connect").choices(Object.keys(CLIENTS)))
   .argument("[brain]", "the brain's folder", ".")
   .option("--allow-write", "let the client write pages")
-  .action((client: keyof typeof CLIENTS, folder: string, { allowWrite }: { allowWrite?: boolean }) =>
+  .action((client: keyof typeof CLIENTS, folder: string, flags: EmbeddingFlags & { allowWrite?: boolean }) =>
     // Opening the brain shows now the error that a client would bury in its log.
     withBrain(folder, { isOneOff: true }, async (brain) => {
       const { instruction, setUp } = CLIENTS[client];
       // Every path is absolute, since a desktop program has neither the shell's PATH nor its folder.
-      const args = [builtFile("cli.js"), "serve", resolve(folder), ...(allowWrite ? ["--allow-write"] : [])];
+      const args = [
+        builtFile("cli.js"),
+        "serve",
+        resolve(folder),
+        ...(flags.allowWrite ? ["--allow-write"] : []),
+        ...embeddingArguments(flags),
+      ];
       for (const { notice } of plainNotesOf((await brain.snapshot()).reader))
         warn(`${notice.message} Hint: ${notice.hint}.`);
+      for (const advice of await embeddingAdvice(resolve(folder), flags)) warn(advice);
       warn(instruction);
       print(setUp(serverNameFor(resolve(folder)), { command: process.execPath, args }));
     }),

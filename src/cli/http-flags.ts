@@ -1,9 +1,10 @@
 import { isIP } from "node:net";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { SetupError } from "../platform/errors.js";
+import type { EmbeddingFlags } from "./embeddings.js";
 import type { GrantFlags } from "./with-catalogue.js";
 
-export interface ServeFlags extends GrantFlags {
+export interface ServeFlags extends GrantFlags, EmbeddingFlags {
   readonly poll?: boolean;
   readonly http?: boolean;
   readonly host?: string;

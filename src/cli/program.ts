@@ -4,6 +4,7 @@ import { errorCode, RequestError, SetupError } from "../platform/errors.js";
 import { callCommand } from "./call.js";
 import { codeCommand } from "./code.js";
 import { connectCommand } from "./connect.js";
+import { indexCommand } from "./index-brain.js";
 import { initCommand } from "./init.js";
 import { listCommand } from "./list.js";
 import { lspCommand } from "./lsp.js";
@@ -22,6 +23,7 @@ const COMMANDS = [
   validateCommand,
   listCommand,
   callCommand,
+  indexCommand,
   studioCommand,
   lspCommand,
   initCommand,

@@ -67,7 +67,7 @@ export async function serveOverHttp(
     });
   };
 
-  await withBrain(folder, { poll: flags.poll, policy: policy?.at, warn, hasSignIn }, (brain) =>
+  await withBrain(folder, { poll: flags.poll, policy: policy?.at, warn, hasSignIn, flags }, (brain) =>
     withCatalogue(
       brain,
       flags,

@@ -2,12 +2,13 @@ import { setFlagsFromString } from "node:v8";
 import { Command } from "commander";
 import type { Brain } from "../brain/brain.js";
 import { SetupError } from "../platform/errors.js";
+import { addEmbeddingFlags } from "./embeddings.js";
 import { addHttpFlags, type ServeFlags } from "./http-flags.js";
 import { untilStopped, warn } from "./terminal.js";
 import { withBrain } from "./with-brain.js";
 import { addGrantFlags, withCatalogue } from "./with-catalogue.js";
 
-export const serveCommand = addHttpFlags(addGrantFlags(new Command("serve")))
+export const serveCommand = addHttpFlags(addEmbeddingFlags(addGrantFlags(new Command("serve"))))
   .description("serve a brain over MCP, on standard input and output unless --http is given")
   .argument("[brain]", "the brain's folder", ".")
   .option("--poll", "look for edits at each call, where file events don't arrive")
@@ -18,7 +19,7 @@ export const serveCommand = addHttpFlags(addGrantFlags(new Command("serve")))
       );
     if (flags.http) return (await import("./serve-http.js")).serveOverHttp(folder, flags);
     const { serveStdio } = await import("../mcp/stdio.js");
-    return withBrain(folder, { poll: flags.poll }, (brain) =>
+    return withBrain(folder, { poll: flags.poll, flags }, (brain) =>
       withCatalogue(brain, flags, (catalogue) => {
         saveMemory(brain);
         if (process.stdin.isTTY)

@@ -8,6 +8,8 @@ export interface Op<Args extends z.ZodObject = z.ZodObject, Found extends Result
   readonly title: string;
   readonly description: string;
   readonly args: Args;
+  /** Optional arguments of which a call must give one. The first is the usual one. */
+  readonly needsOneOf?: readonly string[];
   /** Where a tool page's default differs from the built-in tool's. */
   readonly lookupDefaults?: Partial<z.input<Args>>;
   run(reader: Reader, args: z.output<Args>): Promise<Found>;

@@ -1,15 +1,20 @@
-import { sumBy } from "es-toolkit";
+import { compact, memoize, sumBy } from "es-toolkit";
 import * as z from "zod";
+import { findFile } from "../brain/files/find-file.js";
+import { findPage, type PageRef } from "../brain/find-page.js";
 import type { Page } from "../brain/page.js";
+import type { Reader } from "../brain/reader.js";
+import { RequestError } from "../platform/errors.js";
 import { LIMITS } from "../platform/limits.js";
-import { typedPath } from "../platform/paths.js";
-import { formatNumber, plural } from "../platform/text.js";
+import { isPageName, typedPath } from "../platform/paths.js";
+import { formatNumber, plural, quote } from "../platform/text.js";
 import type { ListedPage } from "../results/result.js";
 import { renderEntry } from "../results/text/listing.js";
+import type { Hits } from "../search/matches.js";
 import { defineOp, paginate } from "./op.js";
 import { excerptsFor, lineFor } from "./search-excerpts.js";
 import { selectPages } from "./select-pages.js";
-import { cursor, limit, pageFilters } from "./shared-arguments.js";
+import { cursor, limit, pageFilters, text } from "./shared-arguments.js";
 
 /** More hits than this never fit in a result, so no excerpt is worked out for them. */
 const MAX_HITS = 1_000;
@@ -22,10 +27,10 @@ export const searchPages = defineOp({
   name: "search_pages",
   title: "Search pages",
   description:
-    "Search the team's pages by path, title, tags, front matter and text. Returns the best first, with the passages that match and their sections, which read_page takes. Plain questions work. It matches words, not meaning, so always give other wordings in `also`.",
+    "Search the team's pages and documents by path, title, tags, front matter and text. Returns the best first, with the passages that match and their sections, which read_page takes. Plain questions work. Always give other wordings in `also`.",
   args: z.strictObject({
     query: wording
-      .refine((query) => query.trim() !== "", "give some words to search for, or use list_pages.")
+      .optional()
       .describe('Words to look for; a "quoted phrase" must match exactly, and -word leaves pages out'),
     also: z
       .union([wording, z.array(wording).meta({ maxItems: LIMITS.wordings })])
@@ -33,41 +38,60 @@ export const searchPages = defineOp({
       .refine(({ length }) => length <= LIMITS.wordings, `give at most ${LIMITS.wordings} other wordings.`)
       .optional()
       .describe("The same search as a page might word it: synonyms, technical terms, the likely answer"),
+    like: text
+      .transform((name): PageRef | undefined => (name.trim() ? { name } : undefined))
+      .optional()
+      .describe("In place of query: a page, to find others like it"),
     ...pageFilters,
     limit: limit(DEFAULT_REPLY.hits),
     cursor,
   }),
+  needsOneOf: ["query", "like"],
   lookupDefaults: { limit: 50 },
   async run(reader, args) {
-    const { query, also = [], cursor = 0 } = args;
+    const { query = "", also = [], like, cursor = 0 } = args;
+    if (like && (query.trim() || also.length > 0))
+      throw new RequestError("`like` goes without `query` and `also`.");
+    if (!like && !query.trim()) throw new RequestError("Give some words in `query`, or use list_pages.");
     const limit = Math.min(args.limit, MAX_HITS);
     const withTools = /(^|\/)tools(\/|$)/.test(typedPath(args.prefix ?? ""));
     reader.expectSearch();
-    const { pages: selected, notes, changeOf } = await selectPages(reader, args);
-    const narrowed = selected === (await reader.pages()) ? undefined : new Set(selected);
-    const matches = await reader.search(query, also);
-    const { pages, total, complete } = matches.best(
+    const source = like ? await findSource(reader, like) : undefined;
+    const files = await reader.files.searched();
+    const { pages: selected, notes, changeOf } = await selectPages(reader, { ...args, files: files.pages });
+    const isAll = selected.length === (await reader.pages()).length + files.pages.length;
+    const narrowed = isAll ? undefined : new Set(selected);
+    const matches = await reader.search(
+      source ? { like: source } : { wordings: [query, ...also], byMeaning: true },
+    );
+    const hits = matches.best(
       cursor + limit,
       (page) => (narrowed?.has(page) ?? true) && (withTools || !reader.hasToolBlock(page)),
     );
+    const { pages, complete } = hits;
+    const total = hits.total + hits.byMeaning;
+    const noun = pages.every(({ path }) => isPageName(path)) ? "page" : "result";
     const summary = [
-      describeCount(total, complete),
+      source ? describeAlike(total, source, noun) : describeCount(hits, noun),
       ...matches.notes,
       ...notes,
+      ...files.notes,
       reader.otherFilesNote(),
-      total === 0 && reader.leftOut().outsideWikiNote(),
+      !source && complete === 0 && reader.files.unnamedDataNote(),
+      hits.total === 0 && reader.leftOut().outsideWikiNote(),
     ];
     const lead = summary.filter(Boolean).join(" ");
 
-    const entryOf = (page: Page): ListedPage => ({
-      path: page.path,
-      title: page.title,
-      change: changeOf(page),
-      labels: [
-        ...(reader.isToolPage(page) ? ["tool"] : []),
+    const entryOf = memoize((page: Page): ListedPage => {
+      const isByMeaning = matches.isByMeaning(page);
+      const labels = [
+        reader.isToolPage(page) && "tool",
+        matches.isNearCopy(page) && "near copy",
+        isByMeaning && "by meaning",
         // Where none has every word, the summary has said so.
-        ...(complete > 0 && !matches.hasEveryWord(page) ? ["partial match"] : []),
-      ],
+        !isByMeaning && complete > 0 && !matches.hasEveryWord(page) && "partial match",
+      ];
+      return { path: page.path, title: page.title, change: changeOf(page), labels: compact(labels) };
     });
     const first = cursor === 0 ? pages.slice(0, DEFAULT_REPLY.hits) : [];
     const taken = lead.length + sumBy(first, (page) => renderEntry(entryOf(page)).length + 1);
@@ -80,10 +104,28 @@ export const searchPages = defineOp({
   },
 });
 
-function describeCount(total: number, complete: number): string {
-  if (total === 0) return "No pages match.";
-  if (complete === total) return `Found ${plural(total, "page")}, the best first.`;
+async function findSource(reader: Reader, ref: PageRef): Promise<Page> {
+  try {
+    return await findPage(reader, ref);
+  } catch (error) {
+    const file = findFile(reader, ref)?.file;
+    if (!file) throw error;
+    return (await reader.files.text(file)).page;
+  }
+}
+
+function describeAlike(total: number, { path }: Page, noun: string): string {
+  if (total === 0) return `No page is like ${quote(path)}.`;
+  return `Found ${plural(total, noun)} like ${quote(path)}, the closest first.`;
+}
+
+function describeCount({ total, complete, byMeaning }: Hits<Page>, noun: string): string {
+  if (total === 0 && byMeaning === 0) return "No pages match.";
+  if (total === 0)
+    return `No page has the words. Found ${plural(byMeaning, noun)} by meaning, the closest first.`;
+  const more = byMeaning > 0 ? ` Meaning adds ${formatNumber(byMeaning)} more.` : "";
+  if (complete === total) return `Found ${plural(total, noun)}, the best first.${more}`;
   if (complete === 0)
-    return `No page has every word. Found ${plural(total, "page")} with some, the best first.`;
-  return `Found ${plural(complete, "page")} with every word and ${formatNumber(total - complete)} with some, the best first.`;
+    return `No page has every word. Found ${plural(total, noun)} with some, the best first.${more}`;
+  return `Found ${plural(complete, noun)} with every word and ${formatNumber(total - complete)} with some, the best first.${more}`;
 }

@@ -26,12 +26,14 @@ export interface SelectedPages {
 interface Filters extends PageFilters {
   /** A tool's values, which hold the lists that its conditions name. */
   readonly inputs?: Context["inputs"];
+  /** The texts of files, to select from beside the pages. */
+  readonly files?: readonly Page[];
 }
 
 /** Lowers the filters that the lists share to a plan, which ends with `steps`, and runs it. */
 export async function selectPages(
   reader: Reader,
-  { prefix, since, author, where = [], inputs }: Filters,
+  { prefix, since, author, where = [], inputs, files = [] }: Filters,
   steps: readonly Step[] = [],
 ): Promise<SelectedPages> {
   const context = await contextFor(reader, "", inputs);
@@ -43,7 +45,7 @@ export async function selectPages(
     ...(author ? [callTerm("changedBy", [author, ...window], PAGE_START)] : []),
   ];
   const filters = [...tests.map((term): Step => ({ kind: "filter", terms: [term] })), ...filterSteps(where)];
-  const found = pagesWith(prefix, context);
+  const found = pagesWith(prefix, files, context);
   const plan = { source: () => pageRows(found), steps: [...filters, ...steps], columns: [] };
   // Most searches have no filter, and a row for every page would take longer than the search.
   const pages =
@@ -55,8 +57,9 @@ export async function selectPages(
   return { pages, notes: context.notes.list(), changeOf };
 }
 
-function pagesWith(prefix: string | undefined, context: Context): readonly Page[] {
-  const { reader, pages, notes } = context;
+function pagesWith(prefix: string | undefined, files: readonly Page[], context: Context): readonly Page[] {
+  const { reader, notes } = context;
+  const pages = files.length > 0 ? [...context.pages, ...files] : context.pages;
   const hasPrefix = prefixTest(reader, prefix);
   const found = prefix ? pages.filter(({ path }) => hasPrefix(path)) : pages;
   if (prefix && found.length === 0) notes.addAdvice(nothingUnder(reader, prefix));

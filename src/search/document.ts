@@ -20,18 +20,28 @@ export interface SearchDocument
   readonly text: string;
 }
 
+export type Search<D> =
+  | {
+      /** The first is the query as it was typed. */
+      readonly wordings: readonly string[];
+      /** Whether meaning counts too, where it is on. A filter goes by words alone. */
+      readonly byMeaning?: boolean;
+    }
+  | { readonly like: D };
+
 /** What one search runs on. */
 export interface Corpus<D extends SearchDocument> {
   /** Hidden ones too, since all callers share the index. */
   readonly documents: readonly D[];
   /** Left out if the caller sees all. */
   readonly isVisible: ((document: D) => boolean) | undefined;
-  /** Those that have the query as a name. */
-  readonly named: readonly D[];
+  /** Those that have this name. */
+  named(name: string): readonly D[];
   /** Whether it goes after all others. */
   isDemoted(document: D): boolean;
   /** Those of its links that lead to a document and have a wanted label. */
   linksIn(document: D, isWanted: (label: string) => boolean): { label: string; target: D }[];
+  backlinksOf(document: D): readonly D[];
   /** The heading that a reader gets who asks for a section by this name. */
   headingFor(document: D, name: string): Heading | undefined;
 }

@@ -64,12 +64,15 @@ export function passagesWithin(scan: Scan, length: number, headingFor: HeadingFi
 
 /** How much each passage deserves to be shown. Where none has a word of the search, the document's opening does. */
 function snippetScores(scan: Scan): ReadonlyMap<Passage, number> {
-  const { passages, scores, text } = scan;
-  const opening = scores.size === 0 && passages.find(({ kind }) => kind === "prose" || kind === "row");
+  const { passages, scores, text, closest } = scan;
+  const opening =
+    scores.size === 0 && !closest && passages.find(({ kind }) => kind === "prose" || kind === "row");
   const byPassage = new Map<Passage, number>();
   let carried = 0;
   for (const [index, passage] of passages.entries()) {
-    const score = passage === opening ? 1 : (scores.get(passage) ?? 0);
+    const byMeaning =
+      closest && passage.start >= closest.start && passage.end <= closest.end ? closest.score : 0;
+    const score = passage === opening ? 1 : (scores.get(passage) ?? 0) + byMeaning;
     const own =
       KIND_WEIGHTS[passage.kind] * score * (score > 0 && phraseIn(scan, passage) >= 0 ? PHRASE_BOOST : 1);
     // What a heading says is meant for the text under it.

@@ -1,9 +1,11 @@
 import { once } from "es-toolkit";
 import { nameKey } from "../platform/text.js";
 import type { Excerpt } from "./best-line.js";
-import type { Corpus, SearchDocument } from "./document.js";
+import type { Corpus, Search, SearchDocument } from "./document.js";
 import { lineOf, passagesWithin } from "./excerpts.js";
+import { linkScores, nearCopyTest } from "./like.js";
 import { addLinkText } from "./link-text.js";
+import type { Similarities } from "./meaning/similarity.js";
 import { notesOn } from "./notes.js";
 import { TermFinder } from "./occurrences.js";
 import { hasPhrases, phrasePattern } from "./phrases.js";
@@ -15,9 +17,11 @@ import { Wording } from "./wording.js";
 export interface Hits<D> {
   /** The best first. */
   readonly pages: D[];
-  /** How many match in all, and how many of those have every word. */
+  /** How many match by words, and how many of those have every word. */
   readonly total: number;
   readonly complete: number;
+  /** How many more are hits by meaning alone. */
+  readonly byMeaning: number;
 }
 
 /** The documents that match any wording of a search. */
@@ -28,12 +32,33 @@ export interface Matches<D extends SearchDocument = SearchDocument> {
   best(count: number, isWanted: (document: D) => boolean): Hits<D>;
   /** Whether it has every word of some wording, as typed or inflected. */
   hasEveryWord(document: D): boolean;
+  /** Whether a hit has none of the words. */
+  isByMeaning(document: D): boolean;
+  /** Whether its text is nearly that of the document that it is to be like. */
+  isNearCopy(document: D): boolean;
   /** A hit's best line, in about `length` characters. */
   lineOf(document: D, length: number): Excerpt[];
   /** A hit's best passages, in about `length` characters. */
   passagesOf(document: D, length: number): Excerpt[];
 }
 
+/** What the rankers made of a search. */
+interface Ranked {
+  readonly rankings: readonly Ranking[];
+  readonly similarities: Similarities | undefined;
+}
+
+const MEANING = {
+  /** Of a similarity in the sum, where a score by words has 1. */
+  weight: 1.5,
+  /** The least similarity that makes a hit without any word, and that picks the passage to show. */
+  close: 0.2,
+  /** What each passage of the closest chunk gets of the chunk's score, for being shown. */
+  passageShare: 0.5,
+  hitsWithoutWords: 10,
+};
+/** Nearly all documents share some word with another, so those that are far behind the best are not like it. */
+const ALIKE_SHARE_OF_BEST = 0.3;
 /** The hits that are ranked again by their best passage: this many at most, within reach of the best score. */
 const RERANK = { documents: 20, bytes: 4_000_000, shareOfBest: 0.6 };
 /** Far above any score, so that a document's own name picks it. */
@@ -42,7 +67,9 @@ const TIERS = { exactTitle: 3, title: 2, alias: 1, other: 0, demoted: -1 };
 
 export class RankedMatches<D extends SearchDocument> implements Matches<D> {
   readonly notes: readonly string[];
-  readonly #query: string;
+  readonly isNearCopy: (document: D) => boolean;
+  /** None in a search for documents like another. */
+  readonly #query: string | undefined;
   readonly #documents: readonly D[];
   readonly #corpus: Corpus<D>;
   readonly #wordings: readonly Wording[];
@@ -50,12 +77,18 @@ export class RankedMatches<D extends SearchDocument> implements Matches<D> {
   /** By position, over all wordings. */
   readonly #scores: Float64Array;
   readonly #isComplete: Uint8Array;
+  readonly #similarities: Similarities | undefined;
   readonly #scans = new Map<D, Scan>();
 
-  /** `documents` are those that the caller sees. A ranking knows each by its position among them. */
-  constructor(query: string, documents: readonly D[], rankings: readonly Ranking[], corpus: Corpus<D>) {
-    this.notes = notesOn(rankings);
-    this.#query = query;
+  /** `documents` are those that the caller sees. The rankers know each by its position among them. */
+  constructor(
+    search: Search<D>,
+    documents: readonly D[],
+    { rankings, similarities }: Ranked,
+    corpus: Corpus<D>,
+  ) {
+    this.#query = "like" in search ? undefined : search.wordings[0]?.trim();
+    this.isNearCopy = "like" in search ? nearCopyTest(search.like) : () => false;
     this.#documents = documents;
     this.#corpus = corpus;
     this.#wordings = rankings.map((ranking) => new Wording(ranking));
@@ -63,6 +96,9 @@ export class RankedMatches<D extends SearchDocument> implements Matches<D> {
     this.#scores = new Float64Array(documents.length);
     this.#isComplete = new Uint8Array(documents.length);
     for (const wording of this.#wordings) this.#addWording(wording);
+    // Only the index can tell a flag, which is exact text, from an exclusion.
+    this.#similarities = rankings[0]?.flags.length ? undefined : similarities;
+    this.notes = [...notesOn(rankings), ...(this.#similarities?.notes ?? [])];
 
     const exclusions = rankings.flatMap((ranking) => ranking.exclusions);
     if (exclusions.length > 0 && rankings.every(({ words }) => words.length === 0)) {
@@ -71,32 +107,44 @@ export class RankedMatches<D extends SearchDocument> implements Matches<D> {
     }
     for (const { hasEveryWord, phrases } of exclusions)
       this.#exclude(hasEveryWord, phrases.map(phrasePattern));
+    if ("like" in search) this.#keepAlike(search.like);
   }
 
   best(count: number, isWanted: (document: D) => boolean): Hits<D> {
     const documents = this.#documents;
-    const scores = this.#scores.slice();
+    const scores = new Float64Array(documents.length);
+    const withoutWords = new Float64Array(documents.length);
     let total = 0;
     let complete = 0;
     for (let position = 0; position < scores.length; position++) {
-      const score = scores[position] ?? 0;
-      const document = documents[position] as D;
-      if (score > 0 && isWanted(document)) {
-        if (this.#corpus.isDemoted(document)) scores[position] = score + TIER * TIERS.demoted;
-        total++;
-        complete += this.#isComplete[position] ?? 0;
-      } else scores[position] = 0;
+      const hasWords = (this.#scores[position] ?? 0) > 0;
+      if (!(hasWords || this.#isClose(position)) || !isWanted(documents[position] as D)) continue;
+      (hasWords ? scores : withoutWords)[position] = this.#fusedAt(position);
+      total += Number(hasWords);
+      complete += this.#isComplete[position] ?? 0;
     }
-    for (const document of this.#corpus.named) {
+    const byMeaning = topK(withoutWords, MEANING.hitsWithoutWords);
+    for (const position of byMeaning) scores[position] = this.#fusedAt(position);
+    for (let position = 0; position < scores.length; position++) {
+      const score = scores[position] ?? 0;
+      if (score > 0 && this.#corpus.isDemoted(documents[position] as D))
+        scores[position] = score + TIER * TIERS.demoted;
+    }
+    for (const document of this.#query ? this.#corpus.named(this.#query) : []) {
       const position = documents.indexOf(document);
       const score = scores[position] ?? 0;
       if (score > 0) scores[position] = score + TIER * this.#tierOf(document);
     }
     // The same hits are ranked again whatever the count, and they only gain, so a cursor neither skips nor repeats.
     const best = topK(scores, Math.max(count, RERANK.documents));
-    this.#addPassageScores(best.slice(0, RERANK.documents), scores);
+    if (this.#query) this.#addPassageScores(best.slice(0, RERANK.documents), scores);
     const ordered = byScore(best, scores).slice(0, count);
-    return { pages: ordered.map((position) => documents[position] as D), total, complete };
+    const pages = ordered.map((position) => documents[position] as D);
+    return { pages, total, complete, byMeaning: byMeaning.length };
+  }
+
+  isByMeaning(document: D): boolean {
+    return this.#similarities !== undefined && !this.#scores[this.#documents.indexOf(document)];
   }
 
   hasEveryWord(document: D): boolean {
@@ -104,11 +152,13 @@ export class RankedMatches<D extends SearchDocument> implements Matches<D> {
   }
 
   lineOf(document: D, length: number): Excerpt[] {
-    return lineOf(this.#scan(document), length, (name) => this.#corpus.headingFor(document, name));
+    return lineOf(this.#scanToShow(document), length, (name) => this.#corpus.headingFor(document, name));
   }
 
   passagesOf(document: D, length: number): Excerpt[] {
-    return passagesWithin(this.#scan(document), length, (name) => this.#corpus.headingFor(document, name));
+    return passagesWithin(this.#scanToShow(document), length, (name) =>
+      this.#corpus.headingFor(document, name),
+    );
   }
 
   readonly #complete = once(
@@ -133,14 +183,40 @@ export class RankedMatches<D extends SearchDocument> implements Matches<D> {
 
   #exclude(hasEveryWord: Uint8Array, phrases: readonly RegExp[]): void {
     for (const [position, document] of this.#documents.entries()) {
-      if (!this.#scores[position] || !hasEveryWord[position] || !hasPhrases(document, phrases)) continue;
-      this.#scores[position] = 0;
-      this.#isComplete[position] = 0;
+      const isHit = this.#scores[position] || this.#isClose(position);
+      if (isHit && hasEveryWord[position] && hasPhrases(document, phrases)) this.#drop(position);
     }
   }
 
+  #keepAlike(source: D): void {
+    const byLinks = linkScores(source, this.#corpus);
+    const fused = this.#documents.map((document, position) => {
+      if (document.path === source.path) this.#drop(position);
+      else this.#scores[position] = (this.#scores[position] ?? 0) + (byLinks.get(document) ?? 0);
+      return this.#fusedAt(position);
+    });
+    const least = ALIKE_SHARE_OF_BEST * fused.reduce((best, score) => Math.max(best, score), 0);
+    for (const [position, document] of this.#documents.entries())
+      if ((fused[position] ?? 0) < least && !byLinks.has(document)) this.#drop(position);
+  }
+
+  #drop(position: number): void {
+    this.#scores[position] = 0;
+    this.#isComplete[position] = 0;
+    this.#similarities?.scores.fill(0, position, position + 1);
+  }
+
+  #isClose(position: number): boolean {
+    return (this.#similarities?.scores[position] ?? 0) >= MEANING.close;
+  }
+
+  /** Neither part is scaled by the other documents' scores. */
+  #fusedAt(position: number): number {
+    return (this.#scores[position] ?? 0) + MEANING.weight * (this.#similarities?.scores[position] ?? 0);
+  }
+
   #addPassageScores(positions: readonly number[], scores: Float64Array): void {
-    const scoreAt = (position: number): number => this.#scores[position] ?? 0;
+    const scoreAt = (position: number): number => this.#fusedAt(position);
     const threshold = RERANK.shareOfBest * Math.max(...positions.map(scoreAt));
     let bytesLeft = RERANK.bytes;
     for (const position of positions) {
@@ -157,8 +233,17 @@ export class RankedMatches<D extends SearchDocument> implements Matches<D> {
     return this.#scans.get(document) ?? scanDocument(document, this.#wordings, this.#finder);
   }
 
+  #scanToShow(document: D): Scan {
+    const scan = this.#scan(document);
+    const position = this.#similarities ? this.#documents.indexOf(document) : -1;
+    const span = this.#isClose(position) && this.#similarities?.spanAt(position);
+    if (!span) return scan;
+    const score = MEANING.passageShare * MEANING.weight * (this.#similarities?.scores[position] ?? 0);
+    return { ...scan, closest: { start: span.start, end: span.end, score } };
+  }
+
   #tierOf({ title, aliases }: D): number {
-    const isQuery = (name: string): boolean => nameKey(name) === nameKey(this.#query);
+    const isQuery = (name: string): boolean => nameKey(name) === nameKey(this.#query ?? "");
     if (title === this.#query) return TIERS.exactTitle;
     if (isQuery(title)) return TIERS.title;
     return aliases.some(isQuery) ? TIERS.alias : TIERS.other;

@@ -1,17 +1,22 @@
 import { uniq } from "es-toolkit";
+import { oneLine } from "../platform/text.js";
 import { flagsIn, fold, tokenize, type Word, wordsOf } from "./tokenize.js";
 
 const QUOTES = /["“”]/g;
 /** A phrase with or without a dash before it, or a word with one. */
 const OPERATORS = /((?<!\S)-)?["“”]([^"“”]*)["“”]|(?<!\S)-([^\s!-/:-@[-`{-~“”][^\s"“”]*)/g;
+/** As in `OPS-142`, `max_retry`, `C++`, `--force`, `refreshInvoices` and `config.yaml`. */
+const IDENTIFIER = /[\d_]|\w[+#]|^--|\p{Ll}\p{Lu}|\w\w[./]\w/u;
 
-const STOP_WORDS = new Set(
+export const STOP_WORDS: ReadonlySet<string> = new Set(
   `a about an and any are as at be been but by can could did do does for from had has have how i if in into is
   it its me my of on or our s should so such t than that the their them then there these they this those to
   us was we were what when where which who whom why will with would you your`.split(/\s+/),
 );
 
 export interface Query {
+  /** As typed, less the exclusions. */
+  readonly text: string;
   /** What is scored. */
   readonly words: readonly Word[];
   /** A document has every word if it has one word of each of these. */
@@ -58,6 +63,7 @@ export function parseQuery(typed: string, isFlag: (flag: string) => boolean): Qu
     (flag): Word => ({ text: flag, accented: flag, term: flag, kind: "joined", humps: [] }),
   );
   return {
+    text,
     words: [...tokens.flat().filter(isKept), ...flagWords],
     clauses: [
       ...tokens.filter((words) => words.some(isKept)).flatMap(clausesOf),
@@ -68,6 +74,16 @@ export function parseQuery(typed: string, isFlag: (flag: string) => boolean): Qu
     exclusions,
     flags,
   };
+}
+
+/** What a wording asks for by meaning. Nothing if it is after exact text: a phrase, a flag, or mostly identifiers. */
+export function proseOf(typed: string): string | undefined {
+  const { text, phrases } = parseQuery(typed, () => false);
+  const keywords = text
+    .split(/\s+/)
+    .filter((word) => tokenize(word).some((token) => !STOP_WORDS.has(fold(token))));
+  const identifiers = keywords.filter((word) => IDENTIFIER.test(word));
+  return phrases.length === 0 && identifiers.length < keywords.length / 2 ? oneLine(text) : undefined;
 }
 
 /** `OPS-142` and `max_retry` must be there whole. `sign-in` may also be two words, and `e-mail` one. */

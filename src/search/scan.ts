@@ -1,5 +1,6 @@
 import { plainText } from "../parser/plain-text.js";
 import { type SearchDocument, searchablePath, searchableText } from "./document.js";
+import type { Span } from "./meaning/chunks.js";
 import type { Occurrence, TermFinder } from "./occurrences.js";
 import { type Found, scorePassages } from "./passage-scores.js";
 import { type Passage, passagesOf } from "./passages.js";
@@ -16,6 +17,8 @@ export interface Scan {
   /** For the passages in which something was found. */
   readonly scores: ReadonlyMap<Passage, number>;
   readonly bestScore: number;
+  /** Where it comes closest to the search in meaning, and what a passage there gains for being shown. */
+  readonly closest?: Span & { readonly score: number };
 }
 
 export function scanDocument(

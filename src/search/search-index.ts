@@ -1,8 +1,11 @@
-import { Mutex } from "es-toolkit";
+import { compact, Mutex, uniq } from "es-toolkit";
 import { batchesOf } from "../platform/batches.js";
 import { Thread } from "../platform/thread.js";
-import { type Corpus, indexInputOf, keyOf, pathInKey, type SearchDocument } from "./document.js";
+import { type Corpus, indexInputOf, keyOf, pathInKey, type Search, type SearchDocument } from "./document.js";
+import { sampleOf } from "./like.js";
 import { type Matches, RankedMatches } from "./matches.js";
+import type { MeaningRanker, Similarities } from "./meaning/similarity.js";
+import { proseOf } from "./query.js";
 import type { IndexMethods } from "./worker.js";
 
 interface IndexedVersion<D> {
@@ -21,6 +24,7 @@ const BATCH_BYTES = 500_000;
 export class SearchIndex<D extends SearchDocument> {
   readonly #cacheFile: string;
   readonly #listPaths: () => readonly string[];
+  readonly #meaning: MeaningRanker | undefined;
   readonly #mutex = new Mutex();
   readonly #indexed = new Map<string, IndexedVersion<D>>();
   /** The documents that the index holds, when it holds just those, and their ids. */
@@ -28,7 +32,8 @@ export class SearchIndex<D extends SearchDocument> {
   readonly #waiting = new Map<string, D>();
   #thread: IndexThread | undefined;
 
-  constructor(cacheFile: string, listPaths: () => readonly string[]) {
+  constructor(cacheFile: string, listPaths: () => readonly string[], meaning?: MeaningRanker) {
+    this.#meaning = meaning;
     this.#cacheFile = cacheFile;
     this.#listPaths = listPaths;
   }
@@ -50,23 +55,26 @@ export class SearchIndex<D extends SearchDocument> {
   }
 
   async update(documents: readonly D[], onProgress: OnProgress): Promise<void> {
+    this.#meaning?.follow(documents);
     await this.#withThread((thread) => this.#syncTo(thread, documents, onProgress));
   }
 
-  /** Ranks as if the hidden documents were not there. The first wording is the query as it was typed. */
-  async search(wordings: readonly string[], corpus: Corpus<D>, onProgress: OnProgress): Promise<Matches<D>> {
+  /** Ranks as if the hidden documents were not there. */
+  async search(search: Search<D>, corpus: Corpus<D>, onProgress: OnProgress): Promise<Matches<D>> {
     const { documents, isVisible } = corpus;
     const isShown = isVisible && documents.map((document) => isVisible(document));
-    const rankings = await this.#withThread(async (thread) => {
-      const docIds = await this.#syncTo(thread, documents, onProgress);
-      return thread.call(
-        "rank",
-        wordings,
-        isShown ? docIds.filter((_, position) => isShown[position]) : docIds,
-      );
-    });
     const visible = isShown ? documents.filter((_, position) => isShown[position]) : documents;
-    return new RankedMatches(wordings[0]?.trim() ?? "", visible, rankings, corpus);
+    const [rankings, similarities] = await Promise.all([
+      this.#withThread(async (thread) => {
+        const all = await this.#syncTo(thread, documents, onProgress);
+        const docIds = isShown ? all.filter((_, position) => isShown[position]) : all;
+        return "like" in search
+          ? thread.call("rankLike", sampleOf(search.like), docIds)
+          : thread.call("rank", uniq(search.wordings), docIds);
+      }),
+      this.#compare(search, documents, visible),
+    ]);
+    return new RankedMatches(search, visible, { rankings, similarities }, corpus);
   }
 
   async saveCache(): Promise<void> {
@@ -82,6 +90,15 @@ export class SearchIndex<D extends SearchDocument> {
 
   get isBusy(): boolean {
     return this.#mutex.isLocked;
+  }
+
+  #compare(search: Search<D>, all: readonly D[], visible: readonly D[]): Promise<Similarities> | undefined {
+    if (!this.#meaning) return undefined;
+    this.#meaning.follow(all);
+    if ("like" in search) return this.#meaning.compare(search.like, visible);
+    // A phrase or an identifier in the query makes the whole search one for exact text.
+    const prose = uniq(search.wordings).map(proseOf);
+    return search.byMeaning && prose[0] ? this.#meaning.compare(compact(prose), visible) : undefined;
   }
 
   async #withThread<T>(work: (thread: IndexThread) => Promise<T>): Promise<T> {

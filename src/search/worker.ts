@@ -3,12 +3,19 @@ import { readCache, writeCache } from "../platform/cache.js";
 import { serveCalls } from "../platform/thread.js";
 import { Collection } from "./collection.js";
 import { type IndexInput, pathInKey } from "./document.js";
+import { rankLike } from "./like.js";
 import { type Ranking, rank } from "./rank.js";
 import { type SavedIndex, TermIndex } from "./term-index.js";
 
 const index = new TermIndex();
 /** The last one, since most searches see the same documents as the one before. */
 let collection: Collection | undefined;
+
+function collectionOf(docIds: Uint32Array): Collection {
+  if (!collection || !isDeepStrictEqual(collection.docIds, docIds))
+    collection = new Collection(index, docIds);
+  return collection;
+}
 
 const methods = {
   /** Returns the key and the id of each document that was saved and still has one of these paths. */
@@ -20,12 +27,9 @@ const methods = {
   },
   update: (removedKeys: readonly string[], added: readonly IndexInput[]): Promise<number[]> =>
     index.update(removedKeys, added),
-  rank(wordings: readonly string[], docIds: Uint32Array): Ranking[] {
-    const seen =
-      collection && isDeepStrictEqual(collection.docIds, docIds) ? collection : new Collection(index, docIds);
-    collection = seen;
-    return wordings.map((wording) => rank(wording, seen));
-  },
+  rank: (wordings: readonly string[], docIds: Uint32Array): Ranking[] =>
+    wordings.map((wording) => rank(wording, collectionOf(docIds))),
+  rankLike: (sample: string, docIds: Uint32Array): Ranking[] => [rankLike(sample, collectionOf(docIds))],
   async save(cacheFile: string): Promise<void> {
     if (index.isWorthSaving) await writeCache(cacheFile, index.toSaved());
   },

@@ -25,7 +25,10 @@ export function compileLookup(
     diagnostics.push(diagnose("unknown-op", name, `${quote(name.text)} is not an op.`, opHint(name.text)));
     return undefined;
   }
-  const { properties, required = [] } = inputSchemaOf(op.args);
+  const { properties, required: always = [] } = inputSchemaOf(op.args);
+  const { needsOneOf = [] } = op;
+  const hasOne = assignments.some(({ key }) => needsOneOf.includes(key.text));
+  const required = hasOne ? always : [...always, ...needsOneOf.slice(0, 1)];
   const args = new Map<string, Template>();
   const where: Condition[] = [];
   const also: Template[] = [];
