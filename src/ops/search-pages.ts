@@ -13,6 +13,7 @@ import { renderEntry } from "../results/text/listing.js";
 import type { Hits } from "../search/matches.js";
 import { defineOp, paginate } from "./op.js";
 import { excerptsFor, lineFor } from "./search-excerpts.js";
+import { pattern, searchLines } from "./search-lines.js";
 import { selectPages } from "./select-pages.js";
 import { cursor, limit, pageFilters, text } from "./shared-arguments.js";
 
@@ -42,17 +43,20 @@ export const searchPages = defineOp({
       .transform((name): PageRef | undefined => (name.trim() ? { name } : undefined))
       .optional()
       .describe("In place of query: a page, to find others like it"),
+    pattern,
     ...pageFilters,
     limit: limit(DEFAULT_REPLY.hits),
     cursor,
   }),
-  needsOneOf: ["query", "like"],
+  needsOneOf: ["query", "like", "pattern"],
   lookupDefaults: { limit: 50 },
   async run(reader, args) {
     const { query = "", also = [], like, cursor = 0 } = args;
-    if (like && (query.trim() || also.length > 0))
-      throw new RequestError("`like` goes without `query` and `also`.");
-    if (!like && !query.trim()) throw new RequestError("Give some words in `query`, or use list_pages.");
+    if (like && (query.trim() || also.length > 0 || args.pattern))
+      throw new RequestError("`like` goes without `query`, `also` and `pattern`.");
+    if (args.pattern) return searchLines(reader, { ...args, pattern: args.pattern });
+    if (!like && !query.trim())
+      throw new RequestError("Give `query`, `like` or `pattern`, or use list_pages.");
     const limit = Math.min(args.limit, MAX_HITS);
     const withTools = /(^|\/)tools(\/|$)/.test(typedPath(args.prefix ?? ""));
     reader.expectSearch();

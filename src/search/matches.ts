@@ -57,8 +57,8 @@ const MEANING = {
   passageShare: 0.5,
   hitsWithoutWords: 10,
 };
-/** Nearly all documents share some word with another, so those that are far behind the best are not like it. */
-const ALIKE_SHARE_OF_BEST = 0.3;
+/** Most documents share some word, so one is alike if it has this share of the score at this rank. The first may be copies. */
+const ALIKE = { share: 0.4, rank: 3 };
 /** The hits that are ranked again by their best passage: this many at most, within reach of the best score. */
 const RERANK = { documents: 20, bytes: 4_000_000, shareOfBest: 0.6 };
 /** Far above any score, so that a document's own name picks it. */
@@ -190,12 +190,12 @@ export class RankedMatches<D extends SearchDocument> implements Matches<D> {
 
   #keepAlike(source: D): void {
     const byLinks = linkScores(source, this.#corpus);
-    const fused = this.#documents.map((document, position) => {
+    const fused = Float64Array.from(this.#documents, (document, position) => {
       if (document.path === source.path) this.#drop(position);
       else this.#scores[position] = (this.#scores[position] ?? 0) + (byLinks.get(document) ?? 0);
       return this.#fusedAt(position);
     });
-    const least = ALIKE_SHARE_OF_BEST * fused.reduce((best, score) => Math.max(best, score), 0);
+    const least = ALIKE.share * (fused[topK(fused, ALIKE.rank).at(-1) ?? 0] ?? 0);
     for (const [position, document] of this.#documents.entries())
       if ((fused[position] ?? 0) < least && !byLinks.has(document)) this.#drop(position);
   }

@@ -97,7 +97,8 @@ function parseConditions(value: Span, diagnostics: Diagnostic[]): Condition[] {
 }
 
 function checkValue(op: Op, key: string, template: Template, samples: Values): Diagnostic[] {
-  if (!placeholdersOf(template).every(({ name }) => samples.has(name))) return [];
+  // In a pattern a value is bound as plain text, so a sample tells nothing.
+  if (!placeholdersOf(template).every(({ name }) => key !== "pattern" && samples.has(name))) return [];
   const reason = errorIn(op.args, key, fill(template, samples));
   return reason ? [diagnose("bad-arg", template, reason)] : [];
 }
