@@ -23,6 +23,7 @@ import type { LinkGraph } from "./links/link-graph.js";
 import type { NameIndex } from "./links/name-index.js";
 import type { Page } from "./page.js";
 import type { Scope, VisiblePages } from "./scope.js";
+import { type SkillFolder, skillFoldersIn } from "./skill-folders.js";
 import type { BrainState } from "./state.js";
 import { otherFilesNote, unreadableNote } from "./unread.js";
 
@@ -164,6 +165,11 @@ export class Reader {
   otherFiles(): OtherFiles {
     return new OtherFiles(this.#moment.indexes.tree, this.#state, this.#access);
   }
+
+  /** The folders with a SKILL.md, as far as this caller may read all that is in them. */
+  readonly skillFolders: () => readonly SkillFolder[] = once(() =>
+    skillFoldersIn(this.#moment.indexes.tree, this.#state.listing, this.#access),
+  );
 
   /** Dates, authors and past versions, as far as this caller may see them. */
   readonly history: () => Promise<History> = once(async () => {

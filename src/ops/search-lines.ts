@@ -104,7 +104,9 @@ async function rankedBy(
   reader: Reader,
 ): Promise<LineSource[]> {
   const byPath = new Map(sources.map((source) => [source.path, source]));
-  const { pages } = (await reader.search(query, also)).best(sources.length, ({ path }) => byPath.has(path));
+  const { pages } = (await reader.search({ wordings: [query, ...also] })).best(sources.length, ({ path }) =>
+    byPath.has(path),
+  );
   return pages.flatMap(({ path }) => byPath.get(path) ?? []);
 }
 
