@@ -37,7 +37,11 @@ const project = (name, test) => ({
 });
 
 /** Suites that need the network, each run as a mode of its own. */
-const ONLINE = { conformance: "test/conformance/suite.ts", install: "test/package/from-registry.ts" };
+const ONLINE = {
+  conformance: "test/conformance/suite.ts",
+  install: "test/package/from-registry.ts",
+  model: "test/model/default-model.ts",
+};
 
 function projectsOf(mode) {
   if (mode in ONLINE) return [project(mode, { include: [ONLINE[mode]] })];

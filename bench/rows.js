@@ -3,6 +3,7 @@
 const digits = (value) => value.toLocaleString("en", { maximumSignificantDigits: 3 });
 
 export const UNITS = {
+  percent: (share) => `${Math.round(100 * share)}%`,
   time: (milliseconds) =>
     milliseconds < 1_000 ? `${digits(milliseconds)} ms` : `${digits(milliseconds / 1_000)} s`,
   memory: (bytes) => `${digits(bytes / 1e6)} MB`,
@@ -21,6 +22,7 @@ export const atMostTimes = (times) => ({
   isMet: (ours, other) => ours <= other * times,
 });
 export const NO_SLOWER = { text: "no slower", isMet: (ours, other) => ours <= other };
+export const NO_WORSE = { text: "no worse", isMet: (ours, other) => ours >= other };
 export const FASTER = { text: "faster", isMet: (ours, other) => ours < other };
 export const atLeast = (least, unit = String) => ({
   text: `at least ${unit(least)}`,

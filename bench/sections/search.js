@@ -1,4 +1,5 @@
-import { maxBy, meanBy, median, sum } from "es-toolkit";
+import { maxBy, median } from "es-toolkit";
+import { ndcgOf } from "../quality.js";
 import { atLeast, atMost, NO_SLOWER, row, timesFaster, UNITS } from "../rows.js";
 import { run } from "../server.js";
 import { mediansInTurn, medianTime, spread } from "../timing.js";
@@ -113,11 +114,3 @@ async function countTitlesFirst({ search }, server, pages) {
 
 const timeIn = (answers) => median(answers.map(({ time }) => time));
 const emptyIn = (answers) => answers.filter(({ paths }) => paths.length === 0).length;
-const discounted = (gains) => sum(gains.slice(0, 10).map((gain, rank) => gain / Math.log2(rank + 2)));
-
-function ndcgOf(answers) {
-  return meanBy(answers, ({ query: { gains }, paths }) => {
-    const ideal = [...gains.values()].sort((a, b) => b - a);
-    return discounted(paths.map((path) => gains.get(path) ?? 0)) / discounted(ideal);
-  });
-}
