@@ -9,7 +9,7 @@ import type { Excerpt } from "../search/best-line.js";
 
 // What a call found, with every link resolved and every value computed. The model's text and the app are both made from it.
 
-export type Result = Listing | ChangesResult | PageResult | ViewResult;
+export type Result = Listing | ChangesResult | PageResult | PagesResult | ViewResult;
 
 export interface ListedPage {
   readonly path: string;
