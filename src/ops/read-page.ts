@@ -13,6 +13,7 @@ import { headingOfFragment } from "../formats/kinds.js";
 import { ANY_DAY, resolveSince } from "../parser/dates.js";
 import { type LineRange, offsetsOf, rangeOfLines } from "../parser/ranges.js";
 import { RequestError } from "../platform/errors.js";
+import { LIMITS } from "../platform/limits.js";
 import { nearest } from "../platform/suggest.js";
 import { formatNumber, quote, quoteAll, shorten } from "../platform/text.js";
 import type { Note, PageResult, PagesResult, Prose } from "../results/result.js";
@@ -20,10 +21,21 @@ import { baseContent } from "../views/bases/find-bases.js";
 import { contentOf } from "../views/page-content.js";
 import { defineOp } from "./op.js";
 import { showFile } from "./read-file.js";
-import { cursor, pageRef, text } from "./shared-arguments.js";
+import { cursor, text } from "./shared-arguments.js";
 
 const MAX_NAMESAKES = 10;
 const NOTE_CHARACTERS = 600;
+
+const pageRefs = z
+  .union([text, z.array(text).meta({ maxItems: LIMITS.pagesInRead })])
+  .refine(
+    (given) => given.length > 0 && [given].flat().every((name) => name.trim() !== ""),
+    "give a page's path, name or title.",
+  )
+  .refine((given) => [given].flat().length <= LIMITS.pagesInRead, `give at most ${LIMITS.pagesInRead} pages.`)
+  .transform((given): PageRef | PageRef[] =>
+    Array.isArray(given) ? given.map((name) => ({ name })) : { name: given },
+  );
 
 export const readPage = defineOp({
   name: "read_page",
@@ -31,7 +43,7 @@ export const readPage = defineOp({
   description:
     "Read a page or a section, with views computed and embeds shown; also a document, data file or picture. The first line gives path, date and author.",
   args: z.strictObject({
-    path: pageRef.describe(
+    path: pageRefs.describe(
       "A path, name or title, or a link: Page#Heading, Page#^id, X.base#View, x.pdf#page=3",
     ),
     section: text.optional().describe("A heading, to read only what is under it"),
@@ -48,7 +60,8 @@ export const readPage = defineOp({
       .describe("The text exactly as stored, with the version that replacing it needs"),
     cursor,
   }),
-  run: (reader, { path, ...options }) => readOne(reader, path, options),
+  run: (reader, { path, ...options }): Promise<PageResult | PagesResult> =>
+    Array.isArray(path) ? readSeveral(reader, path, options) : readOne(reader, path, options),
 });
 
 interface ReadOptions {
@@ -59,7 +72,7 @@ interface ReadOptions {
 }
 
 /** One that cannot be read is named, and fails none of the others. */
-export async function readSeveral(
+async function readSeveral(
   reader: Reader,
   refs: readonly PageRef[],
   options: ReadOptions,

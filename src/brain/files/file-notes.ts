@@ -42,7 +42,7 @@ export function searchNotes(slots: readonly Slot<FileText | Unread>[]): string[]
     pending > 0 &&
       `${plural(pending, "file")} ${pending === 1 ? "is" : "are"} still being read, and not searched yet.`,
     problems.length > 0 && `Not searched: ${problems.join("; ")}.`,
-    cut.length > 0 && `Only the start of ${named(cut)} is searched; \`kind: rows\` has every row.`,
+    cut.length > 0 && `Only the start of ${named(cut)} is searched; \`pattern\` and \`kind: rows\` read all.`,
   ].filter((note) => note !== false);
 }
 

@@ -1,4 +1,4 @@
-import { baseName, folderOf, isBaseName } from "../../platform/paths.js";
+import { folderOf, isBaseName, isSkillPath } from "../../platform/paths.js";
 import { compareCodePoints } from "../../platform/text.js";
 import type { Layout } from "../layout.js";
 import { foldersAbove } from "../links/site-addresses.js";
@@ -21,7 +21,7 @@ export class Listing {
     this.pages = this.files.filter(({ path }) => !isBaseName(path));
     this.bases = this.files.filter(({ path }) => isBaseName(path));
     this.#skillFolders = new Set(
-      this.pages.filter(({ path }) => baseName(path) === "SKILL.md").map(({ path }) => folderOf(path)),
+      this.pages.filter(({ path, area }) => isSkillPath(path, area.path)).map(({ path }) => folderOf(path)),
     );
     this.inToolFolders = this.pages.filter(({ path }) => this.isToolPath(path));
     for (const [position, { path }] of this.files.entries()) this.#positions.set(path, position);

@@ -1,7 +1,7 @@
 import type { Result } from "../result.js";
 import { renderChanges } from "./changes.js";
 import { renderListing } from "./listing.js";
-import { renderPage } from "./page.js";
+import { renderPage, renderPages } from "./page.js";
 import { renderView } from "./view.js";
 
 /**
@@ -16,6 +16,8 @@ export function renderResult(result: Result, bytes: number, resume?: string): st
       return renderChanges(result, bytes, resume ?? "");
     case "page":
       return renderPage(result, bytes, resume ?? "");
+    case "pages":
+      return renderPages(result, bytes);
     case "view":
       return renderView(result, bytes, resume);
   }
