@@ -11,7 +11,6 @@ export const LIMITS = {
   pagesInRead: 20,
   pages: 60_000,
   queryCharacters: 1_000,
-  patternSeconds: 10,
   schemaBytes: 256 * 1024,
   skillFiles: 512,
   skillBytes: 16 * 1024 * 1024,

@@ -17,6 +17,7 @@ import { blocksTakeEffect } from "./rules/blocks-take-effect.js";
 import { examplesPass } from "./rules/examples-pass.js";
 import { fieldsExist } from "./rules/fields-exist.js";
 import { linksResolve } from "./rules/links-resolve.js";
+import { pagesFitSchemas, schemasTakeEffect } from "./rules/pages-fit-schemas.js";
 import { pagesParse } from "./rules/pages-parse.js";
 import { queriesParse } from "./rules/queries-parse.js";
 import { scopesMatchPages } from "./rules/scopes-match-pages.js";
@@ -26,6 +27,7 @@ import { viewsParse } from "./rules/views-parse.js";
 
 const RULES: readonly Rule[] = [
   pagesParse,
+  pagesFitSchemas,
   blocksTakeEffect,
   linksResolve,
   basesParse,
@@ -56,6 +58,7 @@ export async function validate(snapshot: Snapshot, prefix?: string): Promise<Rep
   const diagnostics = [
     ...(await checkPages(reader, pages, candidates, bases)),
     ...pagesLeftOut(reader.leftOut(), hasPrefix),
+    ...(snapshot.access.isOwner && !prefix ? await schemasTakeEffect(reader) : []),
   ];
   return { pages: pages.length, tools, diagnostics: inReportOrder(diagnostics, pathsOf(candidates)) };
 }
