@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { remark } from "remark";
 import { expect, test } from "vitest";
+import { TOPICS } from "../src/authoring/guide-topics.js";
 import { SEVERITIES } from "../src/parser/diagnostic.js";
 import { EXAMPLE_BRAIN, PROJECT } from "./support/folders.js";
 import { open } from "./support/in-process.js";
@@ -26,8 +27,12 @@ function toolPagesIn(path) {
 
 test("every tool page shown compiles without a warning, and its examples pass", async () => {
   const brain = open(EXAMPLE_BRAIN);
-  const guide = /^---\n[\s\S]*?\n```\n/m.exec(await brain.text("check_tool"))[0];
-  const pages = [...DOCS.flatMap(toolPagesIn), guide];
+  const guides = await Promise.all(
+    [undefined, ...TOPICS].map((topic) => brain.text("check_tool", { topic })),
+  );
+  const inGuides = guides.flatMap((guide) => guide.match(/^---\n[\s\S]*?\n```\n(?=\n)/gm) ?? []);
+  expect(inGuides).toHaveLength(5);
+  const pages = [...DOCS.flatMap(toolPagesIn), ...inGuides];
   expect(pages.length).toBeGreaterThan(8);
   for (const source of pages) {
     expect(await brain.text("check_tool", { source, path: "wiki/tools/shown.md" })).toMatch(
@@ -47,7 +52,7 @@ test("the recipes that the example brain has are its own pages", () => {
     read(`brain-fixtures/example/wiki/tools/${name}`),
   );
   const recipes = toolPagesIn("docs/recipes.md").filter((page) => page.startsWith("---\ntitle: "));
-  expect(recipes).toHaveLength(8);
+  expect(recipes).toHaveLength(7);
   expect(tools).toEqual(expect.arrayContaining(recipes));
 });
 

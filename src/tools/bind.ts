@@ -3,6 +3,7 @@ import type { PageRef } from "../brain/find-page.js";
 import { checkArguments } from "../ops/arguments.js";
 import type { Op } from "../ops/op.js";
 import { type Day, dayOf, resolveDay } from "../parser/dates.js";
+import { fillPattern } from "../parser/pattern.js";
 import { fill, type Template, type Values, vanishes } from "../parser/template.js";
 import type { InputSyntax } from "../parser/tool/input.js";
 import { RequestError } from "../platform/errors.js";
@@ -86,7 +87,7 @@ export function bindPath(
   return uniqBy(refs, ({ name }) => name);
 }
 
-export function bindLookup(read: Lookup & Read, given: Arguments, path: PageRef | undefined): BoundLookup {
+export function bindLookup(read: Lookup & Read, given: Arguments, home: string, path?: PageRef): BoundLookup {
   const { op, args, where, also, name } = read;
   const { values, inputs } = given;
   const texts = [...args]
@@ -95,9 +96,12 @@ export function bindLookup(read: Lookup & Read, given: Arguments, path: PageRef 
   const wordings = also
     .filter((template) => !vanishes(template, values))
     .map((template) => bindText("query", template, values));
+  const likeSlot = args.get("like");
+  const like = likeSlot && !vanishes(likeSlot, values) && bindPage(likeSlot, values, home);
+  const isRanking = args.has("query") || args.has("like");
   const plain = {
     // A list that feeds other steps must be whole. Only a ranking is meant to be cut.
-    ...(name && "limit" in op.args.shape && !args.has("query") ? { limit: LIMITS.pages } : op.lookupDefaults),
+    ...(name && "limit" in op.args.shape && !isRanking ? { limit: LIMITS.pages } : op.lookupDefaults),
     ...(path && { path: path.name }),
     ...Object.fromEntries(texts),
     ...(wordings.length > 0 && { also: wordings }),
@@ -109,6 +113,7 @@ export function bindLookup(read: Lookup & Read, given: Arguments, path: PageRef 
     args: {
       ...checkArguments(op.args, plain),
       ...(path && { path }),
+      ...(like && { like }),
       ...(hasConditions && { where: conditions, inputs }),
     },
     directArgs: {
@@ -124,7 +129,13 @@ export function bindUse({ args }: Use, values: Values): Record<string, string> {
   return Object.fromEntries(given.map(({ key, value }) => [key.text, fill(value, values)]));
 }
 
-function bindText(key: string, template: Template, values: Values): string {
+export function bindText(key: string, template: Template, values: Values): string {
   if (key === "prefix") return bindPrefix(template, values);
+  if (key === "pattern")
+    return fillPattern(
+      template.parts.map((part) =>
+        typeof part === "string" ? part : { literal: values.get(part.name) ?? "" },
+      ),
+    );
   return fill(template, key === "query" ? asSearchWords(values) : values);
 }

@@ -7,7 +7,7 @@ import { templatesOfView } from "../parser/view/view.js";
 import { didYouMean, type Hint } from "../platform/suggest.js";
 import { quote } from "../platform/text.js";
 import { type Names, splitName } from "./step-names.js";
-import type { Read, Step } from "./tool.js";
+import type { Lookup, Read, Step } from "./tool.js";
 
 export function templatesOf(step: Step): Template[] {
   switch (step.kind) {
@@ -75,7 +75,7 @@ const LIST_SLOTS =
 /** Tells whether the placeholder at a position may be a list. */
 function listSlotTest(read: Read): (at: Range) => boolean {
   if (read.kind === "use") return () => false;
-  const members = (read.kind === "view" ? read.view.where : read.where)
+  const members = (read.kind === "view" ? [...read.view.where, ...read.view.having] : read.where)
     .flatMap(testsOf)
     .flatMap(({ operator, operands }) => (operator === "in" ? operands : []))
     .flatMap(({ kind, value }) => (kind === "text" ? value : []));
@@ -105,13 +105,19 @@ export function mayVanish(template: Template, inputs: readonly InputSyntax[]): b
   return vanishes(template, { has: (name) => !omissible.includes(name) });
 }
 
+/** A search needs any one of these. This is one that it is sure to get, or else the first that it may. */
+function searchKeyOf({ args }: Lookup, inputs: readonly InputSyntax[]): string {
+  const given = [...args].filter(([key]) => ["query", "like", "pattern"].includes(key));
+  return (given.find(([, template]) => !mayVanish(template, inputs)) ?? given[0])?.[0] ?? "query";
+}
+
 /** A read cannot do without its page or its query, so an optional input alone cannot give one. */
 function checkNeededSlots(step: Read, inputs: readonly InputSyntax[]): Diagnostic[] {
   if (step.kind === "use") return [];
   const slots =
     step.kind === "view"
-      ? { of: step.view.settings.of }
-      : { path: step.args.get("path"), query: step.args.get("query") };
+      ? { of: step.view.settings.of, follow: step.view.settings.follow, pattern: step.view.settings.pattern }
+      : Object.fromEntries(["path", searchKeyOf(step, inputs)].map((key) => [key, step.args.get(key)]));
   return Object.entries(slots).flatMap(([key, template]) => {
     if (!template || !mayVanish(template, inputs)) return [];
     const message = `\`${key}\` would have no value when its optional input is left out.`;

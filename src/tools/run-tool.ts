@@ -148,7 +148,7 @@ async function runView(view: ViewSyntax, { reader, tool, bindings }: Call): Prom
 }
 
 async function runLookup(read: Lookup & Read, path: PageRef | undefined, call: Call): Promise<Output> {
-  const bound = bindLookup(read, call.bindings, path);
+  const bound = bindLookup(read, call.bindings, call.tool.path, path);
   const result = await bound.op.run(call.reader, bound.args);
   return { steps: [{ kind: "lookup", ...bound, result }], found: [foundByOp(result, call.reader)] };
 }

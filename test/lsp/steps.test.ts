@@ -6,16 +6,24 @@ import { applyEdits, startEditor, textIn } from "./editor.js";
 
 const BOOK = "wiki/tools/book.md";
 const book = toolPage("input: plan (enum: fleet|starter)\nview:\nwhere: plan = {{plan}}");
-const start = () => startEditor(makeFolder({ ...FILES, [BOOK]: book }));
+const start = () =>
+  startEditor(makeFolder({ ...FILES, [BOOK]: book, "wiki/data/stock.csv": "Item,Shelf\njars,B4\n" }));
 const TOP = { block: "name: top\nview:\nunder: customers\nformula: margin = arr" };
 
-test("steps, their fields, tools and their inputs are completed", async () => {
+test("steps, used tools, data files and their fields are completed", async () => {
   const editor = await start();
   const cases = [
     stepsPage(TOP, "See {{‹|top›}}"),
     stepsPage("See {{‹to|today›}}", TOP),
     stepsPage(TOP, { block: "view:\nwhere: a in {{top.‹mar|margin›" }),
     stepsPage(TOP, "{{top.‹owner.te|owner.team›}}"),
+    toolPage("view:\nkind: rows\nof: ‹sto|data/stock.csv›"),
+    toolPage("view:\nkind: rows\nof: stock.csv\nfill: ‹sh|Shelf›"),
+    toolPage("view:\nkind: rows\nof: stock.csv\nwhere: shelf = ‹|B4›"),
+    toolPage("view:\ngroup-by: status\nhaving: count > 1 and ‹su|sum›"),
+    toolPage("view:\nof: acme\nfollow: ‹ow|owner›"),
+    toolPage("view:\nof: acme\nfollow: links\nwhere: ‹dep|depth›"),
+    toolPage("op: read_page\narg: path = [acme, ‹ze|zenith›"),
     toolPage("use: ‹|tool_book›"),
     toolPage("use: tool_book\narg: ‹|plan = ›"),
     toolPage("use: tool_book\narg: plan = ‹s|starter›"),

@@ -60,10 +60,10 @@ test("`this` is the page that path names", async () => {
   expect(await brain.paths("query_pages", { view, path: "b" })).toEqual(["a.md"]);
 });
 
-test("the read-only built-in definitions stay under 9,000 characters", () => {
+test("the read-only built-in definitions stay under 10,000 characters", () => {
   const definitions = READ_TOOLS.map(({ definition }) => definition);
   expect(definitions.map(({ name }) => name)).toContain("query_pages");
-  expect(JSON.stringify(definitions).length).toBeLessThan(9_000);
+  expect(JSON.stringify(definitions).length).toBeLessThan(10_000);
 });
 
 test("check_tool lists the functions of formulas", async () => {

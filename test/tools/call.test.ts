@@ -138,7 +138,7 @@ describe("a value is data", () => {
     const [, { view }, , lookup] = tool.plan;
     const planWith = (x) => {
       const given = bindInputs(tool, { x }, "2026-03-01");
-      return JSON.stringify([lowerView(view, given, tool.path), bindLookup(lookup, given, undefined).args]);
+      return JSON.stringify([lowerView(view, given, tool.path), bindLookup(lookup, given, tool.path).args]);
     };
     const syntax = fc.array(
       fc.oneof(

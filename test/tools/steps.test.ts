@@ -64,6 +64,9 @@ describe("a step's values", () => {
     ],
     ["view:\nwhere: file.path in {{top}}", ["customers/elm.md", "customers/oak.md"]],
     ["view:\nwhere: arr in {{top.arr}} and small exists", ["customers/ash.md"]],
+    ["view:\nkind: tasks\nof: {{top}}", ["customers/oak.md", "customers/elm.md"]],
+    ["view:\nkind: pages\nof: {{top}}", ["customers/oak.md", "customers/elm.md"]],
+    ["view:\nof: {{top}}\nfollow: backlinks", ["tickets/1.md"]],
     ["op: list_pages\narg: where = customer in {{top}}", ["tickets/1.md", "tickets/3.md"]],
     ["op: search_pages\narg: query = risks\narg: where = file.path in {{top}}", ["customers/oak.md"]],
     ["view:\nformula: share = arr / {{top.arr}}.sum()\nwhere: share > 0.6", ["customers/oak.md"]],
@@ -76,6 +79,8 @@ describe("a step's values", () => {
     "view:\nfilter: { owner: [{{top.owner}}] }",
     "op: list_pages\narg: where = owner in {{top.owner}}",
     "op: read_page\narg: path = {{top}}",
+    "view:\nkind: tasks\nof: {{top}}",
+    "view:\nof: {{top}}\nfollow: links",
     "op: list_changes\narg: path = {{top}}",
   ])("that are none select nothing in %j", async (read) => {
     expect(await run(NONE, read)).not.toContain(".md");
@@ -185,6 +190,29 @@ describe("a step's values", () => {
     };
     await fc.assert(fc.asyncProperty(fc.array(piece), staysData), { seed: 5, numRuns: 60 });
   });
+});
+
+test("an input in `follow` is one field's name, and in `of` one page's", async () => {
+  const brain = withSteps(
+    block("input: x\ninput: start (default=1)\nview:\nof: tickets/{{start}}\nfollow: {{x}}"),
+  );
+  expect(await brain.paths("tool_t", { x: "customer" })).toEqual(["customers/oak.md"]);
+  const piece = fc.constantFrom(
+    "{{start}}",
+    "\nfollow: links",
+    "\nkind: pages",
+    " or ",
+    '"',
+    "]",
+    ", 2",
+    "*",
+  );
+  const staysData = async (pieces) => {
+    const rest = `${pieces.join("")}z`;
+    for (const args of [{ x: `customer${rest}` }, { x: "customer", start: `1${rest}` }])
+      expect(pathsIn((await brain.call("tool_t", args)).text)).toEqual([]);
+  };
+  await fc.assert(fc.asyncProperty(fc.array(piece), staysData), { seed: 5, numRuns: 40 });
 });
 
 test("a step that fails is named", async () => {

@@ -128,14 +128,14 @@ test("the validate tool takes a prefix, and fits a result on a brain full of fau
   expect(await brain.text("validate", { prefix: "tools/" })).toContain("1 page, 0 tools: 1 error.");
 });
 
-test("check_tool's guide stays within 5,000 characters, and it says what a draft would push out", async () => {
+test("check_tool's guide stays within 6,000 characters, and it says what a draft would push out", async () => {
   const pages = Array.from({ length: 300 }, (_, n) => [
     `${"long name ".repeat(5)}${n}/a.md`,
     `---\n${"key".repeat(20)}${n}: 1\n---`,
   ]);
   const tools = Array.from({ length: 25 }, (_, n) => [`tools/m${n + 10}.md`, toolPage("")]);
   const brain = open(Object.fromEntries([...pages, ...tools]));
-  expect((await brain.text("check_tool")).length).toBeLessThan(5_000);
+  expect((await brain.text("check_tool")).length).toBeLessThan(6_000);
   const check = (args) => brain.text("check_tool", { source: toolPage(""), ...args });
   expect(await check({ path: "tools/a.md" })).toContain("push out `tool_m34`");
   expect(await check({ path: "tools/m10.md" })).toContain("replace that page");

@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { guideTo } from "../../authoring/guide.js";
+import { guideOn, TOPICS } from "../../authoring/guide-topics.js";
 import { OPS } from "../../ops/all-ops.js";
 import { overviewOf } from "../../ops/overview.js";
 import { queryArguments, queryPages } from "../../ops/query-pages.js";
 import { pageFilters, text } from "../../ops/shared-arguments.js";
 import { LIMITS } from "../../platform/limits.js";
-import { functionGuide } from "../../query/bases/reference.js";
 import type { Result } from "../../results/result.js";
 import { renderResult } from "../../results/text/render.js";
 import { describeToolbox } from "../../tools/describe-tools.js";
@@ -94,12 +94,12 @@ const checkTool = defineTool(
       source: z.string().max(LIMITS.pageBytes).optional().describe("The whole page, with its front matter"),
       path: text.optional().describe("Where it would be saved, which gives its name"),
       arguments: toolArguments.describe("Values for the trial run"),
-      topic: z.enum(["functions"]).optional().describe("With no source, lists what formulas can call"),
+      topic: z.enum(TOPICS).optional().describe("With no source, a further part of the guide"),
     }),
   },
   async ({ source, topic, ...draft }, { snapshot }) => {
     if (source) return checkDraft(snapshot, { source, ...draft });
-    return topic ? functionGuide() : guideTo(snapshot);
+    return topic ? guideOn(topic) : guideTo(snapshot);
   },
 );
 

@@ -11,12 +11,14 @@ import { pagesUnder } from "../../query/rows/pages.js";
 import { pageRows, type Row } from "../../query/rows/row.js";
 import { namesBelow, namesIn } from "../../query/unknown-fields.js";
 import { leavesOf } from "../../query/value.js";
+import { builtInFields, tableRowsOf } from "../../validate/sample-rows.js";
 import { kindOf } from "../../views/view/check-view.js";
 import { bindFolder } from "../../views/view/path-slots.js";
 import type { Cursor } from "../cursor.js";
 import { explained, type Word, wordsOf } from "./word.js";
 
 const LONGEST_VALUE = 80;
+const MAX_TABLE_ROWS = 10_000;
 
 /** The rows that a read could give, from which its fields and their values are taken. */
 export interface Sample {
@@ -28,12 +30,21 @@ export interface Sample {
 
 export async function sampleOf({ snapshot, page }: Cursor, view?: ViewSyntax): Promise<Sample> {
   const context = await contextFor(snapshot.reader, page.path);
-  const kind = view && ROW_KINDS.get(kindOf(view));
-  const folder = view?.settings.under && bindFolder(view.settings.under, new Map(), page.path);
+  if (!view) return { rows: pageRows(pagesUnder({}, context)), context, given: [] };
+  const given = [...view.formulas.map(({ name }) => name.text), ...builtInFields(view)];
+  return { rows: await rowsFor(view, context), context, given };
+}
+
+async function rowsFor(view: ViewSyntax, context: Context): Promise<readonly Row[]> {
+  const name = kindOf(view);
+  if (name === "rows") return (await tableRowsOf(view, context)).slice(0, MAX_TABLE_ROWS);
+  const kind = ROW_KINDS.get(name);
+  const folder = view.settings.under && bindFolder(view.settings.under, new Map(), context.home);
   const extent = pagesUnder({ under: folder }, context).length > 0 ? { under: folder } : {};
-  const rows = kind?.fields.length ? await kind.rows(extent, context) : pageRows(pagesUnder(extent, context));
-  const formulas = view?.formulas.map(({ name }) => name.text) ?? [];
-  return { rows, context, given: [...formulas, ...(kind?.fields ?? [])] };
+  // Lines need a pattern, and have no fields but the built-in ones and their page's.
+  return kind?.fields.length && name !== "lines"
+    ? kind.rows(extent, context)
+    : pageRows(pagesUnder(extent, context));
 }
 
 /** `typed` is a field's name so far. After a dot, the fields of what stands before it are offered too. */
@@ -70,6 +81,15 @@ export function valueWords(field: string, { rows, context }: Sample): Word[] {
 function asValue(text: string): string {
   const isPlain = /^[\p{L}\p{M}\p{N} ./_-]+$/u.test(text) && !/\b(and|or|not|null|today|ago)\b/i.test(text);
   return isPlain ? text : `"${text.replace(/["\\]/g, "\\$&").replaceAll("{{", "\\{{")}"`;
+}
+
+/** The files whose rows a view can take, from their content root. */
+export function fileWords({ snapshot: { reader } }: Cursor): Word[] {
+  const files = reader.files.all().filter(({ format }) => format && format !== "picture");
+  return wordsOf(
+    files.map(({ path, area }) => path.slice(area.path === "" ? 0 : area.path.length + 1)),
+    Kind.File,
+  );
 }
 
 /** The folders that hold pages, from their content root unless `typed` starts with that. */

@@ -121,7 +121,7 @@ async function argumentWords(
     return { typed: assignment, words: words.map(withEquals) };
   }
   if (key === "where") return conditionWords(value, await sampleOf(cursor));
-  if (key === "path") return pageWords(value, cursor);
+  if (key === "path" || key === "like") return pageWords(after(value, /^\[(?!\[)(?:.*,)?/g), cursor);
   if (key === "prefix")
     return {
       typed: value,

@@ -6,11 +6,12 @@ import { CHOICES } from "../../parser/view/settings.js";
 import { VIEW_KEYS, type ViewSyntax } from "../../parser/view/view.js";
 import { ROW_KINDS } from "../../query/rows/kinds.js";
 import { SUMMARIES } from "../../query/view/summaries.js";
+import { kindOf } from "../../views/view/check-view.js";
 import type { Cursor } from "../cursor.js";
-import { fieldWords, folderWords, type Sample, sampleOf, valueWords } from "./brain-words.js";
+import { fieldWords, fileWords, folderWords, type Sample, sampleOf, valueWords } from "./brain-words.js";
 import { formulaWords } from "./formula-words.js";
 import { pageWords } from "./link-words.js";
-import { after, type Choice, explained, keysOf, wordsOf } from "./word.js";
+import { after, type Choice, explained, keysOf, type Word, wordsOf } from "./word.js";
 
 export interface ViewSource {
   readonly lines: readonly Span[];
@@ -34,15 +35,22 @@ export async function viewWords(
     case "under":
       return { typed: value, words: folderWords(value, cursor) };
     case "of":
-      return pageWords(value, cursor);
+      return { typed: value, words: await targetWords(value, kindOf(view), cursor) };
+    case "follow":
+      return {
+        typed: value,
+        words: [...wordsOf(["backlinks"], Kind.Keyword), ...fieldWords(value, await sampleOf(cursor))],
+      };
     case "where":
       return conditionWords(value, await sampleOf(cursor, view));
     case "filter":
       return filterWords(value, await sampleOf(cursor, view));
     case "formula":
       return value.includes("=") ? formulaWords(value, await sampleOf(cursor, view), view) : undefined;
+    case "having":
     case "summary":
-      if (!/\([^)]*$/.test(value)) return { typed: item, words: explained(SUMMARIES, Kind.Function) };
+      if (!/\([^)]*$/.test(value))
+        return { typed: after(item, /\s(?:and|or)\s/gi), words: explained(SUMMARIES, Kind.Function) };
       return { typed: item, words: fieldWords(item, await sampleOf(cursor, view)) };
     case "sort": {
       if (/\s/.test(item))
@@ -51,12 +59,19 @@ export async function viewWords(
       return { typed: item, words: [...fieldWords(item, await sampleOf(cursor, view)), ...ofGroups] };
     }
     case "columns":
+    case "fill":
+    case "flatten":
     case "group-by":
     case "describe":
       return { typed: item, words: fieldWords(item, await sampleOf(cursor, view)) };
     default:
       return undefined;
   }
+}
+
+async function targetWords(typed: string, kind: string, cursor: Cursor): Promise<Word[]> {
+  const { words } = await pageWords(typed, cursor);
+  return [...(kind === "rows" || kind === "files" ? fileWords(cursor) : []), ...words];
 }
 
 /** The key that the cursor's line belongs to, and its value so far. Nothing while a key is being typed. */
