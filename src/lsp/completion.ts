@@ -5,20 +5,20 @@ import { MAX_WORDS, matching } from "./words/word.js";
 import { wordsAt } from "./words/words-at.js";
 
 export async function completionsAt(cursor: Cursor): Promise<CompletionList | null> {
-  const choice = await wordsAt(cursor);
-  if (!choice) return null;
+  const completions = await wordsAt(cursor);
+  if (!completions) return null;
   const { line, column } = cursor;
-  const range = toLspRange(onLine(line, column - choice.typed.length, column));
-  const words = matching(choice.typed, choice.words, ({ name, foundBy }) => foundBy ?? name);
+  const range = toLspRange(onLine(line, column - completions.typed.length, column));
+  const words = matching(completions.typed, completions.words, ({ name, filterText }) => filterText ?? name);
   return {
     // What fits depends on all that is typed, so the editor must ask again rather than narrow this list.
     isIncomplete: true,
-    items: words.slice(0, MAX_WORDS).map(({ name, kind, detail, about, text = name, foundBy }, index) => ({
+    items: words.slice(0, MAX_WORDS).map(({ name, kind, detail, about, text = name, filterText }, index) => ({
       label: name,
       kind,
       sortText: String(index).padStart(3, "0"),
       textEdit: TextEdit.replace(range, text),
-      ...(foundBy && { filterText: foundBy }),
+      ...(filterText && { filterText }),
       ...(detail && { detail }),
       ...(about && { documentation: { kind: MarkupKind.Markdown, value: about } }),
     })),

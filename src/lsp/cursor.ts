@@ -27,7 +27,7 @@ export async function cursorAt(
   return { ...open, lines, line: line + 1, column: Math.min(character, lines[line]?.length ?? 0) + 1 };
 }
 
-/** The two parts of the cursor's line. */
+/** The cursor's line, split at the cursor. */
 export function textAround({ lines, line, column }: Cursor): [before: string, after: string] {
   const text = lines[line - 1] ?? "";
   return [text.slice(0, column - 1), text.slice(column - 1)];

@@ -19,16 +19,16 @@ export async function hoverAt(cursor: Cursor): Promise<Hover | null> {
   return (await explainWord(cursor)) ?? (await describeTool(cursor)) ?? null;
 }
 
-/** A word means what completion would say of it at its end. In a formula, a `-` ends it sooner. */
+/** Shows the completion's documentation for the word under the cursor, tried with and without any `-` in it. */
 async function explainWord(cursor: Cursor): Promise<Hover | undefined> {
   const [, after] = textAround(cursor);
   const lengths = [/^[\p{L}\d_-]*/u, /^[\p{L}\d_]*/u].map((pattern) => pattern.exec(after)?.[0].length ?? 0);
   for (const length of new Set(lengths)) {
     const column = cursor.column + length;
-    const choice = length > 0 ? await wordsAt({ ...cursor, column }) : undefined;
-    const word = choice?.words.find(({ name }) => name.replace(/=$/, "") === choice.typed);
-    if (!choice || !word?.about) continue;
-    const range = onLine(cursor.line, column - choice.typed.length, column);
+    const completions = length > 0 ? await wordsAt({ ...cursor, column }) : undefined;
+    const word = completions?.words.find(({ name }) => name.replace(/=$/, "") === completions.typed);
+    if (!completions || !word?.about) continue;
+    const range = onLine(cursor.line, column - completions.typed.length, column);
     return hover([word.detail && quote(word.detail), word.about], range);
   }
   return undefined;
@@ -41,7 +41,7 @@ async function describeTool(cursor: Cursor): Promise<Hover | undefined> {
   const candidate = fence && candidateOf(cursor);
   if (!candidate) return undefined;
   const { name, tool, verdict } = candidate;
-  // A tool past the limit runs by no route.
+  // A tool that is not served must not run here either.
   if (!tool || verdict.kind !== "admitted")
     return hover([`${quote(name)} is not served. ${REMEDIES[verdict.kind]}`], fence);
   return hover([codeBlock(toolSignature(tool)), await trialOf(tool, cursor.snapshot.reader)], fence);
@@ -63,7 +63,7 @@ async function trialOf(tool: Tool, reader: Reader): Promise<string> {
   }
 }
 
-/** What pages say stays text, so that an editor loads no image that they name. */
+/** A result is shown as code, so that the editor does not load an image that a page links to. */
 function codeBlock(text: string): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length), 2);
   const fence = "`".repeat(longest + 1);

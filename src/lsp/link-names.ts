@@ -4,7 +4,7 @@ import type { Page } from "../brain/page.js";
 import type { LinkTarget } from "../parser/links.js";
 import { oneLine } from "../platform/text.js";
 
-/** The plainest target that leads from one page to the other, and to no other. */
+/** The simplest link target that resolves from one page to the other without ambiguity. */
 export function targetFor(
   kind: LinkTarget["kind"],
   to: string,
@@ -20,7 +20,7 @@ export function targetFor(
     });
 }
 
-/** A heading as a link can hold it. Its letters alone find it, so the signs that would end the link are dropped. */
+/** A heading as a link's anchor. Characters that would end the link are dropped, as anchors match without them. */
 export function anchorFor(kind: LinkTarget["kind"], heading: string): string {
   if (kind === "wiki") return oneLine(heading.replace(/[#|[\]^]/g, " "));
   return heading

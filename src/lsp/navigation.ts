@@ -26,7 +26,7 @@ export async function definitionsAt(cursor: Cursor): Promise<Location[]> {
   return file === undefined ? [] : [locate(cursor, file, PAGE_START)];
 }
 
-/** An input's or a step's placeholders, or the links to: the cursor's link's page, its heading, or else its own page. */
+/** On an input or a step, its placeholders. Otherwise the links to the link's target, the heading or the open page. */
 export async function referencesAt(cursor: Cursor, withDeclaration: boolean): Promise<Location[]> {
   const { page, snapshot } = cursor;
   const declared = declarationAt(cursor);
@@ -80,7 +80,7 @@ function usedAt(cursor: Cursor): { readonly path: string; readonly at: Range } |
   return at && { path: used.page.path, at };
 }
 
-/** Read from the text, since a tool with an error has no whole plan. Examples and comments hold none. */
+/** Parsed from the text, since a tool with errors has only part of a plan. Examples and comment lines are skipped. */
 function placeholdersIn({ page, lines }: Cursor): Placeholder[] {
   const isFilled = (placeholder: Placeholder): boolean => {
     const { language } = page.fences.find((fence) => contains(fence, placeholder)) ?? {};

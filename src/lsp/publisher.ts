@@ -9,7 +9,7 @@ const PAUSE_MILLISECONDS = 250;
 
 /** What is known of one document's diagnostics. */
 interface Checks {
-  /** Counts the checks begun, so that a slow one gives way to a later one. */
+  /** Counts the checks started, so that a slow one's result is dropped if a later one has started. */
   begun: number;
   failedExamples: readonly Diagnostic[];
   published?: string;
@@ -90,7 +90,7 @@ export class Publisher {
     }
   }
 
-  /** The next keystroke would most likely fail alike, so the same thing is said only once. */
+  /** The next keystroke would most likely fail in the same way, so a repeated warning is not shown. */
   #report(error: unknown): void {
     const message = `The page could not be checked. ${error instanceof RequestError ? error.forPeople : error}`;
     if (message === this.#lastWarning) return;

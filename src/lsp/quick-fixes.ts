@@ -12,7 +12,7 @@ import { onLine, toLspRange } from "./ranges.js";
 
 const LONGEST_MISTAKE = 200;
 
-/** A fix for each suggestion on these lines. The page is checked anew, so no edit is for older text. */
+/** A fix for each suggestion on these lines. The page is checked again, so that the edits fit its present text. */
 export async function quickFixesAt(cursor: Cursor, { start, end }: lsp.Range): Promise<lsp.CodeAction[]> {
   const actions: lsp.CodeAction[] = [];
   for (const diagnostic of await checkText(cursor)) {
@@ -50,7 +50,7 @@ function anchorEdit(link: Link, heading: string, { lines }: Cursor): TextEdit | 
   return { ...range, text: anchorFor(link.kind, heading) };
 }
 
-/** A diagnostic can cover more than the typo, as with `{{dasy}}` or a whole fence, so the typo is looked for. */
+/** A diagnostic can cover more than the typo, as with `{{dasy}}` or a whole fence, so this finds the part to replace. */
 function wordEdit(diagnostic: Diagnostic, meant: string, { lines }: Cursor): TextEdit | undefined {
   const { line, column, endLine, endColumn } = diagnostic;
   const marked = (lines[line - 1] ?? "").slice(column - 1, endLine === line ? endColumn - 1 : undefined);
@@ -60,7 +60,7 @@ function wordEdit(diagnostic: Diagnostic, meant: string, { lines }: Cursor): Tex
     .flatMap((from) => edges.flatMap((to) => (to > from ? { from, text: marked.slice(from, to) } : [])))
     .filter(({ text }) => text === text.trim())
     .sort((a, b) => a.text.length - b.text.length);
-  // A single word or sign is the typo however it is spelt, as `avg` is for `average`.
+  // If only one word or operator is marked, it is replaced even if unlike the suggestion: `avg` by `average`.
   const [typo] = /^(?:[\p{L}\p{M}\p{N}_]+|=+)$/u.test(marked)
     ? [marked]
     : nearest(

@@ -16,7 +16,7 @@ const MAX_LISTED = 10;
 const NO_LINKS =
   "No link was rewritten: the new path has a `#`, `|` or lone bracket, which a wiki link cannot hold.";
 
-/** The edits that keep every link when the editor renames these files or folders. It applies them first. */
+/** The edits that keep every link when the editor renames these files or folders. The editor applies them before it renames. */
 export async function editsForRenames(
   workspace: Workspace,
   files: readonly FileRename[],
@@ -29,7 +29,7 @@ export async function editsForRenames(
   if (renames.length === 0) return null;
   const snapshot = await workspace.snapshot();
   const { reader } = snapshot;
-  // An editor moves all that is in a folder, and a page may not be saved yet.
+  // The editor moves every file of a folder, including pages that are not saved yet.
   const move = moveOf(renames, [...reader.paths(), ...reader.otherFiles().paths()]);
   const relinker = await Relinker.between(reader, afterMove(snapshot, move).reader, move);
   const needed = editsOrWarning([...relinker.pages, ...readCanvases(reader).canvases], relinker, warn);
@@ -57,7 +57,7 @@ function editsOrWarning(sources: readonly LinkSource[], relinker: Relinker, warn
     return linkEditsFor(sources, relinker);
   } catch (error) {
     if (!(error instanceof RequestError)) throw error;
-    // The editor renames whatever the answer is.
+    // The editor renames the file even if we refuse, so all that we can do is warn.
     warn(NO_LINKS);
     return [];
   }

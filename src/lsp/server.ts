@@ -30,7 +30,7 @@ export interface EditorOptions {
 const CAPABILITIES: ServerCapabilities = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Full },
   codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
-  // Not the colon: the Enter after `view:` would take the first suggestion.
+  // A colon is no trigger, or pressing Enter after `view:` would accept the first suggestion.
   completionProvider: { triggerCharacters: [..."[{#.(/ "] },
   hoverProvider: true,
   definitionProvider: true,
@@ -38,7 +38,7 @@ const CAPABILITIES: ServerCapabilities = {
   workspace: { fileOperations: { willRename: { filters: [{ scheme: "file", pattern: { glob: "**" } }] } } },
 };
 
-/** Answers one editor. Returns a way to close the brain. */
+/** Serves one editor. Returns a function that closes the brain. */
 export function serveEditor(
   [input, output]: [NodeJS.ReadableStream, NodeJS.WritableStream],
   { folder, poll }: EditorOptions,

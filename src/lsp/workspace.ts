@@ -8,7 +8,7 @@ import { unlessSystemError } from "../platform/errors.js";
 import { LIMITS } from "../platform/limits.js";
 import { brainPathOf } from "../platform/paths.js";
 
-/** A file that is open in the editor, as it stands there. */
+/** A file that is open in the editor, with its unsaved text. */
 export interface Document {
   readonly uri: string;
   readonly version: number;
@@ -26,7 +26,7 @@ export interface OpenPage {
 /** A brain, and the documents of it that an editor has open. */
 export class Workspace {
   readonly brain: Brain;
-  /** As the editor spells it, which may be through a symbolic link. */
+  /** The brain's folder as the editor names it, which may be through a symbolic link. */
   readonly #folder: string;
   readonly #documents = new Map<string, Document & { readonly path: string }>();
 
@@ -52,7 +52,7 @@ export class Workspace {
     this.#documents.delete(uri);
   }
 
-  /** Nothing for what lies outside the brain, or is no file. */
+  /** The path in the brain. Undefined if the URI is outside it, or is not a `file:` URI. */
   pathOf(uri: string): string | undefined {
     const diskPath = diskPathOf(uri);
     return diskPath && brainPathOf(this.brain.root, inRealFolder(diskPath));
@@ -64,7 +64,7 @@ export class Workspace {
     return pathToFileURL(join(this.#folder, diskPath ? relative(this.brain.root, diskPath) : path)).href;
   }
 
-  /** With the documents as they are now, whatever is typed while it is awaited. */
+  /** The brain with the open documents laid over it. They are copied first, so later typing does not change it. */
   async snapshot(): Promise<Snapshot> {
     const documents = [...this.#documents.values()];
     const saved = await this.brain.snapshot();
@@ -74,7 +74,7 @@ export class Workspace {
     return unsaved.length > 0 ? saved.overlay(new Map(unsaved.map(({ path, text }) => [path, text]))) : saved;
   }
 
-  /** Nothing for a document that the brain would not serve. */
+  /** Undefined for a document that the brain would not serve. */
   async open(uri: string): Promise<OpenPage | undefined> {
     const document = this.#documents.get(uri);
     if (!document) return undefined;

@@ -16,7 +16,7 @@ export interface Candidate extends Compilation {
   readonly verdict: Verdict;
 }
 
-/** What would get a tool served. */
+/** For each verdict, what the author can do to get the tool served. */
 export const REMEDIES: Record<Verdict["kind"], string | undefined> = {
   admitted: undefined,
   malformed: "Mend the errors in its source.",
@@ -24,7 +24,7 @@ export const REMEDIES: Record<Verdict["kind"], string | undefined> = {
   "over-limit": `A brain holds at most ${LIMITS.tools} tools, and as many come earlier by path. Remove one of them.`,
 };
 
-/** Admits the pages that come in code-point order of path, compiling as it goes. */
+/** Compiles each page and decides whether it gets a place. The pages must be in code-point order of path. */
 export function* admit(pages: Iterable<Page>): Generator<Candidate> {
   const pathsByName = new Map<string, string>();
   const judge = ({ tool }: Compilation): Verdict => {

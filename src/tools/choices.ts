@@ -11,7 +11,7 @@ import type { Step } from "./tool.js";
 
 const MAX_FILLINGS = 200;
 
-/** What a slot can become, if enums are its only inputs: one for each choice. A fixed slot is its only filling. */
+/** Every text that a slot can become, if all of its inputs are enums. A slot with no input gives its own text. */
 export function fillingsOf(template: Template, inputs: readonly InputSyntax[]): Template[] {
   const names = new Set(template.parts.flatMap((part) => (typeof part === "string" ? [] : part.name)));
   let fillings = [new Map<string, string>()];

@@ -79,7 +79,7 @@ function typeSchema(input: InputSyntax, diagnostics: Diagnostic[]): z.ZodType {
   }
 }
 
-/** Numbers bound a number, or the length of a string; days bound a date. */
+/** Reads `min` and `max`: numbers for a number, lengths for a string, and days for a date. */
 function boundsOf({ type, min, max }: InputSyntax, diagnostics: Diagnostic[]): (string | undefined)[] {
   const read = (bound: string): string | number | undefined => {
     if (type === "date") return dayOf(bound);

@@ -192,7 +192,7 @@ function findUnused(
       .map(({ name }) => name),
   );
   const unused = inputs.filter(({ name }) => !used.has(name));
-  // A line with an error may be the one that uses it.
+  // With errors, the input's placeholder may be on a line that did not parse.
   for (const input of diagnostics.some(isError) ? [] : unused) {
     const message = `No placeholder uses ${quote(input.name)}, so its value is only told to the model.`;
     diagnostics.push(

@@ -89,7 +89,7 @@ function listSlotTest(read: Read): (at: Range) => boolean {
   return ({ line, column }) => starts.has(`${line}:${column}`);
 }
 
-/** `{{name | lower}}` is no placeholder, and in a read it would be looked for as it stands. */
+/** Reports braces such as `{{name | lower}}`, which a read would otherwise take as plain text and never match. */
 function checkBraces(template: Template): Diagnostic[] {
   return template.parts.flatMap((part) => {
     const braces = typeof part === "string" && /\{\{[^{}]*\}\}/.exec(part)?.[0];
@@ -105,13 +105,13 @@ export function mayVanish(template: Template, inputs: readonly InputSyntax[]): b
   return vanishes(template, { has: (name) => !omissible.includes(name) });
 }
 
-/** A search needs any one of these. This is one that it is sure to get, or else the first that it may. */
+/** A search needs one of `query`, `like` and `pattern`. Returns one that every call gives, or else the first typed. */
 function searchKeyOf({ args }: Lookup, inputs: readonly InputSyntax[]): string {
   const given = [...args].filter(([key]) => ["query", "like", "pattern"].includes(key));
   return (given.find(([, template]) => !mayVanish(template, inputs)) ?? given[0])?.[0] ?? "query";
 }
 
-/** A read cannot do without its page or its query, so an optional input alone cannot give one. */
+/** Reports a required slot, such as `path`, that only optional inputs fill. */
 function checkNeededSlots(step: Read, inputs: readonly InputSyntax[]): Diagnostic[] {
   if (step.kind === "use") return [];
   const slots =

@@ -10,11 +10,11 @@ const MAX_PATTERNS = 30;
 /** Tool pages with neither a description nor a block, which are most likely notes about tools of another sort. */
 export interface PlainNotes {
   readonly paths: ReadonlySet<string>;
-  /** The one thing to say of them all. */
+  /** One warning for the whole folder. */
   readonly notice: Diagnostic;
 }
 
-/** An entry for each `tools` folder that has any. */
+/** An entry for each `tools` folder that has such notes. */
 export function plainNotesOf(reader: Reader): PlainNotes[] {
   const toolPages = [...reader.toolPages()];
   const declared = toolPages.filter((page) => reader.isDeclaredTool(page));
@@ -28,7 +28,7 @@ export function plainNotesOf(reader: Reader): PlainNotes[] {
       .slice(0, MAX_PATTERNS)
       .map((pattern) => JSON.stringify(pattern))
       .join(", ");
-    // What the setting holds already may name hidden pages, so it is not repeated.
+    // The setting's present globs may name hidden pages, so the hint gives only the new ones.
     const setting =
       reader.layout.settings.notTools.length > 0
         ? `\`${list}\` to \`notTools\` in`
@@ -48,6 +48,6 @@ function widestPattern(path: string, toolsFolder: string, declared: readonly Pag
     isWithin(toolsFolder, folder) && !declared.some((tool) => isWithin(folder, tool.path));
   let widest = path;
   while (isFree(folderOf(widest))) widest = folderOf(widest);
-  // A backslash in a setting is a separator, so a glob's own signs are matched by `?`.
+  // Glob characters in a path cannot be escaped, as settings read a backslash as `/`. So `?` stands in for them.
   return widest.replace(/[*[\]{}()!|]/g, "?") + (widest === path ? "" : "/**");
 }

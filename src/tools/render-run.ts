@@ -37,7 +37,7 @@ function notesOf({ tool, values, today }: ToolRun, cut: Cut): string {
   return [...describeUnusedInputs(tool, cut(values)), ...date].join("\n");
 }
 
-/** Instructions are never cut. Where the values in them make them too long, those values are. */
+/** The author's instructions are never cut. If they do not fit, the longest values in them are shortened. */
 function cutToFit(run: ToolRun, bytes: number): Cut {
   const prose = run.steps.filter((step) => step.kind === "prose");
   const fixedBytes = sum(prose.map(({ template }) => bytesOf(fill(template, new Map()))));

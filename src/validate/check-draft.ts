@@ -31,7 +31,8 @@ export async function checkDraft(snapshot: Snapshot, draft: Draft): Promise<stri
   const review = reviewDraft(snapshot, { path: pathOf(snapshot.reader, draft), stored: draft.source });
   const { drafted, candidate, broken } = review;
   const { page, tool, name } = candidate;
-  // In a hidden folder a new draft could not see itself. So that this gives no folder away, only the owner's does.
+  // A new draft in a hidden folder would be missing from its own results, which would reveal that folder.
+  // So a new draft is among the pages that it reads only for the owner.
   const { reader } = snapshot.access.isOwner || snapshot.reader.page(page.path) ? drafted : snapshot;
   // A draft is meant as a tool, so it gets its own warning and not its folder's notice on ordinary notes.
   const own = candidate.diagnostics.find(({ code }) => code === "missing-description");
@@ -55,7 +56,7 @@ export async function checkDraft(snapshot: Snapshot, draft: Draft): Promise<stri
     : findings;
 }
 
-/** A path that lies in no content root is taken from the first in which it would be a tool. */
+/** A path outside every content root is placed in the first root where it would be a tool's. */
 function pathOf(reader: Reader, { source, path }: Draft): string {
   const { layout } = reader;
   const typed = joinPath("", path ? typedPath(path) : `tools/${fileNameFor(source)}`);

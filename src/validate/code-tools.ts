@@ -4,7 +4,7 @@ import { brainPathOf } from "../platform/paths.js";
 import { oneLine } from "../platform/text.js";
 import type { Report } from "./report.js";
 
-/** The report with an error first for each code tool that does not load. A user's tool has an absolute path. */
+/** Adds an error for each code tool that does not load. One outside the brain is shown by its absolute path. */
 export async function withCodeToolErrors(report: Report, host: CodeToolHost, root: string): Promise<Report> {
   const errors = (await host.list())
     .filter(({ status }) => status === "error")

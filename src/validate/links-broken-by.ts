@@ -24,7 +24,7 @@ export async function linksBrokenBy(
       reader,
       paths.flatMap((path) => reader.page(path) ?? []),
     );
-    // A new link to an unwritten page is no news in Logseq, but an old one that has lost its page is.
+    // In Logseq a new link to an unwritten page is normal, so only a link that has lost its page is reported.
     return problems.filter(({ path, unwritten }) => unwritten === undefined || path !== page.path);
   };
   const keyOf = ({ path, message }: PageDiagnostic): string => `${path}\0${message}`;

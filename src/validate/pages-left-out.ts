@@ -3,7 +3,7 @@ import { type Code, diagnose, inPage, PAGE_START, type PageDiagnostic } from "..
 
 const IF_MEANT = "or list it under `ignore` in pagetools.json";
 
-/** Names what holds pages and is not served. No rule would see it, as rules check the pages that are. */
+/** Reports the folders and pages that are not served. The rules cannot, as they only see pages that are. */
 export function pagesLeftOut(leftOut: LeftOut, hasPrefix: (path: string) => boolean): PageDiagnostic[] {
   const report = (paths: readonly string[], code: Code, message: string, hint: string): PageDiagnostic[] =>
     paths.map((path) => inPage(path, diagnose(code, PAGE_START, message, hint)));

@@ -4,7 +4,7 @@ import { diagnose, inPage, PAGE_START } from "../parser/diagnostic.js";
 import { quote } from "../platform/text.js";
 import type { Report } from "./report.js";
 
-/** The report with an error first for each rule that matches no file. `file` names the policy in them. */
+/** Adds an error for each policy rule that matches no file. `file` is the path that the errors are shown at. */
 export function withUnmatchedRules(report: Report, policy: PolicyFile, file: string, tree: FileTree): Report {
   const errors = rulesWithoutFiles(policy, tree).map((path) =>
     inPage(

@@ -27,8 +27,8 @@ export interface Read {
 export type Rule = (subject: Subject) => PageDiagnostic[] | Promise<PageDiagnostic[]>;
 
 /**
- * For a rule that counts columns in the clean text, as the languages inside a page do. A page's own facts have
- * their ranges in the stored text already.
+ * Converts a rule's ranges from the page's clean text to its stored text. Rules on tools and views need it; links,
+ * headings and front matter already have their ranges in the stored text.
  */
 export function inCleanText(rule: Rule): Rule {
   return async (subject) => {

@@ -15,7 +15,7 @@ import { builtInFields, tableRowsOf } from "../../validate/sample-rows.js";
 import { kindOf } from "../../views/view/check-view.js";
 import { bindFolder } from "../../views/view/path-slots.js";
 import type { Cursor } from "../cursor.js";
-import { explained, type Word, wordsOf } from "./word.js";
+import { describedWords, type Word, wordsOf } from "./word.js";
 
 const LONGEST_VALUE = 80;
 const MAX_TABLE_ROWS = 10_000;
@@ -24,7 +24,7 @@ const MAX_TABLE_ROWS = 10_000;
 export interface Sample {
   readonly rows: readonly Row[];
   readonly context: Context;
-  /** What a row has even if none of these does: the fields of its kind, and the view's formulas. */
+  /** Fields to offer even with no rows: those of the row kind, and the view's formulas. */
   readonly given: readonly string[];
 }
 
@@ -51,7 +51,10 @@ async function rowsFor(view: ViewSyntax, context: Context): Promise<readonly Row
 export function fieldWords(typed: string, sample: Sample): Word[] {
   const start = typed.slice(0, Math.max(typed.lastIndexOf("."), 0));
   const below = start ? fieldsBelow(start, sample).map((name) => `${start}.${name}`) : [];
-  return [...wordsOf([...ownFields(sample), ...below], Kind.Field), ...explained(FILE_FIELDS, Kind.Field)];
+  return [
+    ...wordsOf([...ownFields(sample), ...below], Kind.Field),
+    ...describedWords(FILE_FIELDS, Kind.Field),
+  ];
 }
 
 export function ownFields({ rows, context, given }: Sample): string[] {

@@ -5,10 +5,10 @@ import { quote } from "../../platform/text.js";
 import { KEYWORDS, MEMBERS } from "../../query/bases/members.js";
 import { formulaReference } from "../../query/bases/reference.js";
 import { fieldsBelow, ownFields, type Sample } from "./brain-words.js";
-import { type Choice, type Word, wordsOf } from "./word.js";
+import { type Completions, type Word, wordsOf } from "./word.js";
 
 /** `formula` is a formula's line up to the cursor. */
-export function formulaWords(formula: string, sample: Sample, view: ViewSyntax): Choice | undefined {
+export function formulaWords(formula: string, sample: Sample, view: ViewSyntax): Completions | undefined {
   const code = formula.replace(/"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/g, "()");
   if (/["']/.test(code)) return undefined;
   const [path = ""] = /[\p{L}\p{M}\d_.]*$/u.exec(code) ?? [];

@@ -4,10 +4,10 @@ import type { Page } from "../../brain/page.js";
 import { stemOf, withoutExtension } from "../../platform/paths.js";
 import type { Cursor } from "../cursor.js";
 import { anchorFor, targetFor } from "../link-names.js";
-import { type Choice, MAX_WORDS, matching, type Word } from "./word.js";
+import { type Completions, MAX_WORDS, matching, type Word } from "./word.js";
 
 /** `typed` is what follows `[[`. */
-export async function linkWords(typed: string, cursor: Cursor): Promise<Choice> {
+export async function linkWords(typed: string, cursor: Cursor): Promise<Completions> {
   const hash = typed.indexOf("#");
   if (hash < 0) return pageWords(typed, cursor);
   const link = { kind: "wiki", target: typed.slice(0, hash).trim().normalize("NFC"), anchor: "" } as const;
@@ -15,11 +15,11 @@ export async function linkWords(typed: string, cursor: Cursor): Promise<Choice> 
   return { typed: typed.slice(hash + 1), words: target ? anchorWords(target) : [] };
 }
 
-/** Each page by its plainest name. It is also found by its title, its aliases and its path. */
+/** Each page by its simplest link target. Typing its title, an alias or its path also finds it. */
 export async function pageWords(
   typed: string,
   { snapshot: { reader }, page: from }: Cursor,
-): Promise<Choice> {
+): Promise<Completions> {
   const [pages, links] = await Promise.all([reader.pages(), reader.links()]);
   const namesOf = ({ path, title, aliases }: Page): string =>
     [stemOf(path), title, ...aliases, withoutExtension(path)].join(" ");
@@ -27,7 +27,9 @@ export async function pageWords(
     .slice(0, MAX_WORDS)
     .flatMap((page): Word | [] => {
       const name = targetFor("wiki", page.path, from, links);
-      return name === undefined ? [] : { name, kind: Kind.File, detail: page.title, foundBy: namesOf(page) };
+      return name === undefined
+        ? []
+        : { name, kind: Kind.File, detail: page.title, filterText: namesOf(page) };
     });
   return { typed, words };
 }

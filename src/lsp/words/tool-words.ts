@@ -13,13 +13,17 @@ import { type Cursor, inputsOf, linesOf, toolBlockIn, toolBlocksOf, usedBy } fro
 import { fieldWords, folderWords, sampleOf } from "./brain-words.js";
 import { pageWords } from "./link-words.js";
 import { conditionWords, viewWords } from "./view-words.js";
-import { after, type Choice, explained, keysOf, type Word, wordsOf } from "./word.js";
+import { type Completions, describedWords, keysOf, textAfterLast, type Word, wordsOf } from "./word.js";
 
 const BOOLEANS = ["true", "false"];
 const TODAY = { name: "today", kind: Kind.Constant, about: "The date in the brain's time zone" };
 
 /** `typed` is the block's line up to the cursor. */
-export async function toolWords(typed: string, fence: Fence, cursor: Cursor): Promise<Choice | undefined> {
+export async function toolWords(
+  typed: string,
+  fence: Fence,
+  cursor: Cursor,
+): Promise<Completions | undefined> {
   const block = toolBlockIn(fence);
   const { view } = block;
   const [key, value] = sidesOf(typed, ":");
@@ -50,14 +54,14 @@ export async function toolWords(typed: string, fence: Fence, cursor: Cursor): Pr
   }
 }
 
-export function exampleWords(typed: string, { page }: Cursor): Choice | undefined {
+export function exampleWords(typed: string, { page }: Cursor): Completions | undefined {
   const [key, assignment] = sidesOf(typed, ":");
   if (assignment === undefined) return { typed, words: keysOf(EXAMPLE_KEYS, Kind.Keyword) };
   return key === "with" ? assignmentWords(assignment, inputsOf(page)) : undefined;
 }
 
 /** `typed` is what follows `{{`. After a step's name and a dot come the fields of its rows. */
-export async function placeholderWords(typed: string, cursor: Cursor): Promise<Choice> {
+export async function placeholderWords(typed: string, cursor: Cursor): Promise<Completions> {
   const above = toolBlocksOf(cursor.page).filter(({ endLine }) => endLine < cursor.line);
   const [name, field] = splitName(typed);
   if (field !== undefined) {
@@ -84,7 +88,7 @@ function pageToolWords({ snapshot, page }: Cursor): Word[] {
 }
 
 /** `NAME = VALUE`, for one of a tool's inputs. */
-function assignmentWords(assignment: string, inputs: readonly InputSyntax[]): Choice {
+function assignmentWords(assignment: string, inputs: readonly InputSyntax[]): Completions {
   const [name, value] = sidesOf(assignment, "=");
   if (value === undefined) return { typed: assignment, words: inputWords(inputs).map(withEquals) };
   const input = inputs.find((candidate) => candidate.name === name);
@@ -107,7 +111,7 @@ async function argumentWords(
   assignment: string,
   block: ToolBlock,
   cursor: Cursor,
-): Promise<Choice | undefined> {
+): Promise<Completions | undefined> {
   const op = OPS.find(({ name }) => name === block.op?.text);
   if (!op) return undefined;
   const { properties } = inputSchemaOf(op.args);
@@ -121,7 +125,7 @@ async function argumentWords(
     return { typed: assignment, words: words.map(withEquals) };
   }
   if (key === "where") return conditionWords(value, await sampleOf(cursor));
-  if (key === "path" || key === "like") return pageWords(after(value, /^\[(?!\[)(?:.*,)?/g), cursor);
+  if (key === "path" || key === "like") return pageWords(textAfterLast(value, /^\[(?!\[)(?:.*,)?/g), cursor);
   if (key === "prefix")
     return {
       typed: value,
@@ -132,11 +136,14 @@ async function argumentWords(
 }
 
 /** Inside the parentheses after an input's name. */
-function declarationWords(declaration: string): Choice | undefined {
+function declarationWords(declaration: string): Completions | undefined {
   const [, inside] = /^[^\s(]+\s*\(([^)]*)$/.exec(declaration) ?? [];
   if (inside === undefined) return undefined;
   const types = inside.includes(",") ? [] : wordsOf(INPUT_TYPES, Kind.TypeParameter);
-  return { typed: after(inside, /,/g), words: [...types, ...explained(INPUT_OPTIONS, Kind.Property)] };
+  return {
+    typed: textAfterLast(inside, /,/g),
+    words: [...types, ...describedWords(INPUT_OPTIONS, Kind.Property)],
+  };
 }
 
 /** The right side keeps the blanks at its end, since it must reach the cursor. */

@@ -11,7 +11,7 @@ import type { Cursor } from "../cursor.js";
 import { fieldWords, fileWords, folderWords, type Sample, sampleOf, valueWords } from "./brain-words.js";
 import { formulaWords } from "./formula-words.js";
 import { pageWords } from "./link-words.js";
-import { after, type Choice, explained, keysOf, type Word, wordsOf } from "./word.js";
+import { type Completions, describedWords, keysOf, textAfterLast, type Word, wordsOf } from "./word.js";
 
 export interface ViewSource {
   readonly lines: readonly Span[];
@@ -23,15 +23,15 @@ export async function viewWords(
   typed: string,
   { lines, view }: ViewSource,
   cursor: Cursor,
-): Promise<Choice | undefined> {
+): Promise<Completions | undefined> {
   const [key, value] = entryAt(typed, lines, cursor) ?? [];
   if (key === undefined || value === undefined) return { typed, words: keysOf(VIEW_KEYS, Kind.Property) };
-  const item = after(value, /[,[(]/g);
+  const item = textAfterLast(value, /[,[(]/g);
   const choices = Object.hasOwn(CHOICES, key) && CHOICES[key];
   if (choices) return { typed: value, words: wordsOf(choices, Kind.EnumMember) };
   switch (key) {
     case "kind":
-      return { typed: value, words: explained(ROW_KINDS, Kind.EnumMember) };
+      return { typed: value, words: describedWords(ROW_KINDS, Kind.EnumMember) };
     case "under":
       return { typed: value, words: folderWords(value, cursor) };
     case "of":
@@ -50,12 +50,15 @@ export async function viewWords(
     case "having":
     case "summary":
       if (!/\([^)]*$/.test(value))
-        return { typed: after(item, /\s(?:and|or)\s/gi), words: explained(SUMMARIES, Kind.Function) };
+        return {
+          typed: textAfterLast(item, /\s(?:and|or)\s/gi),
+          words: describedWords(SUMMARIES, Kind.Function),
+        };
       return { typed: item, words: fieldWords(item, await sampleOf(cursor, view)) };
     case "sort": {
       if (/\s/.test(item))
-        return { typed: after(item, /\s/g), words: wordsOf(CHOICES.order ?? [], Kind.Keyword) };
-      const ofGroups = view.settings["group-by"] ? explained(SUMMARIES, Kind.Function) : [];
+        return { typed: textAfterLast(item, /\s/g), words: wordsOf(CHOICES.order ?? [], Kind.Keyword) };
+      const ofGroups = view.settings["group-by"] ? describedWords(SUMMARIES, Kind.Function) : [];
       return { typed: item, words: [...fieldWords(item, await sampleOf(cursor, view)), ...ofGroups] };
     }
     case "columns":
@@ -88,21 +91,21 @@ function entryAt(
     : undefined;
 }
 
-export function conditionWords(condition: string, sample: Sample): Choice {
-  const test = after(condition, /\s(?:and|or)\s/gi).replace(/^(?:not\s|[(["\s])*/i, "");
+export function conditionWords(condition: string, sample: Sample): Completions {
+  const test = textAfterLast(condition, /\s(?:and|or)\s/gi).replace(/^(?:not\s|[(["\s])*/i, "");
   const [, field, value] = /^(.+?)(?:\s*[!<>=]+|\scontains\s|\sin\s*\[(?:.*,)?)\s*(.*)$/.exec(test) ?? [];
   if (field !== undefined && value !== undefined) return { typed: value, words: valueWords(field, sample) };
   const fields = fieldWords(test, sample);
   // A field's name may hold a blank.
   if (!/\s/.test(test) || fields.some(({ name }) => name.startsWith(test)))
     return { typed: test, words: fields };
-  return { typed: after(test, /\s/g), words: wordsOf(OPERATORS, Kind.Operator) };
+  return { typed: textAfterLast(test, /\s/g), words: wordsOf(OPERATORS, Kind.Operator) };
 }
 
-function filterWords(map: string, sample: Sample): Choice {
+function filterWords(map: string, sample: Sample): Completions {
   const [, field, value] = /([^\s{,][^{,:]*):\s*(?:\[(?:[^\]]*,)?\s*)?([^,[\]]*)$/.exec(map) ?? [];
   if (field !== undefined && value !== undefined)
     return { typed: value, words: valueWords(field.trim(), sample) };
-  const typed = after(map, /[{,]/g);
+  const typed = textAfterLast(map, /[{,]/g);
   return { typed, words: fieldWords(typed, sample) };
 }

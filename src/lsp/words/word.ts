@@ -12,12 +12,12 @@ export interface Word {
   readonly about?: string | undefined;
   /** What is inserted, if that is more than the name. */
   readonly text?: string;
-  /** What the typed letters are looked for in, if that is more than the name. */
-  readonly foundBy?: string;
+  /** The text to match the typed letters against, if it is not just the name. */
+  readonly filterText?: string;
 }
 
-/** The words that can stand in the place of what is `typed`, which ends at the cursor. */
-export interface Choice {
+/** The words that can replace `typed`, the text just before the cursor. */
+export interface Completions {
   readonly typed: string;
   readonly words: readonly Word[];
 }
@@ -28,7 +28,7 @@ export function wordsOf(names: Iterable<string>, kind: CompletionItemKind): Word
   return [...names].map((name) => ({ name, kind }));
 }
 
-export function explained(
+export function describedWords(
   table: ReadonlyMap<string, string | { readonly about: string }>,
   kind: CompletionItemKind,
 ): Word[] {
@@ -41,10 +41,10 @@ export function explained(
 
 /** Keys, each inserted with its colon. */
 export function keysOf(table: ReadonlyMap<string, string>, kind: CompletionItemKind): Word[] {
-  return explained(table, kind).map((word) => ({ ...word, text: `${word.name}: ` }));
+  return describedWords(table, kind).map((word) => ({ ...word, text: `${word.name}: ` }));
 }
 
-/** Those that start with what is typed, and then those that hold it. */
+/** The items that start with `typed`, followed by those that only contain it. */
 export function matching<T>(typed: string, items: readonly T[], textOf: (item: T) => string): T[] {
   const wanted = foldAccents(typed);
   const found = items.flatMap((item) => {
@@ -57,7 +57,7 @@ export function matching<T>(typed: string, items: readonly T[], textOf: (item: T
 }
 
 /** What follows the last match of a global pattern, without the blanks in front. */
-export function after(text: string, separators: RegExp): string {
+export function textAfterLast(text: string, separators: RegExp): string {
   const last = [...text.matchAll(separators)].at(-1);
   return text.slice(last ? last.index + last[0].length : 0).trimStart();
 }

@@ -3,13 +3,13 @@ import { type Cursor, fenceAround, linesOf, textAround } from "../cursor.js";
 import { linkWords } from "./link-words.js";
 import { exampleWords, placeholderWords, toolWords } from "./tool-words.js";
 import { viewWords } from "./view-words.js";
-import type { Choice } from "./word.js";
+import type { Completions } from "./word.js";
 
-/** Of a longer line only the end is looked at. */
+/** Only this many characters before the cursor are read. */
 const LONGEST_LINE = 2_000;
 
 /** The parser rejects a half-typed line, so the text before the cursor is matched by patterns here. */
-export async function wordsAt(cursor: Cursor): Promise<Choice | undefined> {
+export async function wordsAt(cursor: Cursor): Promise<Completions | undefined> {
   const { page, snapshot } = cursor;
   const [before] = textAround(cursor);
   const line = before.slice(-LONGEST_LINE);

@@ -21,7 +21,7 @@ export const EXAMPLE_KEYS: ReadonlyMap<string, string> = new Map([
   ["today", "The date of the call: `2026-03-01`"],
 ]);
 
-/** What is wrong here is `failed-example`, which fails `validate` and leaves the tool in service. */
+/** A mistake here is reported as `failed-example`, which fails `validate` but leaves the tool served. */
 export function parseExample(
   lines: readonly Span[],
   at: Range,

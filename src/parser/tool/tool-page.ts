@@ -18,7 +18,7 @@ export interface ToolPage {
 
 const MAX_LINES = 10_000;
 const MAX_NESTING = 16;
-/** Lines of text, list and quote markers, and indentation all add to it. Ordinary prose stays far below. */
+/** A bound on remark's work: each line, each list or quote marker and deep indentation count toward it. */
 const MAX_MARKUP = 3_000;
 
 /** Only fences matter here, and these constructs are the ones that can take quadratic time. */

@@ -10,7 +10,7 @@ import type { Rule } from "../rule.js";
 
 const LANGUAGES = ["tool", "tool-test", "okf-view"];
 
-/** A block that looks like ours is one. Misspelt, nested or on the wrong page, it is silently prose. */
+/** Warns of a `tool` or `okf-view` block that is read as prose, because it is misspelt, nested or on the wrong page. */
 export const blocksTakeEffect: Rule = ({ reader, pages, candidates }) => {
   const toolPages = new Set(candidates.map(({ page }) => page));
   return pages.flatMap((page) =>

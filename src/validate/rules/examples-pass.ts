@@ -2,7 +2,7 @@ import { inPage, type PageDiagnostic } from "../../parser/diagnostic.js";
 import { runExamples } from "../../tools/examples.js";
 import type { Rule } from "../rule.js";
 
-/** Every `tool-test` block holds. A tool past the limit runs by no route, this one included. */
+/** Every `tool-test` block of a served tool passes. A tool that is not served is never run, not even here. */
 export const examplesPass: Rule = async ({ reader, candidates }) => {
   const diagnostics: PageDiagnostic[] = [];
   for (const { tool, verdict } of candidates) {

@@ -20,7 +20,7 @@ import { labelOf } from "../../views/view/lower-summaries.js";
 import type { Read, Rule } from "../rule.js";
 import { builtInFields, tableRowsOf } from "../sample-rows.js";
 
-/** A field that no row has, but that is spelt much like one, is a typo. Any other may be yet to come. */
+/** Warns of a field that no row has only if a similar name exists, since pages may get a new field later. */
 export const fieldsExist: Rule = async ({ reader, reads }) => {
   const findingsByKind = new Map<string, Finding>();
   const diagnostics: PageDiagnostic[] = [];

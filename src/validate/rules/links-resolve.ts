@@ -11,14 +11,14 @@ import { didYouMean, type Hint } from "../../platform/suggest.js";
 import { nameKey, plural, quote, quoteAll } from "../../platform/text.js";
 import type { Rule } from "../rule.js";
 
-/** A suggestion takes a search, and nobody mends more than this in one go. */
+/** Each suggestion costs a search, so only this many broken links get one. */
 const MAX_SUGGESTIONS = 200;
 const LINKS_IN_A_TURN = 1_000;
 const MAX_NAMED = 5;
 
 /** A link that is wrong. */
 export interface LinkProblem extends PageDiagnostic {
-  /** Set for a Logseq link to a page that has no file, which there is no mistake. */
+  /** Set for a Logseq link to a page that has no file, which is normal in Logseq. */
   readonly unwritten?: string;
 }
 

@@ -8,14 +8,14 @@ export const toolsAreServed: Rule = (subject) =>
   withOneNoticeAFolder(
     subject.candidates.flatMap((candidate) =>
       diagnosticsOf(candidate, subject.reader)
-        // What is wrong with it as a page is reported as for any page.
+        // The rule `pagesParse` reports these.
         .filter((found) => !candidate.page.diagnostics.includes(found))
         .map((found) => inPage(candidate.page.path, found)),
     ),
     subject,
   );
 
-/** Ordinary notes all lack a description. A misspelt one is still reported on its own line. */
+/** Replaces the missing-description warnings of a folder's ordinary notes by one. A misspelt key keeps its own. */
 function withOneNoticeAFolder(all: PageDiagnostic[], { reader }: Subject): PageDiagnostic[] {
   const isBare = ({ code, line }: PageDiagnostic): boolean => code === "missing-description" && line === 1;
   if (!all.some(isBare)) return all;
