@@ -94,7 +94,7 @@ group-by: match
 as: count
 \`\`\`
 
-\`kind: lines\` has a row for each line that a regular expression matches, in the stored text with its front matter, code and comments. Fields: text, line, heading, match (the list of the line's matches), and the page's own. Letter case counts unless the pattern starts with (?i). An input in a pattern is plain text. For the lines alone, use \`op: search_pages\` with \`arg: pattern = …\`.`;
+\`kind: lines\` has a row for each line that a regular expression matches, in the stored text with its front matter, code and comments. Fields: text, line, heading, match (the list of the line's matches), and the page's own. Letter case counts unless the pattern starts with (?i). An input in a pattern is plain text. \`flatten: match\` gives a row for each match. For the lines alone, use \`op: search_pages\` with \`arg: pattern = …\`.`;
 
 export const TOPICS = ["steps", "rows", "functions"] as const;
 

@@ -19,6 +19,9 @@ import type { Lookup, Read, Tool, Use } from "./tool.js";
 
 // Puts a call's values into a plan's steps. They are data from here on, and nothing parses them.
 
+/** The `limit` of a named op whose author gave none. */
+export const NO_LIMIT: number = LIMITS.pages;
+
 export interface BoundLookup {
   readonly op: Op;
   readonly args: Record<string, unknown>;
@@ -101,7 +104,7 @@ export function bindLookup(read: Lookup & Read, given: Arguments, home: string, 
   const isRanking = args.has("query") || args.has("like");
   const plain = {
     // A list that feeds other steps must be whole. Only a ranking is meant to be cut.
-    ...(name && "limit" in op.args.shape && !isRanking ? { limit: LIMITS.pages } : op.lookupDefaults),
+    ...(name && "limit" in op.args.shape && !isRanking ? { limit: NO_LIMIT } : op.lookupDefaults),
     ...(path && { path: path.name }),
     ...Object.fromEntries(texts),
     ...(wordings.length > 0 && { also: wordings }),

@@ -31,6 +31,7 @@ export interface Compilation {
   readonly diagnostics: readonly Diagnostic[];
 }
 
+/** Every call needs the tool list, and compiling its pages anew would take about twenty times as long. */
 const compilations = new WeakMap<Page, Compilation>();
 
 export function compile(page: Page): Compilation {

@@ -13,7 +13,15 @@ import { toValue } from "../query/value.js";
 import type { Note, Result, ViewResult } from "../results/result.js";
 import { resultOf } from "../views/run-query.js";
 import { lowerView } from "../views/view/lower-view.js";
-import { type Bindings, type BoundLookup, bindInputs, bindLookup, bindPath, bindUse } from "./bind.js";
+import {
+  type Bindings,
+  type BoundLookup,
+  bindInputs,
+  bindLookup,
+  bindPath,
+  bindUse,
+  NO_LIMIT,
+} from "./bind.js";
 import { templatesOf } from "./placeholders.js";
 import { splitName } from "./step-names.js";
 import { describeList, type Found, fieldIn, foundByOp, foundByView, pagesIn } from "./step-values.js";
@@ -103,9 +111,15 @@ function labelOf(read: Read, { plan }: Tool): string {
 function notesIn(step: StepResult): readonly string[] {
   if (step.kind === "note") return [step.text];
   if (step.kind === "view") return step.result.notes;
-  // A list's summary says why it is empty, if a folder or a field looks mistyped.
-  return step.kind === "lookup" && step.result.kind === "listing" && step.result.total === 0
-    ? [step.result.summary]
+  if (step.kind !== "lookup") return [];
+  const { result, directArgs } = step;
+  // The summary of an empty list says why, if a folder or a field looks mistyped.
+  if (result.kind === "listing" && result.total === 0) return [result.summary];
+  if (result.kind !== "listing" && result.kind !== "changes") return [];
+  const { length } = result.entries;
+  const isCut = result.kind === "listing" ? length < result.total : result.next !== undefined;
+  return isCut && directArgs.limit === NO_LIMIT
+    ? [`It found more than the ${formatNumber(length)} results that it can pass on.`]
     : [];
 }
 

@@ -8,6 +8,7 @@ import { isAmong } from "../../src/query/view/membership.js";
 import { renderRun } from "../../src/tools/render-run.js";
 import { runTool } from "../../src/tools/run-tool.js";
 import { findTool } from "../../src/tools/toolbox.js";
+import { commit, daysAgo, makeFolder } from "../support/folders.js";
 import { open, pathsIn } from "../support/in-process.js";
 import { stepsPage } from "../support/tool-pages.js";
 
@@ -213,6 +214,16 @@ test("an input in `follow` is one field's name, and in `of` one page's", async (
       expect(pathsIn((await brain.call("tool_t", args)).text)).toEqual([]);
   };
   await fc.assert(fc.asyncProperty(fc.array(piece), staysData), { seed: 5, numRuns: 40 });
+});
+
+test("a quiet step says so if its op cannot pass on all that it found", async () => {
+  const many = Object.fromEntries(Array.from({ length: 401 }, (_, n) => [`${n}.md`, ""]));
+  const folder = makeFolder({
+    ...many,
+    "tools/t.md": stepsPage(block("name: all\nquiet\nop: list_changes")),
+  });
+  commit(folder, "Ada", daysAgo(1));
+  expect(await open(folder).text("tool_t")).toContain("Step 1 (`all`): It found more than the 400");
 });
 
 test("a step that fails is named", async () => {

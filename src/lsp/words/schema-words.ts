@@ -5,13 +5,13 @@ import { splitFrontMatter } from "../../parser/front-matter/split.js";
 import { Outline } from "../../schemas/outline.js";
 import { schemaSettings } from "../../schemas/settings.js";
 import { type Cursor, textAround } from "../cursor.js";
-import type { Choice, Word } from "./word.js";
+import type { Completions, Word } from "./word.js";
 
 /** A line's indent with any list markers, its key if it has one, and the rest. */
 const LINE = /^((?: |-(?= ))*)(?:([^\s:#[{"'][^:]*):(?: +|$))?(.*)$/;
 
 /** In YAML front matter, the keys and values that the page's schemas name. */
-export function schemaWords(cursor: Cursor): Choice | undefined {
+export function schemaWords(cursor: Cursor): Completions | undefined {
   const { page, snapshot, lines, line } = cursor;
   const schemas = schemaSettings(snapshot.reader)
     .filter(({ covers }) => covers(page))

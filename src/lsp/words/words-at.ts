@@ -1,6 +1,7 @@
 import { parseView } from "../../parser/view/view.js";
 import { type Cursor, fenceAround, linesOf, textAround } from "../cursor.js";
 import { linkWords } from "./link-words.js";
+import { schemaWords } from "./schema-words.js";
 import { exampleWords, placeholderWords, toolWords } from "./tool-words.js";
 import { viewWords } from "./view-words.js";
 import type { Completions } from "./word.js";
@@ -21,6 +22,8 @@ export async function wordsAt(cursor: Cursor): Promise<Completions | undefined> 
     return placeholderWords(placeholder, cursor);
   const [, link] = /\[\[([^[\]|]*)$/.exec(line) ?? [];
   if (link !== undefined) return linkWords(link, cursor);
+  const inFrontMatter = schemaWords(cursor);
+  if (inFrontMatter) return inFrontMatter;
 
   const typed = line.replace(/^[>\s]*/, "");
   if (!fence || typed.startsWith("#")) return undefined;
