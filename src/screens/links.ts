@@ -2,7 +2,7 @@ import { linkedBase } from "../brain/find-base.js";
 import { headingFor } from "../brain/links/anchors.js";
 import type { Page } from "../brain/page.js";
 import { type LinkTarget, pathLink, splitWikiLink, wikiLink } from "../parser/links.js";
-import { isBaseName } from "../platform/paths.js";
+import { isBaseName, isPageName } from "../platform/paths.js";
 import type { LinkValue } from "../query/value.js";
 import type { ScreenContext } from "./context.js";
 import { element, type Node } from "./markup.js";
@@ -22,6 +22,7 @@ export function isAllowedAddress(address: string): boolean {
 export function destinationOf(page: Page, anchor: string): Destination {
   const { path } = page;
   if (anchor === "") return { path };
+  if (!isPageName(path)) return { path, part: anchor };
   if (anchor.startsWith("^")) return { path, anchor: anchor.toLowerCase() };
   const heading = headingFor(page, anchor);
   return heading ? { path, line: heading.line } : { path, anchor };
@@ -92,9 +93,12 @@ export class PageLinks {
   #file(link: LinkTarget, label: readonly Markup[]): Node {
     const from = this.#page?.path ?? "";
     const base = isBaseName(link.target) && linkedBase(this.#context.reader, link, from);
-    if (base) return { kind: "link", to: { path: base.path, view: link.anchor }, children: label };
+    if (base) return { kind: "link", to: { path: base.path, part: link.anchor }, children: label };
     const file = this.#context.files.targetOf(link, from);
-    return file === undefined ? brokenLink(label) : element("span", { class: "file", title: file }, ...label);
+    if (file === undefined) return brokenLink(label);
+    if (this.#context.reader.files.at(file)?.format)
+      return { kind: "link", to: { path: file, part: link.anchor }, children: label };
+    return element("span", { class: "file", title: file }, ...label);
   }
 
   #embed(link: LinkTarget, label: string, name: string): Node {

@@ -16,8 +16,10 @@ export interface Place {
 
 export interface Destination extends Place {
   readonly path: string;
-  /** Of a base. */
-  readonly view?: string | undefined;
+  /** A base's view, or a part of a file that has not been read yet: a sheet, a heading, `page=3`. */
+  readonly part?: string | undefined;
+  /** A line of a data file as it is stored, or a row of the sheet. */
+  readonly row?: number | undefined;
 }
 
 export type TaskState = "open" | "started" | "done" | "cancelled";
@@ -78,7 +80,7 @@ export interface ShownPage {
 
 /** Lines of a page that show why it is listed. */
 export interface ShownExcerpt {
-  readonly section?: { readonly name: string; readonly to: Destination };
+  readonly section?: { readonly name: string; readonly to: Destination } | undefined;
   readonly lines: readonly (readonly Markup[])[];
 }
 
@@ -240,6 +242,10 @@ export interface RunScreen {
 
 export interface PageScreen {
   readonly page: ShownPage;
+  /** Where it opens. */
+  readonly place: Place;
+  /** Unset for a document, a picture and a data file. */
+  readonly hasSource: boolean;
   readonly backlinks: ShownListing;
 }
 

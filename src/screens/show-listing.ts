@@ -1,9 +1,10 @@
 import { countBy } from "es-toolkit";
+import { type BrainFile, isData } from "../brain/files/brain-file.js";
 import { headingFor } from "../brain/links/anchors.js";
 import type { Page } from "../brain/page.js";
 import { FENCE, LIST_MARKER } from "../parser/markdown/markers.js";
-import { oneLine } from "../platform/text.js";
-import type { Listing } from "../results/result.js";
+import { formatNumber, oneLine } from "../platform/text.js";
+import type { ListedPage, Listing } from "../results/result.js";
 import type { Excerpt } from "../search/best-line.js";
 import type { ScreenContext } from "./context.js";
 import { labelOf } from "./form.js";
@@ -21,49 +22,72 @@ const BLOCK_START = new RegExp(String.raw`\n(?=[|#>]|${LIST_MARKER} |[\w-]+::? )
 const ONLY_MARKS = new RegExp(`^(?:${FENCE}.*|[-|: ]+)$`, "gm");
 const FIELD = /^([\p{L}\p{N}_][^:=]{0,100}?) *[:=](?: |$)/u;
 const SPAN = /!?\[\[[^[\]]{1,300}\]\]|!?\[[^[\]]{1,300}\]\([^()]{1,500}\)|`[^`]{1,300}`|\*\*[^*]{1,300}\*\*/g;
+const TABLE_LINE = /^\|.*$/;
 const LONGEST_LINE = 10_000;
 
 export function showListing({ summary, entries, total }: Listing, context: ScreenContext): ShownListing {
   const counts = countBy(entries, ({ title }) => `title ${title}`);
-  const shown = entries.map(
-    ({ path, title, change, excerpts: all = [], linesLeft = 0, labels }): ShownEntry => {
-      const page = context.reader.page(path);
-      const found = all.map((excerpt) => showExcerpt(excerpt, page, context));
-      // Excerpts from one section share its heading.
-      const excerpts = found
-        .filter(({ lines }) => textOf(lines.flat()) !== title)
-        .map((excerpt, index, kept) =>
-          excerpt.section?.name === kept[index - 1]?.section?.name ? { lines: excerpt.lines } : excerpt,
-        );
-      const isShared = (counts[`title ${title}`] ?? 0) > 1;
-      return {
-        path,
-        title,
-        change,
-        excerpts,
-        linesLeft,
-        labels,
-        needsPath: isShared || (found.length > 0 && excerpts.length === 0),
-      };
-    },
-  );
+  const shown = entries.map((entry): ShownEntry => {
+    const { path, title, change, linesLeft = 0, labels } = entry;
+    const found = showExcerpts(entry, context);
+    // Excerpts from one section share its heading.
+    const excerpts = found
+      .filter(({ lines }) => textOf(lines.flat()) !== title)
+      .map((excerpt, index, kept) =>
+        excerpt.section?.name === kept[index - 1]?.section?.name ? { lines: excerpt.lines } : excerpt,
+      );
+    const isShared = (counts[`title ${title}`] ?? 0) > 1;
+    const needsPath = isShared || (found.length > 0 && excerpts.length === 0);
+    return { path, title, change, excerpts, linesLeft, labels, needsPath };
+  });
   return { kind: "listing", summary, entries: shown, total };
 }
 
+function showExcerpts(
+  { path, excerpts = [], linesLeft }: ListedPage,
+  context: ScreenContext,
+): ShownExcerpt[] {
+  const [page, file] = [context.reader.page(path), context.reader.files.at(path)];
+  // Only backlinks and a pattern's matches are lines of the stored text, and count those that are left.
+  const isExact = linesLeft !== undefined;
+  return excerpts.map((excerpt, index) => {
+    const next = excerpts[index + 1];
+    // A ranked search gives a table's header above the row that it found.
+    const isHeader = !isExact && TABLE_LINE.test(excerpt.text) && next?.text.startsWith("|");
+    return {
+      lines: isExact && !excerpt.isMarkdown ? [[excerpt.text]] : showLines(excerpt, page, context),
+      section: file
+        ? placeInFile(isHeader && next ? next : excerpt, file, isExact)
+        : sectionOf(excerpt, page),
+    };
+  });
+}
+
 /** Its links become plain text, so that the entry leads to just one page. */
-function showExcerpt(excerpt: Excerpt, page: Page | undefined, context: ScreenContext): ShownExcerpt {
-  const { text, section, isMarkdown } = excerpt;
-  const lines = (isMarkdown && page ? widened(excerpt, page) : text)
+function showLines(excerpt: Excerpt, page: Page | undefined, context: ScreenContext): ShownExcerpt["lines"] {
+  const { text, isMarkdown } = excerpt;
+  return (isMarkdown && page ? widened(excerpt, page) : text)
     .replace(ONLY_MARKS, "")
     .split(BLOCK_START)
     .map(withoutBlockMarks)
     .filter(Boolean)
     .map((line) => (isMarkdown ? withoutLinks(showLine(line, page, context)) : [line]));
-  if (!page || !section) return { lines };
-  return {
-    lines,
-    section: { name: headingFor(page, section)?.text ?? section, to: destinationOf(page, section) },
-  };
+}
+
+function sectionOf({ section }: Excerpt, page: Page | undefined): ShownExcerpt["section"] {
+  if (!page || !section) return undefined;
+  return { name: headingFor(page, section)?.text ?? section, to: destinationOf(page, section) };
+}
+
+/** A ranked search counts the lines of a CSV file's table, and a pattern those of the file as it is stored. */
+function placeInFile(
+  { section, line }: Excerpt,
+  { path, format }: BrainFile,
+  isExact: boolean,
+): ShownExcerpt["section"] {
+  if (!isData(format)) return { name: section ?? "Text", to: { path, line } };
+  if (format === "csv" && !isExact) return { name: "In the table", to: { path, line } };
+  return { name: `Line ${formatNumber(line)}`, to: { path, row: line } };
 }
 
 /** Labels a line of front matter. Widens any other, so that no link, code or bold text is cut in two. */
@@ -87,5 +111,11 @@ function widened({ text, line }: Excerpt, page: Page): string {
 
 function withoutBlockMarks(block: string): string {
   const line = block.replaceAll("\n", " ").trim().replace(OPENING_MARKS, "");
-  return /^\|.*\|$/.test(line) ? line.slice(1, -1).replaceAll(" | ", " · ").trim() : line;
+  return /^\|.*\|$/.test(line)
+    ? line
+        .split(/(?<=^| )\|(?= |$)/)
+        .map((cell) => cell.trim())
+        .filter(Boolean)
+        .join(" · ")
+    : line;
 }

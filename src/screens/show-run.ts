@@ -1,6 +1,6 @@
 import { fill } from "../parser/template.js";
 import { RequestError } from "../platform/errors.js";
-import type { PagesResult, Result } from "../results/result.js";
+import type { Result } from "../results/result.js";
 import { asText } from "../results/text/markdown.js";
 import { renderRun } from "../tools/render-run.js";
 import { runTool, type StepResult, type ToolRun } from "../tools/run-tool.js";
@@ -57,7 +57,7 @@ function asLiteral(value: string): string {
   return asText(value).replace(/[$%=^]/g, "\\$&");
 }
 
-async function showResult(result: Result | PagesResult, context: ScreenContext): Promise<ShownStep[]> {
+async function showResult(result: Result, context: ScreenContext): Promise<ShownStep[]> {
   switch (result.kind) {
     case "listing":
       return [showListing(result, context)];

@@ -126,7 +126,7 @@ async function showRow(
 ): Promise<Omit<ShownRow, "ranks">> {
   const { id, page, item, depth, markdown } = row;
   const links = new PageLinks(page, context);
-  const task = showItem(row, context);
+  const task = showItem(row, view, context);
   const markup = row.cells.map((cell): readonly Markup[] =>
     task && cell.type === "text" && cell.value === item?.text ? task.markup : showCell(cell, row, links),
   );
@@ -150,8 +150,10 @@ async function showRow(
   };
 }
 
-function originOf({ page, line }: ViewRow): Destination | undefined {
-  return page && { path: page.path, line };
+/** A row of a data file or a sheet has a page with no text, and counts its line in the file itself. */
+function originOf({ page, line, name }: ViewRow): Destination | undefined {
+  if (page?.text !== "") return page && { path: page.path, line };
+  return { path: page.path, row: line, part: name.type === "link" ? name.anchor : undefined };
 }
 
 /** Whether this is a link to the row itself, as opposed to another place in its page. */
@@ -170,14 +172,19 @@ function isPlain(markup: readonly Markup[]): boolean {
   return markup.every((node) => typeof node === "string");
 }
 
-function showItem({ item, page }: ViewRow, context: ScreenContext): ShownItem | undefined {
+function showItem(
+  { item, page }: ViewRow,
+  { noun }: ViewResult,
+  context: ScreenContext,
+): ShownItem | undefined {
   if (!item || !page) return undefined;
   const { text, mark, due } = item;
   const state = mark === undefined ? undefined : taskStateOf(mark);
   const isOpen = state === "open" || state === "started";
   return {
     text: withoutWikiLinks(text, page.dialect),
-    markup: showLine(text, page, context),
+    // A matching line may be code or a comment, and is wanted exactly as it is.
+    markup: noun === "line" ? [text] : showLine(text, page, context),
     state,
     done: state === "done",
     due,

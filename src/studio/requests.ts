@@ -11,7 +11,7 @@ import { type ScreenContext, screenContext } from "../screens/context.js";
 import type { Arguments, ShownChanges, ShownListing } from "../screens/shapes.js";
 import { showChanges } from "../screens/show-changes.js";
 import { showListing } from "../screens/show-listing.js";
-import { pageAt, pageScreen } from "../screens/show-page.js";
+import { pageAt, pageScreen, placeRequest } from "../screens/show-page.js";
 import { subtotalsIn, subtotalsRequest } from "../screens/subtotals.js";
 import { codeToolHandlers } from "./code-tool-requests.js";
 import { reportScreen } from "./report-screen.js";
@@ -30,9 +30,7 @@ const SCREENS = {
   view: screen({ view: z.string().max(LIMITS.viewCharacters) }, (context, { view }) =>
     viewScreen(context, view),
   ),
-  page: screen({ path: text, view: text.optional() }, (context, { path, view }) =>
-    pageScreen(context, path, view),
-  ),
+  page: screen({ path: text, ...placeRequest.shape }, pageScreen),
 };
 
 type Screen<Answer> = (

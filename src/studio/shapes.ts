@@ -4,6 +4,7 @@ import type { LogEntry } from "../code-tools/stored/log.js";
 import type { Diagnostic, PageDiagnostic, Severity } from "../parser/diagnostic.js";
 import type {
   Arguments,
+  Destination,
   PageScreen,
   ShownChanges,
   ShownListing,
@@ -90,7 +91,7 @@ export interface Requests {
   view: [{ view: string }, ViewScreen];
   report: [Record<string, never>, ReportScreen];
   search: [{ query: string }, ShownListing];
-  page: [{ path: string; view?: string | undefined }, PageScreen];
+  page: [Destination, PageScreen];
   /** A listing where there is no git. */
   history: [{ path: string; cursor?: number }, ShownChanges | ShownListing];
   /** About a view in the answer to another request. */

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { makePdf } from "../formats/documents/make.js";
 import {
   describeInBrowser,
   expectAccessibleAndFitting,
@@ -158,19 +159,23 @@ ${deep}`,
     await expectInSight(first);
   });
 
-  test("a link reaches its heading, the second of two alike, or its block, and Back its own line", async () => {
+  test("a link reaches its heading, the second of two alike, its block, a document's page or a file's row, and Back its own line", async () => {
     const filler = "Words\n\n".repeat(60);
     const { widget } = await read({
-      "page.md": `## Top\n${filler}[[long#The $x$ plan|first]] [second](long.md#notes-1) [[long#^Key|block]] [[#Top|up]]`,
+      "page.md": `## Top\n${filler}[[long#The $x$ plan|first]] [second](long.md#notes-1) [[long#^Key|block]] [[#Top|up]] [[lease.pdf#page=2|document]]\n\n\`\`\`okf-view\nkind: rows\nof: big.csv\nwhere: id = 1500\nas: table\ncolumns: name\n\`\`\``,
+      "lease.pdf": makePdf(["Rent\n\n".repeat(20), "Notice"]),
+      "big.csv": `id,name\n${Array.from({ length: 1_600 }, (_, id) => `${id},Row ${id}`).join("\n")}`,
       "long.md": `# Notes\n${filler}## The $x$ plan\nEarly\n\n${filler}## Notes\nLate\n\n${filler}The point ^key\n\n${filler}`,
     });
     for (const [name, text] of [
       ["first", "Early"],
       ["second", "Late"],
       ["block", "The point"],
+      ["document", "Notice"],
+      ["line 1502", "Row 1500"],
     ]) {
       await widget.getByRole("link", { name }).click();
-      await expectInSight(widget.getByText(text));
+      await expectInSight(widget.locator(".reading").getByText(text));
       const back = widget.getByRole("button", { name: name === "first" ? "Back" : "Return" });
       if (name !== "first") await expectInSight(back);
       await back.click();

@@ -218,7 +218,7 @@ describe("an attachment", () => {
   test("is drawn if it is a small picture, and otherwise named", async () => {
     const files = { "a.png": PIXEL, "big.png": Buffer.alloc(2_000_001), "b.svg": "<svg/>", "c.pdf": "%PDF" };
     expect(await drawn("![[a.png|400]] ![[big.png|400]] ![](b.svg) [[c.pdf]] ![[gone.png]]", files)).toBe(
-      "<p><img 400></img> <span file>big.png (over the limit of 2 MB)</span> <img></img> <span file>c.pdf</span> <span broken>gone.png</span></p>",
+      "<p><img 400></img> <span file>big.png (over the limit of 2 MB)</span> <img></img> <link c.pdf>c.pdf</link> <span broken>gone.png</span></p>",
     );
   });
 
@@ -233,7 +233,7 @@ describe("an attachment", () => {
     const drawnFor = (fileReaders) =>
       drawn("![[a.svg]]", { "a.svg": "<svg/>" }, { caller, policy: () => ({ fileReaders }) });
     expect(await drawnFor([])).toBe("<p><span file>a.svg</span></p>");
-    expect(await drawnFor(["eve"])).toBe("<p><img></img></p>");
+    expect(await drawnFor(["user:eve"])).toBe("<p><img></img></p>");
   });
 
   test("under a guarded path is as one that is not there", async () => {

@@ -13,7 +13,7 @@ export function sketch(markup): string {
     .map((node) => {
       if (typeof node === "string") return node;
       const { kind, tag = kind, attributes = {}, to, url, type, fold, title, text, children = [] } = node;
-      const place = to && [to.path, to.line, to.anchor, to.view].filter(Boolean).join("#");
+      const place = to && [to.path, to.line, to.anchor, to.part, to.row].filter(Boolean).join("#");
       const details = [attributes.class, attributes.width, place, url, type, fold, type && sketch(title)];
       return `<${[tag, ...details].filter(Boolean).join(" ")}>${text ?? sketch(children)}</${tag}>`;
     })

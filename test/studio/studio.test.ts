@@ -137,6 +137,8 @@ describeInBrowser("the studio", () => {
     }
 
     await tab.goto(`${url}#page?path=long.md`);
+    const gutter = (block) => getComputedStyle(block, "::before").content;
+    expect(await main.getByRole("heading", { name: "Top" }).evaluate(gutter)).toBe("none");
     for (const title of ["Folded", "1 more passage"]) await main.getByText(title).click();
     await main.getByRole("link", { name: "fan" }).click();
     await main.getByRole("heading", { name: "fan" }).waitFor();

@@ -32,6 +32,7 @@ function Excerpts({ path, excerpts, linesLeft }: Pick<ShownEntry, "path" | "exce
           {linesLeft > 0 && <p class="passage">Open the page for the rest.</p>}
         </Details>
       )}
+      {rest.length === 0 && linesLeft > 0 && <p class="passage">And {plural(linesLeft, "more line")}.</p>}
     </>
   );
 }

@@ -24,7 +24,11 @@ export function draw(markup: readonly Markup[], drawView?: Drawing["drawView"]):
 function Code({ text, line }: { text: string; line?: number | undefined }): VNode {
   return (
     <Scroller class="code">
-      <pre data-line={line}>{text}</pre>
+      <pre>
+        {line
+          ? text.split(/(?<=\n)/).map((code, index) => <span data-line={line + index}>{code}</span>)
+          : text}
+      </pre>
     </Scroller>
   );
 }

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { PageScreen, Place, ShownPage } from "../../screens/shapes.js";
+import type { PageScreen, ShownPage } from "../../screens/shapes.js";
 import { PageLink } from "./links.js";
 import { Entries } from "./listing.js";
 import { draw } from "./markup.js";
@@ -33,6 +33,15 @@ function Byline({ page, extra }: { page: ShownPage; extra?: VNode | undefined })
   );
 }
 
+function Note({ page: { note } }: { page: ShownPage }): VNode | null {
+  if (!note) return null;
+  return (
+    <p class="quiet">
+      <Message text={note} />
+    </p>
+  );
+}
+
 /** A page as one step of a result. */
 export function PageCard({ page }: { page: ShownPage }): VNode {
   return (
@@ -45,24 +54,19 @@ export function PageCard({ page }: { page: ShownPage }): VNode {
       </header>
       <Fields fields={page.fields} />
       <ProseView prose={page.body} />
-      {page.note && (
-        <p class="quiet">
-          <Message text={page.note} />
-        </p>
-      )}
+      <Note page={page} />
     </article>
   );
 }
 
 interface PageViewProps {
   screen: PageScreen;
-  place: Place;
   /** Drawn after the path and date. */
   extra?: VNode;
 }
 
-export function PageView({ screen, place, extra }: PageViewProps): VNode {
-  const { page, backlinks } = screen;
+export function PageView({ screen, extra }: PageViewProps): VNode {
+  const { page, place, backlinks } = screen;
   return (
     <div class="reading">
       <article class="page">
@@ -71,6 +75,7 @@ export function PageView({ screen, place, extra }: PageViewProps): VNode {
           <Byline page={page} extra={extra} />
         </header>
         <Fields fields={page.fields} />
+        <Note page={page} />
         <ProseView prose={page.body} place={place} />
       </article>
       <section class="backlinks" aria-label="Backlinks">

@@ -21,7 +21,7 @@ function BaseViews({ base: { path, view, otherViews } }: { base: NonNullable<Sho
     <p class="base-views">
       <strong>{view}</strong>
       {otherViews.map((other) =>
-        path ? <PageLink to={{ path, view: other }}>{other}</PageLink> : <span class="quiet">{other}</span>,
+        path ? <PageLink to={{ path, part: other }}>{other}</PageLink> : <span class="quiet">{other}</span>,
       )}
     </p>
   );

@@ -1,7 +1,7 @@
 import { Search } from "lucide-preact";
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Destination } from "../../screens/shapes.js";
+import type { Destination, PageScreen } from "../../screens/shapes.js";
 import { ChangeEntries, ChangesView } from "../components/changes.js";
 import { ListingView } from "../components/listing.js";
 import { Scope, useRemembered } from "../components/memory.js";
@@ -47,16 +47,16 @@ export function SearchPage({ query: first }: { query: string }): VNode {
 }
 
 export function ReadingPage({ to }: { to: Destination }): VNode {
-  const { path, view } = to;
-  const links = (
+  const { path } = to;
+  const linksOf = ({ hasSource }: PageScreen): VNode => (
     <>
-      <a href={hrefOf("source", { path })}>Source</a>
+      {hasSource && <a href={hrefOf("source", { path })}>Source</a>}
       <a href={hrefOf("history", { path })}>History</a>
     </>
   );
   return (
-    <Awaited answer={useLive("page", { path, view })}>
-      {(screen) => <PageView screen={screen} place={to} extra={links} />}
+    <Awaited answer={useLive("page", to)}>
+      {(screen) => <PageView screen={screen} extra={linksOf(screen)} />}
     </Awaited>
   );
 }

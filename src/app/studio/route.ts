@@ -2,7 +2,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import type { Memory } from "../components/memory.js";
 
 const SCREENS = ["tools", "tool", "view", "report", "source", "search", "page", "history", "code"] as const;
-const DETAILS = ["path", "line", "anchor", "view", "query"] as const;
+const DETAILS = ["path", "line", "row", "anchor", "part", "query"] as const;
 const MAX_REMEMBERED = 100;
 
 export type Screen = (typeof SCREENS)[number];

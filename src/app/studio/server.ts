@@ -34,7 +34,7 @@ export function useLive<Name extends keyof Requests>(
   const answer = useAnswer(() => args && ask(name, args), inputs);
   return {
     ...answer,
-    askSubtotals: (request) => ask("subtotals", { screen: name, args: args ?? {}, request }),
+    askSubtotals: (request) => ask("subtotals", { screen: name, args: { ...args }, request }),
   };
 }
 

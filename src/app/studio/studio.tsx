@@ -16,7 +16,7 @@ import { ToolsPage } from "./tools.js";
 import { ViewPage } from "./try-view.js";
 
 function screenAt(route: Route, overview: Answer<Overview>, report: Answer<ReportScreen>): VNode {
-  const { screen, path = "", query = "", anchor, view } = route;
+  const { screen, path = "", query = "", anchor, part } = route;
   const line = Number(route.line ?? 0);
   switch (screen) {
     case "tools":
@@ -34,7 +34,11 @@ function screenAt(route: Route, overview: Answer<Overview>, report: Answer<Repor
     case "code":
       return <CodeToolsPage path={path} />;
     case "page":
-      return <ReadingPage to={{ path, anchor, view, line: line || undefined }} />;
+      return (
+        <ReadingPage
+          to={{ path, anchor, part, line: line || undefined, row: Number(route.row) || undefined }}
+        />
+      );
     case "history":
       return <HistoryPage path={path} />;
   }

@@ -17,7 +17,8 @@ interface OpenPage {
 }
 
 function Page({ app, to, onBack }: { app: App; to: Destination; onBack(): void }): VNode {
-  const answer = useScreen<PageScreen>(app, { page: to.path, view: to.view }, [to]);
+  const { path, ...at } = to;
+  const answer = useScreen<PageScreen>(app, { page: path, at }, [to]);
   const back = useRef<HTMLButtonElement>(null);
   useEffect(() => {
     back.current?.focus({ preventScroll: true });
@@ -29,7 +30,7 @@ function Page({ app, to, onBack }: { app: App; to: Destination; onBack(): void }
         <ArrowLeft />
         Back
       </button>
-      <Awaited answer={answer}>{(screen) => <PageView screen={screen} place={to} />}</Awaited>
+      <Awaited answer={answer}>{(screen) => <PageView screen={screen} />}</Awaited>
       {/* The frame is as tall as the page, so nothing in it can stick to the top of the window. */}
       <button type="button" class="back beside" aria-label="Return" title="Back" onClick={onBack}>
         <ArrowLeft />

@@ -19,8 +19,8 @@ const args = z.strictObject({
   /** Asks for a new run, of arguments as a person typed them. */
   fresh: z.boolean().optional(),
   page: text.optional(),
-  /** Of a base. */
-  view: text.optional(),
+  /** Where to open that page. */
+  at: z.looseObject({}).optional(),
   /** Asks for these in place of the screen. */
   subtotals: z.looseObject({}).optional(),
   part: z.int().min(0).optional(),

@@ -7,7 +7,7 @@ import { renderResult } from "../../results/text/render.js";
 import { type ScreenContext, screenContext } from "../../screens/context.js";
 import { formOf, readForm } from "../../screens/form.js";
 import type { Arguments, Outcome, PageScreen, RunScreen, Subtotals, Trial } from "../../screens/shapes.js";
-import { pageScreen } from "../../screens/show-page.js";
+import { pageScreen, placeRequest } from "../../screens/show-page.js";
 import { asFailedTrial, showAlone, showRun, tryTool } from "../../screens/show-run.js";
 import { subtotalsIn, subtotalsRequest } from "../../screens/subtotals.js";
 import type { ToolRun } from "../../tools/run-tool.js";
@@ -21,7 +21,7 @@ export interface ScreenRequest {
   readonly text?: string | undefined;
   readonly fresh?: boolean | undefined;
   readonly page?: string | undefined;
-  readonly view?: string | undefined;
+  readonly at?: Arguments | undefined;
   readonly subtotals?: Arguments | undefined;
 }
 
@@ -41,8 +41,8 @@ async function show(
   { snapshot, recent }: CallContext,
   context: ScreenContext,
 ): Promise<RunScreen | PageScreen> {
-  const { tool: name, page, view, arguments: given = {}, text, fresh } = request;
-  if (page && !name) return pageScreen(context, page, view);
+  const { tool: name, page, at = {}, arguments: given = {}, text, fresh } = request;
+  if (page && !name) return pageScreen(context, { path: page, ...checkArguments(placeRequest, at) });
   if (!name || page) throw new RequestError("Give either `tool` or `page`.");
   const tool = name === QUERY_TOOL ? undefined : findTool(snapshot, name);
   const form = tool && formOf(tool);

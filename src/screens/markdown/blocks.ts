@@ -29,7 +29,9 @@ export function renderBlocks(blocks: readonly Block[], rendering: BlockRendering
   return blocks.flatMap((block) => {
     const parts = [renderBlock(block, rendering)].flat();
     const [first] = parts;
-    const line = block.token.map && rendering.lines[block.token.map[0]];
+    const { type, map } = block.token;
+    // A fence's code starts below its opening line.
+    const line = map && rendering.lines[map[0] + (type === "fence" ? 1 : 0)];
     if (line && first?.type === "element" && NUMBERED_TAGS.test(first.tagName))
       first.properties.dataLine = line;
     return parts;

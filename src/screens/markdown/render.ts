@@ -25,13 +25,13 @@ const LINE_WEIGHT = 20;
 const MAX_LEVEL = 48;
 const AS_TYPED = "This part has too much markup to format, so it is shown as typed.";
 
-/** Some or all of a page's Markdown. The replacements are in order. With `firstLine`, each block says on which line it starts. */
+/** Some or all of a page's Markdown. The replacements are in order. With a number for each line, each block says on which it starts. */
 export async function showMarkdown(
   whole: string,
   replacements: readonly Replacement[],
   page: Page | undefined,
   context: ScreenContext,
-  firstLine?: number,
+  numbers: readonly number[] = [],
 ): Promise<ShownProse> {
   if (context.left.prose <= 0) return { kind: "prose", parts: [], isCut: whole !== "" };
   // A base has no text, and is all view.
@@ -75,7 +75,7 @@ export async function showMarkdown(
       },
     };
   };
-  const rendering = renderingOf(tree, kept, firstLine ? lineNumbers(fitting, deletions, firstLine) : []);
+  const rendering = renderingOf(tree, kept, numbersLeft(fitting, deletions, numbers));
   function referTo(mark: string): ElementContent | undefined {
     const key = mark.toLowerCase();
     const home = tree.footnotes.has(key) ? tree : definitions?.whole;
@@ -143,18 +143,19 @@ function withoutDeletions(
   return { source: source + markdown.slice(position), kept, deletions };
 }
 
-/** The number of each line that the deletions leave. */
-function lineNumbers(markdown: string, deletions: readonly Offsets[], firstLine: number): number[] {
-  const numbers = [firstLine];
-  let [line, start] = [firstLine, 0];
-  for (const { index } of markdown.matchAll(/\n/g)) {
-    line++;
-    if (indexAround(deletions, index) < 0) numbers.push(line);
+/** The numbers of the lines that the deletions leave. */
+function numbersLeft(markdown: string, deletions: readonly Offsets[], numbers: readonly number[]): number[] {
+  const left = numbers.slice(0, 1);
+  let [position, start] = [0, 0];
+  for (const { index: end } of markdown.matchAll(/\n/g)) {
+    const next = numbers[++position];
+    if (next === undefined) break;
+    if (indexAround(deletions, end) < 0) left.push(next);
     // A line that is deleted whole gives its place to the next.
-    else if (indexAround(deletions, start) >= 0) numbers[numbers.length - 1] = line;
-    start = index + 1;
+    else if (indexAround(deletions, start) >= 0) left[left.length - 1] = next;
+    start = end + 1;
   }
-  return numbers;
+  return left;
 }
 
 /** In order, and without those that start inside another. */
