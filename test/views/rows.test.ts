@@ -57,7 +57,7 @@ test.each([
 test.each([
   [
     "summary: sum(cost (net))",
-    /sum\(cost \(net\)\): \$30\n.*`N\/A` in `plan.md:11`.*own total.*`plan.md:12`/s,
+    /sum\(cost \(net\)\): \$30\n.*own total.*`plan.md:12`.*`N\/A` in `plan.md:11`/s,
   ],
   ["summary: sum(read / write)", /write\): 15$/],
   ["of: plan#Kit\ngroup-by: owner", /headed `owner`, and the first is read. They are `column 3`, `column 5`/],
@@ -98,6 +98,6 @@ test("200,000 rows can be filled, filtered, sorted, grouped and summed within on
   const lines = Array.from({ length: 200_000 }, (_, index) => `${index % 4 ? "" : `g${index % 3}`},${index}`);
   const view =
     "kind: rows\nof: a.csv\nfill: g\nwhere: n >= 0\ngroup-by: g\nsummary: sum(n)\nsort: n desc\nlimit: 1";
-  const text = await open({ "a.csv": `g,n\n${lines.join("\n")}` }).text("query_pages", { view });
+  const text = await open({ "a.md": "", "a.csv": `g,n\n${lines.join("\n")}` }).text("query_pages", { view });
   expect(text).toMatch(/^\*\*200000\*\* rows · sum\(n\): 19999900000\n.*\| 199999 \| \[line 200001\]/s);
 });

@@ -63,7 +63,7 @@ function itemsOf({ label, values, rows, context }: Column, kinds: readonly Kind[
   const all: (Item & { readonly row: Row | undefined })[] = [];
   const hasParts = rows.some(({ isTotal }) => !isTotal);
   withBareMinutes(values).forEach((field, index) => {
-    if (hasParts && rows[index]?.isTotal) {
+    if (hasParts && rows[index]?.isTotal && field.type !== "missing") {
       context.notes.add(`${quote(label)} leaves out a table's own total`, rows[index], formatStart(field));
       return;
     }
