@@ -15,6 +15,19 @@ export function dayOf(text: string): Day | undefined {
   return new Date(day).getUTCDate() === Number(date) ? day : undefined;
 }
 
+const MONTHS = "january february march april may june july august september october november december".split(
+  " ",
+);
+const MONTH_FIRST = /^(?<month>[a-z]{3,9})\.? (?<date>\d\d?)(?:st|nd|rd|th)?,? (?<year>\d{4})$/i;
+const DATE_FIRST = /^(?<date>\d\d?)(?:st|nd|rd|th)?[ -](?<month>[a-z]{3,9})\.?,?[ -](?<year>\d{4})$/i;
+
+/** The day of `March 3, 2027` or `3 Mar 2027`. */
+export function spelledDayOf(text: string): Day | undefined {
+  const { year, month, date } = (MONTH_FIRST.exec(text) ?? DATE_FIRST.exec(text))?.groups ?? {};
+  if (!month) return undefined;
+  return dayOf(`${year}-${MONTHS.findIndex((name) => name.startsWith(month.toLowerCase())) + 1}-${date}`);
+}
+
 export function addDays(day: Day, days: number): Day {
   const time = Date.parse(day) + days * MILLISECONDS_IN_DAY;
   return new Date(Math.min(Math.max(time, FIRST_DAY), LAST_DAY)).toISOString().slice(0, 10);

@@ -78,15 +78,22 @@ export function withoutNotes(context: Context): Context {
   return { ...context, memos: new Map(), notes: new Notes() };
 }
 
-/** Remembers the result for each key until the query ends. */
-export function oncePerQuery<Key, Result>(compute: (key: Key, context: Context) => Result): typeof compute {
+/** Remembers the result for each key until the query ends. Past `most` keys, it starts afresh. */
+export function oncePerQuery<Key, Result>(
+  compute: (key: Key, context: Context) => Result,
+  most = Number.POSITIVE_INFINITY,
+): typeof compute {
   return (key, context) => {
     let results = context.memos.get(compute);
     if (!results) {
       results = new Map();
       context.memos.set(compute, results);
     }
-    if (!results.has(key)) results.set(key, compute(key, context));
-    return results.get(key) as Result;
+    const known = results.get(key);
+    if (known !== undefined || results.has(key)) return known as Result;
+    if (results.size >= most) results.clear();
+    const result = compute(key, context);
+    results.set(key, result);
+    return result;
   };
 }

@@ -1,4 +1,4 @@
-import { compact, groupBy, uniq } from "es-toolkit";
+import { groupBy } from "es-toolkit";
 import { toValue, type Value } from "./value.js";
 
 interface Amount {
@@ -6,7 +6,9 @@ interface Amount {
 }
 
 export function currenciesOf(amounts: readonly Amount[]): string[] {
-  return uniq(compact(amounts.map(({ currency }) => currency))).sort();
+  const currencies = new Set<string>();
+  for (const { currency } of amounts) if (currency) currencies.add(currency);
+  return [...currencies].sort();
 }
 
 /**

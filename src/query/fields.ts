@@ -141,9 +141,10 @@ function linksOf(all: readonly Link[], page: Page, context: Context): Value {
 }
 
 /** The names of the fields that a row and its page state. */
-export function fieldNamesOf({ fields, page, item }: Row, context: Context): string[] {
+export function fieldNamesOf(row: Row, context: Context): string[] {
+  const { page, item } = row;
   const stored = page
     ? [...Object.keys(page.fields), ...Object.keys(pageInlineFields(page, item !== undefined))]
     : [];
-  return [...(fields?.(context).keys() ?? []), ...stored];
+  return [...(row.fields?.(context).keys() ?? []), ...stored];
 }

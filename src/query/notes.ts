@@ -65,8 +65,11 @@ export class Notes {
 }
 
 function withRows(message: string, rows: readonly [Row, string | undefined][]): string {
-  const examples = rows.slice(0, MAX_EXAMPLES).map(([{ path, title, line }, example]) => {
-    const where = quote(line === undefined ? path || title : `${path}:${line}`);
+  const examples = rows.slice(0, MAX_EXAMPLES).map(([{ path, title, line, table }, example], index) => {
+    const isBelowLast = table !== undefined && table === rows[index - 1]?.[0].table;
+    const where = isBelowLast
+      ? `line ${line}`
+      : quote(line === undefined ? path || title : `${path}:${line}`);
     return example === undefined ? where : `${quote(example)} in ${where}`;
   });
   const count = `${formatNumber(rows.length)} ${rows.length === 1 ? "row" : "rows"}`;

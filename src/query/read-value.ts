@@ -9,6 +9,8 @@ import { durationIn } from "./duration.js";
 import { type LinkValue, MISSING, mapOf, type Value } from "./value.js";
 
 const LONGEST_NUMBER_OR_DATE = 60;
+/** A column of amounts or ids repeats nothing, and a map of them all costs more than it saves. */
+const REMEMBERED_SCALARS = 2_000;
 /** Longer than any path with its label. The link graph remembers each target that it is asked for. */
 const LONGEST_LINK = 5_000;
 const WHOLE_LINK = /^(!?)(?:\[\[([^[\]\n]+)\]\]|\[([^[\]\n]*)\]\((?:<([^<>\n]+)>|([^\s()]+))\))$/;
@@ -33,9 +35,9 @@ export const readScalar = oncePerQuery((typed: string, { clock }): Value => {
   const text = typed.trim();
   if (/^(true|false)$/i.test(text)) return { type: "boolean", value: text.length === 4, typed };
   const amount = amountOf(text);
-  if (amount) return { type: "number", ...amount, typed };
+  if (amount) return { type: "number", value: amount.value, currency: amount.currency, typed };
   return clock.read(text) ?? durationIn(typed) ?? { type: "text", value: typed };
-});
+}, REMEMBERED_SCALARS);
 
 /** Text that is one wiki link, or one Markdown link into the brain, and nothing else. */
 export function readLink(typed: string, from: string, context: Context): LinkValue | undefined {

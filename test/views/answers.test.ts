@@ -150,7 +150,7 @@ describe("what cannot be worked out is named", () => {
   test.each([
     ["sort: n", "03/04/2027", "12/01/2026"],
     ["sort: n", "900k", "1.2M"],
-    ["summary: max(n)", "March 3, 2027", "1 April 2027"],
+    ["summary: max(n)", "March 2027", "April 2027"],
   ])("%j over %s, which is ordered as text", async (view, a, b) => {
     expect(await ask(view, { "a.md": page(`n: ${a}`), "b.md": page(`n: ${b}`) })).toContain(
       "goes by the text of what cannot be read as a date or a number, in 2 rows",

@@ -69,6 +69,22 @@ test.each([
   expect(await ask(`${view}\nas: count`)).toMatch(expected);
 });
 
+test.each([
+  ["a 1|b 2|Subtotal 3|c 4|Subtotal 4|Total due 7", 7],
+  ["a 1|b 2|Total storage 100", 103],
+  ["total 5|free 2", 7],
+])("the rows %s add up to %i", async (rows, sum) => {
+  const page = `| a | n |\n|---|---|\n${rows.replaceAll("|", "\n").replace(/ (?=\d)/g, " | ")}`;
+  const view = "kind: rows\nsummary: sum(n)\nas: count";
+  expect(await open({ "a.md": page }).text("query_pages", { view })).toMatch(new RegExp(`: ${sum}$`, "m"));
+});
+
+test("a date with its month spelled out is compared and sorted as a date", async () => {
+  const page = "| on |\n|---|\n| Sept. 3rd, 2026 |\n| 1 April 2027 |\n| May 9, 2025 |\n| 2-Jan-2027 |";
+  const view = "kind: rows\nwhere: on > 2026-01-01\nsort: on desc";
+  expect(await open({ "a.md": page }).text("query_pages", { view })).toMatch(/April.*Jan.*Sept[^\n]*$/s);
+});
+
 test("`having` keeps groups, and the totals are those of the groups that it keeps", async () => {
   const view = "of: d/*.csv\ngroup-by: file.name\nhaving: SUM( count ) > 5 and count >= 1\nas: count";
   expect(await ask(view)).toBe(

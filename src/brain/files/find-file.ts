@@ -4,6 +4,7 @@ import { isPageName, isWithin, joinPath, typedPath } from "../../platform/paths.
 import { quote, quoteAll } from "../../platform/text.js";
 import { type PageRef, pagesAtPath, rootedForms } from "../find-page.js";
 import { partsOfLink } from "../find-target.js";
+import type { Page } from "../page.js";
 import type { Reader } from "../reader.js";
 import { type BrainFile, formatOf, hasText } from "./brain-file.js";
 import { notReadError } from "./file-notes.js";
@@ -19,6 +20,8 @@ export interface FilesTarget {
   readonly anchor: string;
   readonly isGlob: boolean;
 }
+
+type Located = Pick<BrainFile, "path" | "area">;
 
 const MAX_LISTED = 20;
 const MAX_PARTS_OF_A_NAME = 8;
@@ -44,15 +47,33 @@ export function findFiles(reader: Reader, ref: PageRef, takesAll = false): Files
   const named = findFile(reader, ref);
   if (named && !named.file.format) throw notReadError(named.file);
   if (named) return { files: [named.file], anchor: named.anchor, isGlob: false };
-  const [typed = "", ...rest] = partsOfLink(ref.name);
-  const glob = joinPath("", typedPath(typed));
-  if (ref.isPlain || !/[*{]/.test(glob) || isPageName(glob) || !/[/.]/.test(glob)) return undefined;
-  const matches = filesWithin(reader, ref).filter(globTest(glob));
+  const { glob, anchor = "" } = globIn(ref) ?? {};
+  if (!glob || isPageName(glob)) return undefined;
+  const matches = within(reader.files.all(), reader, ref).filter(globTest(glob));
   const files = takesAll ? matches : matches.filter(hasText);
-  if (files.length > 0) return { files, anchor: rest.join("#").trim(), isGlob: true };
+  if (files.length > 0) return { files, anchor, isGlob: true };
   if (matches[0]) throw notReadError(matches[0], rootedGlob(glob, matches[0]));
   if (formatOf(glob)) throw new RequestError(`No file matches ${quote(glob)}.`);
   return undefined;
+}
+
+/** The pages that a glob such as `plans/*.md#Goals` matches. Nothing, if it is no glob or matches none. */
+export async function findPagesByGlob(
+  reader: Reader,
+  ref: PageRef,
+): Promise<{ readonly pages: readonly Page[]; readonly anchor: string } | undefined> {
+  const { glob, anchor = "" } = globIn(ref) ?? {};
+  if (!glob) return undefined;
+  const pages = within(await reader.pages(), reader, ref).filter(globTest(glob));
+  return pages.length > 0 ? { pages, anchor } : undefined;
+}
+
+function globIn({ name, isPlain }: PageRef): { glob: string; anchor: string } | undefined {
+  const [typed = "", ...rest] = partsOfLink(name);
+  const glob = joinPath("", typedPath(typed));
+  return !isPlain && /[*{]/.test(glob) && /[/.]/.test(glob)
+    ? { glob, anchor: rest.join("#").trim() }
+    : undefined;
 }
 
 /**
@@ -69,21 +90,23 @@ function* readingsOf(typed: string): Generator<[name: string, anchor: string]> {
   }
 }
 
-function filesWithin(reader: Reader, { within = "" }: PageRef): BrainFile[] {
-  const folders = rootedForms(reader, within);
-  return reader.files.all().filter(({ path }) => folders.some((folder) => isWithin(folder, path)));
+function within<File extends Located>(files: readonly File[], reader: Reader, ref: PageRef): File[] {
+  const folders = rootedForms(reader, ref.within ?? "");
+  return files.filter(({ path }) => folders.some((folder) => isWithin(folder, path)));
 }
 
 function filesCalled(reader: Reader, name: string, ref: PageRef): BrainFile[] {
   const ending = `/${name.toLowerCase()}`;
-  const files = filesWithin(reader, ref).filter(({ path }) => `/${path.toLowerCase()}`.endsWith(ending));
+  const files = within(reader.files.all(), reader, ref).filter(({ path }) =>
+    `/${path.toLowerCase()}`.endsWith(ending),
+  );
   const exact = rootedForms(reader, name).flatMap((form) => files.find(({ path }) => path === form) ?? []);
   const found = exact.length > 0 ? exact.slice(0, 1) : files;
   // `node.js` is the page `node.js.md` before it is a file that is not read.
   return found.some(({ format }) => format) || pagesAtPath(reader, name).length === 0 ? found : [];
 }
 
-function globTest(glob: string): (file: BrainFile) => boolean {
+function globTest(glob: string): (file: Located) => boolean {
   if (glob.length > MAX_GLOB_CHARACTERS || (glob.match(/\*+|\{/g)?.length ?? 0) > MAX_STARS)
     throw new RequestError(
       `A glob has at most ${MAX_GLOB_CHARACTERS} characters and ${MAX_STARS} wildcards.`,

@@ -24,17 +24,35 @@ export async function tablesOfFile(file: BrainFile, anchor: string, context: Con
   return all.map((records) => {
     if (records.kind === "items") return tableOfItems(records, page);
     for (const note of records.notes) notes.add(note);
-    return tableOfGrid(records, page);
+    return tableOfGrid(records, page, context);
   });
 }
 
-function tableOfGrid({ sheet, headers, rows, lines }: Grid, page: Page): Table {
+/** Typing cells is most of a query's work. A grid lasts until its file changes, and dates depend on the time zone. */
+const typedByGrid = new WeakMap<
+  Grid,
+  { readonly timeZone: string | undefined; readonly columns: Value[][] }
+>();
+
+function tableOfGrid(grid: Grid, page: Page, { reader }: Context): Table {
+  const { sheet, headers, rows, lines } = grid;
+  const { timeZone } = reader.layout.settings;
+  const known = typedByGrid.get(grid);
+  const columns = known && known.timeZone === timeZone ? known.columns : [];
+  typedByGrid.set(grid, { timeZone, columns });
   return {
     page,
     heading: sheet,
     headers,
     lines,
-    cell: (row, column, context) => cellValue(rows[row]?.[column] ?? null, page.path, context),
+    cell(row, column, context) {
+      columns[column] ??= new Array(rows.length);
+      const typed = columns[column];
+      const value = typed[row] ?? cellValue(rows[row]?.[column] ?? null, page.path, context);
+      // Where a link leads depends on who asks.
+      if (value.type !== "link") typed[row] = value;
+      return value;
+    },
   };
 }
 

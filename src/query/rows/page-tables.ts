@@ -12,6 +12,7 @@ import type { Context } from "../context.js";
 import { readText } from "../read-value.js";
 import { MISSING, type Value } from "../value.js";
 import type { Table } from "./table.js";
+import { totalsAmong } from "./totals.js";
 
 /** Parsing is nearly all of a question's work, and questions come in runs. */
 const tablesByPage = new WeakMap<Page, Tables>();
@@ -44,14 +45,12 @@ export function tablesOfPage(page: Page, anchor: string, context: Context): Tabl
         headers,
         lines: rows.map((row) => row.line),
         cell: (row, column, context) => cellValue(rowAt(row).cells[column] ?? [], page, context),
-        isTotal: (row) => TOTAL.test(rowAt(row).cells.find((cell) => cell.length > 0)?.[0]?.text ?? ""),
+        totals: totalsAmong(rows),
         links: (row) =>
           within(page.links, rangeOfLines({ line: rowAt(row).line, lastLine: rowAt(row).line })),
       };
     });
 }
-
-const TOTAL = /^(grand |sub-?)?totals?:?$/i;
 
 function partsNamed(page: Page, anchor: string): readonly LineRange[] {
   const part = partAt(page, anchor);

@@ -3,7 +3,7 @@ import type { Page } from "../../brain/page.js";
 import type { Link } from "../../parser/links.js";
 import { oneLine, quote, quoteAll } from "../../platform/text.js";
 import type { Context } from "../context.js";
-import { type Entries, MISSING, toValue, type Value } from "../value.js";
+import { type Entries, toValue, type Value } from "../value.js";
 import type { Row } from "./row.js";
 
 /** A table of a page, a sheet, or the records of a data file. Rows and columns are counted from 0. */
@@ -17,7 +17,8 @@ export interface Table {
   /** Where each row stands. */
   readonly lines: readonly number[];
   cell(row: number, column: number, context: Context): Value;
-  isTotal?(row: number): boolean;
+  /** The rows that sum up others. */
+  readonly totals?: ReadonlySet<number>;
   links?(row: number): readonly Link[];
 }
 
@@ -25,38 +26,48 @@ export const PLACE_FIELDS = ["heading", "line"];
 
 const BY_PLACE = /^column ([1-9]\d*)$/i;
 
-export function rowsOf(table: Table): Row[] {
-  const { page, heading: anchor = "", isTotal, links } = table;
-  const { title, path } = page;
-  const head = new Head(table.headers);
-  return table.lines.map((line, index) => ({
-    title,
-    path,
-    page,
-    line,
-    anchor,
-    table: head,
-    isTotal: isTotal?.(index) ?? false,
-    fields: (context) => new Cells(table, head, index, context),
-    markdown: noText,
-    links: links ? () => links(index) : noLinks,
-  }));
+/** There may be a million, so they share their functions. */
+interface TableRow extends Row {
+  readonly table: Head;
+  readonly index: number;
+}
+
+export function rowsOf(tables: readonly Table[]): Row[] {
+  const rows: TableRow[] = [];
+  for (const source of tables) {
+    const { page, heading: anchor = "", totals } = source;
+    const [{ title, path }, table] = [page, new Head(source)];
+    source.lines.forEach((line, index) => {
+      const isTotal = totals?.has(index) ?? false;
+      rows.push({ title, path, page, line, anchor, table, index, isTotal, fields, markdown, links });
+    });
+  }
+  return rows;
+}
+
+function fields(this: TableRow, context: Context): Entries {
+  return new Cells(this, context);
 }
 
 /** A row's cells are all of its text, and those are shown as fields. */
-const noText = (): string => "";
-const noLinks = (): [] => [];
+function markdown(): string {
+  return "";
+}
+
+function links(this: TableRow): readonly Link[] {
+  return this.table.source.links?.(this.index) ?? [];
+}
 
 /** The names of a table's columns. */
 class Head {
   /** A name for each that means no other. */
   readonly columns: readonly string[];
   readonly #placesByKey = new Map<string, number[]>();
-  readonly #headers: readonly string[];
+  readonly source: Table;
 
-  constructor(headers: readonly string[]) {
-    this.#headers = headers;
-    this.columns = headers.map((header, place) => {
+  constructor(source: Table) {
+    this.source = source;
+    this.columns = source.headers.map((header, place) => {
       const places = this.#placesByKey.get(keyOf(header)) ?? [];
       places.push(place);
       this.#placesByKey.set(keyOf(header), places);
@@ -69,7 +80,7 @@ class Head {
     const number = Number(BY_PLACE.exec(name)?.[1]);
     if (number <= this.columns.length) return [number - 1];
     const places = this.#placesByKey.get(keyOf(name)) ?? [];
-    const exact = places.filter((place) => this.#headers[place] === name);
+    const exact = places.filter((place) => this.source.headers[place] === name);
     return exact.length > 0 ? exact : places;
   });
 }
@@ -83,32 +94,27 @@ function nameAt(place: number): string {
 }
 
 class Cells implements Entries {
-  readonly #table: Table;
-  readonly #head: Head;
-  readonly #row: number;
+  readonly #row: TableRow;
   readonly #context: Context;
 
-  constructor(table: Table, head: Head, row: number, context: Context) {
-    this.#table = table;
-    this.#head = head;
+  constructor(row: TableRow, context: Context) {
     this.#row = row;
     this.#context = context;
   }
 
   get(name: string): Value | undefined {
-    const places = this.#head.placesOf(name);
+    const { table, index, line, anchor } = this.#row;
+    const places = table.placesOf(name);
     if (places.length > 1)
       this.#context.notes.add(
         `Several columns are headed ${quote(name)}, and the first is read. They are ${quoteAll(places.slice(0, 5).map(nameAt))}.`,
       );
-    if (places[0] !== undefined) return this.#table.cell(this.#row, places[0], this.#context);
-    if (name === "line") return toValue(this.#table.lines[this.#row]);
-    if (name === "heading") return this.#table.heading ? toValue(this.#table.heading) : MISSING;
-    return undefined;
+    if (places[0] !== undefined) return table.source.cell(index, places[0], this.#context);
+    if (name === "line") return toValue(line);
+    return name === "heading" ? toValue(anchor || null) : undefined;
   }
 
-  *keys(): Iterable<string> {
-    yield* this.#head.columns;
-    yield* PLACE_FIELDS;
+  keys(): Iterable<string> {
+    return [...this.#row.table.columns, ...PLACE_FIELDS];
   }
 }

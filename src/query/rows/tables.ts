@@ -1,5 +1,6 @@
 import { sumBy } from "es-toolkit";
-import { findFiles } from "../../brain/files/find-file.js";
+import type { BrainFile } from "../../brain/files/brain-file.js";
+import { findFiles, findPagesByGlob } from "../../brain/files/find-file.js";
 import type { PageRef } from "../../brain/find-page.js";
 import { findTarget } from "../../brain/find-target.js";
 import { RequestError } from "../../platform/errors.js";
@@ -20,7 +21,7 @@ export const rows: RowKind = {
   fields: PLACE_FIELDS,
   takesOf: "in place of under",
   isOrdered: true,
-  rows: async (extent, context) => (await tablesFor(extent, context)).flatMap(rowsOf),
+  rows: async (extent, context) => rowsOf(await tablesFor(extent, context)),
 };
 
 export async function tablesFor(extent: Extent, context: Context): Promise<Table[]> {
@@ -29,19 +30,26 @@ export async function tablesFor(extent: Extent, context: Context): Promise<Table
 }
 
 async function tablesNamed(ref: PageRef, context: Context): Promise<Table[]> {
-  const { reader, notes } = context;
-  const found = findFiles(reader, ref);
-  let tables: Table[];
-  if (found?.isGlob) {
-    tables = await tablesOfEach(found.files, context, (file) => tablesOfFile(file, found.anchor, context));
-  } else if (found?.files[0]) tables = await tablesOfFile(found.files[0], found.anchor, context);
-  else {
-    const { page, anchor } = await findTarget(reader, ref);
-    noteUnreadable([page], context, []);
-    tables = tablesOfPage(page, anchor, context);
-  }
-  if (tables.length === 0) notes.add(`${quote(ref.name)} has no table.`);
+  const tables = (await tablesOfFiles(ref, context)) ?? (await tablesOfPages(ref, context));
+  if (tables.length === 0) context.notes.add(`${quote(ref.name)} has no table.`);
   return tables;
+}
+
+function tablesOfFiles(ref: PageRef, context: Context): Promise<Table[]> | undefined {
+  const { files = [], anchor = "", isGlob } = findFiles(context.reader, ref) ?? {};
+  const read = (file: BrainFile): Promise<Table[]> => tablesOfFile(file, anchor, context);
+  return isGlob ? tablesOfEach(files, context, read) : files[0] && read(files[0]);
+}
+
+async function tablesOfPages(ref: PageRef, context: Context): Promise<Table[]> {
+  const matched = await findPagesByGlob(context.reader, ref);
+  if (matched) {
+    noteUnreadable(matched.pages, context, []);
+    return tablesOfEach(matched.pages, context, (page) => tablesOfPage(page, matched.anchor, context));
+  }
+  const { page, anchor } = await findTarget(context.reader, ref);
+  noteUnreadable([page], context, []);
+  return tablesOfPage(page, anchor, context);
 }
 
 /** One that cannot be read is noted, and the others still count. */

@@ -1,6 +1,6 @@
 import { countBy, maxBy } from "es-toolkit";
 import { amountOf } from "../../parser/amount.js";
-import { type Day, dayOf } from "../../parser/dates.js";
+import { type Day, dayOf, spelledDayOf } from "../../parser/dates.js";
 import { compareCodePoints, quote, quoteAll } from "../../platform/text.js";
 import { clockOf, compareDates, dateOfDay } from "../clock.js";
 import type { Context, Term } from "../context.js";
@@ -42,12 +42,12 @@ export function ordered(value: Value): Ordered {
   }
 }
 
-/** A title or a link's name may be a number or a day too. So is `15%`, which a formula could take for 15 or 0.15. */
+/** A title or a link's name may be a number or a day too. So are `15%` and `March 3, 2027`, which are text in a formula. */
 function orderedText(text: string, path?: string): Ordered {
   const isPercentage = text.endsWith("%");
   const amount = amountOf(isPercentage ? text.slice(0, -1).trimEnd() : text);
   if (amount) return { kind: "number", number: amount.value, currency: isPercentage ? "%" : amount.currency };
-  const day = dayOf(text);
+  const day = dayOf(text) ?? spelledDayOf(text);
   if (!day) return { kind: "text", text, path };
   return { kind: "date", day, date: clockOf(undefined).read(text) ?? dateOfDay(day) };
 }
@@ -91,7 +91,7 @@ export function ordering(values: readonly Value[], isDescending: boolean): (a: n
   };
 }
 
-/** Dates such as `03/04/2027` and `March 3, 2027`, and amounts such as `€1.250` and `900k`. */
+/** Dates such as `03/04/2027` and `March 2027`, and amounts such as `€1.250` and `900k`. */
 const UNREAD =
   /^\d\d?[/-]\d\d?[/-]\d{2,4}$|^\d\d?\.\d\d?\.\d{4}$|^(\d\d? )?(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)\w{0,6}\.? (\d\w{0,3},? )?\d{4}$|^\p{Sc} ?\d|^\d[\d.,]{0,20} ?(\p{Sc}|[km]|bn)$/iu;
 

@@ -5,7 +5,7 @@ import { forEachCurrency } from "../currencies.js";
 import { isInHours, MILLISECONDS_IN, millisecondsOf, withBareMinutes } from "../duration.js";
 import { formatStart, withoutNoise } from "../format.js";
 import type { Row } from "../rows/row.js";
-import { type DurationValue, leavesOf, MISSING, toValue, type Value } from "../value.js";
+import { type DurationValue, leavesOf, MISSING, type NumberValue, toValue, type Value } from "../value.js";
 import { identities } from "./equality.js";
 import { checkGrouping } from "./grouping.js";
 import { compareOrdered, noteUnread, type Ordered, ordered } from "./order.js";
@@ -52,38 +52,52 @@ export const SUMMARIES: ReadonlyMap<string, SummaryFunction> = new Map([
 
 type Kind = Ordered["kind"];
 
-interface Item {
-  readonly value: Value;
-  readonly key: Ordered;
-  readonly currency: string | undefined;
+function kindOf(value: Value): Kind {
+  return value.type === "number" && Number.isFinite(value.value) ? "number" : ordered(value).kind;
 }
 
 /** The items of the commonest of these kinds, or else of `otherwise`. What is left out is noted. */
-function itemsOf({ label, values, rows, context }: Column, kinds: readonly Kind[], otherwise: Kind): Item[] {
-  const all: (Item & { readonly row: Row | undefined })[] = [];
-  const hasParts = rows.some(({ isTotal }) => !isTotal);
-  withBareMinutes(values).forEach((field, index) => {
-    if (hasParts && rows[index]?.isTotal && field.type !== "missing") {
-      context.notes.add(`${quote(label)} leaves out a table's own total`, rows[index], formatStart(field));
-      return;
-    }
-    for (const value of leavesOf(field)) {
-      const key = ordered(value);
-      all.push({ value, key, currency: key.kind === "number" ? key.currency : undefined, row: rows[index] });
-    }
-  });
-  const counts = countBy(all, ({ key }) => key.kind);
+function itemsOf(column: Column, kinds: readonly Kind[], otherwise: Kind): readonly Value[] {
+  const { label, rows, context } = column;
+  const values = withBareMinutes(withoutTotals(column));
+  // A large column mostly holds just numbers, and then nothing is made for each.
+  if (
+    values.every(
+      (value) => value.type === "missing" || (value.type === "number" && Number.isFinite(value.value)),
+    )
+  )
+    return values.filter(({ type }) => type === "number");
+  const counts = countBy(values.flatMap(leavesOf), kindOf);
   const kind =
     maxBy(
       kinds.filter((kind) => counts[kind]),
       (kind) => counts[kind],
     ) ?? otherwise;
-  return all.filter(({ value, key, row }) => {
-    if (kind === "text") noteUnread(label, value, row, context);
-    if (key.kind !== kind)
-      context.notes.add(`${quote(label)} leaves out what is not a ${kind}`, row, formatStart(value));
-    return key.kind === kind;
+  return values.flatMap((field, index) =>
+    leavesOf(field).filter((value) => {
+      if (kind === "text") noteUnread(label, value, rows[index], context);
+      if (kindOf(value) === kind) return true;
+      context.notes.add(`${quote(label)} leaves out what is not a ${kind}`, rows[index], formatStart(value));
+      return false;
+    }),
+  );
+}
+
+/** A table's own total would count its rows twice. It stays where it is all that is asked for. */
+function withoutTotals({ label, values, rows, context }: Column): readonly Value[] {
+  if (!rows.some(({ isTotal }) => isTotal) || rows.every(({ isTotal }) => isTotal)) return values;
+  return values.map((value, index) => {
+    if (!rows[index]?.isTotal || value.type === "missing") return value;
+    context.notes.add(`${quote(label)} leaves out a table's own total`, rows[index], formatStart(value));
+    return MISSING;
   });
+}
+
+/** `15%`, or a link that is named by a number. */
+function asNumber(value: Value): NumberValue {
+  if (value.type === "number") return value;
+  const { number, currency } = ordered(value) as Extract<Ordered, { kind: "number" }>;
+  return { type: "number", value: number, currency };
 }
 
 type Reducer = (numbers: number[]) => number;
@@ -91,20 +105,18 @@ type Reducer = (numbers: number[]) => number;
 function ofNumbers(about: string, reduce: Reducer): SummaryFunction {
   return {
     about,
-    reduce: (column) =>
-      forEachCurrency(itemsOf(column, ["number", "duration"], "number"), (items, currency) => {
-        if (items.length === 0) return MISSING;
-        if (items[0]?.value.type === "duration")
-          return ofDurations(
-            items.map(({ value }) => value as DurationValue),
-            reduce,
-          );
-        const numbers = items.map(({ key }) => ("number" in key ? key.number : 0));
+    reduce(column) {
+      const items = itemsOf(column, ["number", "duration"], "number");
+      if (items.length === 0) return MISSING;
+      if (items[0]?.type === "duration") return ofDurations(items as DurationValue[], reduce);
+      return forEachCurrency(items.map(asNumber), (amounts, currency) => {
+        const numbers = amounts.map(({ value }) => value);
         const value = reduce(numbers);
         // An average price has cents, or as many decimals as the prices have.
         const isPrice = currency !== undefined && currency !== "%";
         return { type: "number", value: isPrice ? roundedLike(numbers, value, 2) : value, currency };
-      }),
+      });
+    },
   };
 }
 
@@ -131,10 +143,12 @@ function exactSum(numbers: readonly number[]): number {
 
 function roundedLike(numbers: readonly number[], result: number, leastDecimals = 0): number {
   let decimals = leastDecimals;
+  let scale = 10 ** decimals;
   for (const number of numbers) {
-    if (Number.isInteger(number)) continue;
+    if (Number.isInteger(number) || Math.round(number * scale) / scale === number) continue;
     const [digits = "", exponent] = withoutNoise(number).toExponential().split("e");
     decimals = Math.max(decimals, digits.replace(/^-?\d\.?/, "").length - Number(exponent));
+    scale = 10 ** decimals;
   }
   return Number(result.toFixed(Math.min(decimals, 100)));
 }
@@ -142,11 +156,16 @@ function roundedLike(numbers: readonly number[], result: number, leastDecimals =
 function extreme(about: string, direction: number): SummaryFunction {
   return {
     about,
-    reduce: (column) =>
-      forEachCurrency(itemsOf(column, ["number", "date", "duration"], "text"), (items) => {
+    reduce(column) {
+      const candidates = itemsOf(column, ["number", "date", "duration"], "text").map((value) => {
+        const key = ordered(value);
+        return { value, key, currency: key.kind === "number" ? key.currency : undefined };
+      });
+      return forEachCurrency(candidates, (items) => {
         let [best] = items;
         for (const item of items) if (best && direction * compareOrdered(item.key, best.key) > 0) best = item;
         return best?.value ?? MISSING;
-      }),
+      });
+    },
   };
 }
