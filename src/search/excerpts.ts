@@ -34,7 +34,13 @@ export function lineOf(scan: Scan, length: number, headingFor: HeadingFinder): E
   const lineEnd = scan.text.indexOf("\n", best.end);
   const whole = scan.text.slice(lineStart, lineEnd < 0 ? undefined : lineEnd);
   const { start, text } = cutAround(whole, focusOf(scan, best) - lineStart, room);
-  return [{ line: best.line + whole.slice(0, start).split("\n").length - 1, section, text }];
+  const line = { line: best.line + whole.slice(0, start).split("\n").length - 1, section, text };
+  // A row says little without its table's header.
+  const [header = best] = withLeads(best);
+  const columns =
+    best.kind === "row" && header.line < best.line ? oneLine(scan.text.slice(header.start, header.end)) : "";
+  const fits = columns !== "" && columns.length + text.length + LABEL_LENGTH <= room;
+  return fits ? [{ line: header.line, section, text: columns }, line] : [line];
 }
 
 /** The best passages that fit in about `length` characters, with what they are read under, in the document's order. */

@@ -51,8 +51,6 @@ interface Ranked {
 const MEANING = {
   /** Of a similarity in the sum, where a score by words has 1. */
   weight: 1.5,
-  /** The least similarity that makes a hit without any word, and that picks the passage to show. */
-  close: 0.2,
   /** What each passage of the closest chunk gets of the chunk's score, for being shown. */
   passageShare: 0.5,
   hitsWithoutWords: 10,
@@ -207,7 +205,7 @@ export class RankedMatches<D extends SearchDocument> implements Matches<D> {
   }
 
   #isClose(position: number): boolean {
-    return (this.#similarities?.scores[position] ?? 0) >= MEANING.close;
+    return (this.#similarities?.scores[position] ?? 0) >= (this.#similarities?.threshold ?? 1);
   }
 
   /** Neither part is scaled by the other documents' scores. */

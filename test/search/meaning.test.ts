@@ -1,7 +1,7 @@
 import { appendFileSync, readdirSync, statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { meaningFrom, startEndpoint, toyVector } from "../support/embeddings.js";
+import { startEndpoint, toyMeaning, toyVector } from "../support/embeddings.js";
 import { makeFolder, writeFiles } from "../support/folders.js";
 import { open, pathsIn } from "../support/in-process.js";
 
@@ -16,7 +16,11 @@ const FILES = {
 async function embedded(files = FILES, { endpoint = undefined, caches = makeFolder() } = {}) {
   endpoint ??= await startEndpoint();
   const warnings = [];
-  const meaning = meaningFrom(endpoint, { folder: caches, warn: (message) => warnings.push(message) });
+  const meaning = toyMeaning({
+    url: endpoint.url,
+    folder: caches,
+    warn: (message) => warnings.push(message),
+  });
   const opened = open(files, { meaning });
   const catchUp = async () => {
     await opened.brain.buildIndexes();

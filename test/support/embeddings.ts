@@ -48,13 +48,17 @@ export async function startEndpoint() {
   return endpoint;
 }
 
-/** What a brain takes as its option `meaning`. With `isOneOff`, a search waits for a small brain's vectors. */
-export function meaningFrom(
-  { url },
-  { folder = makeFolder(), isOneOff = false, warn = () => undefined } = {},
-) {
-  const embedder = new Endpoint({ url: new URL(url), model: "toy", key: undefined });
-  const meaning = new MeaningIndex(embedder, { folder, isOneOff, warn });
+/** What a brain takes as its option `meaning`. With no endpoint's address, the toy model runs in this process. */
+export function toyMeaning({ url = "", folder = makeFolder(), warn = () => undefined } = {}) {
+  const embedder = url
+    ? new Endpoint({ url: new URL(url), model: "toy", key: undefined })
+    : {
+        batchSize: 32,
+        open: async () => "toy",
+        embed: async (texts) => texts.map((text) => Float32Array.from(toyVector(text))),
+        close: async () => undefined,
+      };
+  const meaning = new MeaningIndex(embedder, { folder, isOneOff: false, warn });
   onTestFinished(() => meaning.close());
   return meaning;
 }

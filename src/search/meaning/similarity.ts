@@ -11,6 +11,8 @@ export interface EmbeddedChunk extends Span {
 export interface Similarities {
   /** By position, from 0 to 1. One that is not embedded yet has 0. */
   readonly scores: Float64Array;
+  /** The score from which a document is about the search, and not near it by chance. */
+  readonly threshold: number;
   /** Sentences on what could not be compared. */
   readonly notes: readonly string[];
   /** Where a document comes closest. */
@@ -37,7 +39,20 @@ export const DECOYS: readonly string[] = [
   "asdf qwerty zxcv hjkl",
   "blorf snizzle wumpat florbix",
   "Lorem ipsum dolor sit amet",
+  // To a model that does not know a script, all that is written in it is alike.
+  "остравен подукасия мелитров",
+  "الترمنة ويسعدبة قفحلام",
+  "أإبجدة هوزية سعفصن",
+  "τανοσερι πλυκαμος",
+  "המשלות ירבנאים",
+  "करसमान तिलेपद",
+  "하는이가 지다리",
+  "之乎者也のはに",
 ];
+
+const MIN_FLOOR = 0.1;
+/** The more documents there are, the closer one of them comes by chance. */
+const THRESHOLD = { base: 0.1, forEachTenfold: 0.035 };
 
 /** Each document counts with its closest chunk, to any of the queries. */
 export function similaritiesOf(
@@ -47,7 +62,7 @@ export function similaritiesOf(
 ): Omit<Similarities, "notes"> {
   const measures = queries.map((query) => ({
     query,
-    floor: Math.max(0, ...decoys.map((decoy) => cosine(query, decoy))),
+    floor: Math.max(MIN_FLOOR, ...decoys.map((decoy) => cosine(query, decoy))),
   }));
   const scoreOf = ({ vector }: EmbeddedChunk): number => {
     let best = 0;
@@ -59,5 +74,6 @@ export function similaritiesOf(
   documents.forEach((chunks = [], position) => {
     for (const chunk of chunks) scores[position] = Math.max(scores[position] ?? 0, scoreOf(chunk));
   });
-  return { scores, spanAt: (position) => maxBy(documents[position] ?? [], scoreOf) };
+  const threshold = THRESHOLD.base + THRESHOLD.forEachTenfold * Math.log10(documents.length + 1);
+  return { scores, threshold, spanAt: (position) => maxBy(documents[position] ?? [], scoreOf) };
 }
