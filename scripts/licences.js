@@ -7,8 +7,10 @@ export function writeLicences(file, metafiles) {
     .flatMap(({ outputs }) => Object.values(outputs).flatMap(({ inputs }) => Object.keys(inputs)))
     .flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []);
   const notices = new Set([...new Set(folders)].map(noticeOf).sort());
-  const heading = "The files in this folder hold code from the packages below, each under its own licence.";
-  writeFileSync(file, `${[heading, ...notices].join(`\n\n${"=".repeat(80)}\n\n`)}\n`);
+  // Its package has only the licence of the wrapper.
+  const pdfium = readFileSync(new URL("pdfium-licence.txt", import.meta.url), "utf8").trim();
+  const heading = "The files in this folder hold code from the works below, each under its own licence.";
+  writeFileSync(file, `${[`${heading}\n\n${pdfium}`, ...notices].join(`\n\n${"=".repeat(80)}\n\n`)}\n`);
 }
 
 function noticeOf(folder) {

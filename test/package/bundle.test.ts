@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { getMcpConfigForManifest } from "@anthropic-ai/mcpb";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { expect, test } from "vitest";
+import { makePdf } from "../formats/documents/make.js";
 import { connectClient } from "../support/command.js";
 import { makeFolder, PROJECT, toolPage } from "../support/folders.js";
 
@@ -30,6 +31,7 @@ test("the bundle is valid, and serves the picked folder when unpacked by itself"
   };
   const folder = makeFolder({
     "My notes/otters.md": "Otters hold hands.",
+    "My notes/lease.pdf": makePdf(["Notice is three months."]),
     "My notes/tools/find.md": toolPage("op: search_pages\narg: query = otter"),
   });
   const brain = join(folder, "My notes");
@@ -39,6 +41,7 @@ test("the bundle is valid, and serves the picked folder when unpacked by itself"
   expect(await reading.toolNames()).not.toContain("write_page");
 
   const writing = await start({ brain, allow_write: true }, [AS_ELECTRON]);
+  expect((await writing.call("read_page", { path: "lease.pdf" })).text).toContain("Notice is three months.");
   await writing.call("write_page", { path: "new.md", content: "Written." });
   expect(readFileSync(join(brain, "new.md"), "utf8")).toBe("Written.");
 });

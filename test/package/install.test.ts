@@ -56,6 +56,7 @@ test("the tarball works as a command and a typed library", { timeout: 5 * MINUTE
   expect(read("dist/index.d.ts")).not.toMatch(/\bimport\b/);
   expect(JSON.parse(read("pagetools.schema.json")).properties).toHaveProperty("content");
   const notices = read("dist/THIRD-PARTY-LICENSES.txt");
+  expect(notices).toMatch(/^Copyright .* PDFium Authors/m);
   for (const name of ["@modelcontextprotocol/sdk", "gray-matter", "micromark", "minisearch"])
     expect(notices).toMatch(new RegExp(`^${name} [\\d.]+ \\(MIT\\)\n\n[^=]*Copyright`, "m"));
 });

@@ -4,6 +4,7 @@ import { relative } from "node:path";
 import { promisify } from "node:util";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { expect } from "vitest";
+import { makePdf } from "../formats/documents/make.js";
 import { connectClient } from "../support/command.js";
 import { EXAMPLE_BRAIN, makeFolder, PROJECT } from "../support/folders.js";
 
@@ -31,4 +32,8 @@ export async function expectToWork(command: string) {
   const { call } = await connectClient(new StdioClientTransport(launch));
   const { text } = await call("tool_project_search", { project: "billing", question: "charged twice" });
   expect(text).toContain("wiki/projects/billing/double-charge.md");
+  const brain = makeFolder({ "lease.pdf": makePdf(["Notice is three months."]) });
+  expect(await run(brain, command, "call", "read_page", "path=lease.pdf")).toContain(
+    "Notice is three months.",
+  );
 }
