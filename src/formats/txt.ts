@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { LIMITS } from "../platform/limits.js";
 import { decodeText } from "../platform/text.js";
 import { type Convert, damaged, TEXT_CUT, Unreadable } from "./document.js";
@@ -10,5 +11,5 @@ export const convert: Convert = (bytes) => {
   const text = decodeText(bytes.subarray(0, LIMITS.pageBytes));
   if (text.includes("\0")) throw new Unreadable(damaged("it is not text in UTF-8"));
   const notes = bytes.length > LIMITS.pageBytes ? [TEXT_CUT] : text.includes("\ufffd") ? [NOT_UNICODE] : [];
-  return { markdown: codeBlock(text, "text"), notes };
+  return { markdown: codeBlock(stripVTControlCharacters(text), "text"), notes };
 };

@@ -1,3 +1,4 @@
+import { raised } from "../spans.js";
 import type { Box, TextPage } from "./text-page.js";
 
 /** Words with no wide gap between them, such as a table's cell. Positions are in points. */
@@ -28,7 +29,7 @@ const TAB = 9;
 const LINE_FEED = 10;
 const SPACE = 32;
 /** In font sizes. Justified text has narrower gaps. */
-const COLUMN_GAP = 1.2;
+const COLUMN_GAP = 0.9;
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
 
 /** In the order in which the page draws them, which is nearly always the order of reading. */
@@ -50,11 +51,11 @@ export function linesOf(page: TextPage): Line[] {
   return lines;
 }
 
-/** PDFium also breaks a line before some narrow pieces of text, such as a digit in a table. */
+/** PDFium also breaks a line before some narrow pieces of text, such as a digit in a table, and after raised ones. */
 function goesOnAt(page: TextPage, last: number, next: number): boolean {
   if (next >= page.length) return false;
   const [before, after] = [page.boxAt(last), page.boxAt(next)];
-  return after.left >= before.right && Math.abs(after.bottom - before.bottom) < 1;
+  return after.left >= before.right - 1 && Math.abs(after.bottom - before.bottom) < page.sizeAt(next) * 0.7;
 }
 
 function lineOf(page: TextPage, words: readonly Word[]): Line {
@@ -91,7 +92,8 @@ function lineOf(page: TextPage, words: readonly Word[]): Line {
 function textOf(page: TextPage, word: Word): string {
   const letters = word.map((index) => {
     const code = page.codeAt(index);
-    return code === HYPHEN ? LINE_END_HYPHEN : String.fromCodePoint(Math.min(code, 0x10ffff));
+    const letter = code === HYPHEN ? LINE_END_HYPHEN : String.fromCodePoint(Math.min(code, 0x10ffff));
+    return letter >= "0" && letter <= "9" && isRaised(page, index, word[0] ?? 0) ? raised(letter) : letter;
   });
   const text = letters.join("");
   return RIGHT_TO_LEFT.test(text)
@@ -100,6 +102,11 @@ function textOf(page: TextPage, word: Word): string {
         word.map((index) => page.boxAt(index)),
       )
     : text;
+}
+
+function isRaised(page: TextPage, index: number, base: number): boolean {
+  const size = page.sizeAt(base);
+  return page.sizeAt(index) < size * 0.9 && page.boxAt(index).bottom > page.boxAt(base).bottom + size * 0.2;
 }
 
 /**

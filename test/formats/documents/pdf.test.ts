@@ -45,6 +45,12 @@ test.for([
   expect(await textOf("pdf", makePdf([{ content }]))).toBe(paragraphs("# Page 1", expected));
 });
 
+test("a power is no digit of its number", async () => {
+  const content =
+    "BT /Plain 10 Tf 72 700 Td (Up to 10) Tj /Plain 7 Tf 4 Ts (6) Tj /Plain 10 Tf 0 Ts ( cells) Tj ET";
+  expect(await textOf("pdf", makePdf([{ content }]))).toContain("Up to 10⁶ cells");
+});
+
 test("right-to-left text is in reading order, with its ligatures", async () => {
   const glyphs = "3 beginbfchar <61> <0645> <62> <06440627> <63> <0633> endbfchar";
   const map = `begincmap 1 begincodespacerange <00> <ff> endcodespacerange ${glyphs} endcmap`;

@@ -42,7 +42,7 @@ test("a canvas has its cards by group, and its arrows", async () => {
 });
 
 test("a text file stays as it was typed, in UTF-16 too", async () => {
-  expect(await textOf("txt", Buffer.from("\ufeff# café\r\n\t[[a]] *\r\n", "utf16le"))).toBe(
+  expect(await textOf("txt", Buffer.from("\ufeff# café\r\n\t\u001b[32m[[a]] *\r\n", "utf16le"))).toBe(
     "```text\n# café\n\t[[a]] *\n```",
   );
   expect(await read("txt", Buffer.from("café", "latin1"))).toMatchObject({
