@@ -74,6 +74,23 @@ where: due < today
 `,
 };
 
+/** The name is in quotes, since YAML would read `2026` or `true` as something else. */
+export function starterSkill(name: string): string {
+  return `---
+name: "${name}"
+description: Answer a question from the team's pages, with sources. Use when someone asks how the team does something.
+---
+
+# ${name}
+
+Claude chooses a skill by its description, so say there what the skill does and when to use it. Then replace this
+paragraph and these steps with your own. Put templates and longer guides in this folder, and link to them.
+
+1. Find the pages that bear on the question with search_pages, and read the best ones.
+2. Answer in a few sentences, and name the pages that you rely on.
+`;
+}
+
 /** By path from the content root. */
 export const STARTER_BRAIN: Readonly<Record<string, string>> = {
   "index.md": `# Start here

@@ -36,6 +36,7 @@ Tools named tool_* are the team's own procedures. Prefer one when it fits the re
 To count, total or tabulate over many pages, use query_pages. To say what changed, and who changed it, use list_changes.
 Otherwise, find pages with search_pages (words) or list_pages (a folder, a date, front matter), read them with read_page, and see what refers to them with find_inbound_links. Every link in a list is a path that read_page accepts. Name the pages that you rely on.
 run_tool lists the page tools and runs any of them, even one added since you connected.
+The team may also keep skills, each a SKILL.md. If your client lists none, query_pages with no arguments names them.
 To make or change a tool, call check_tool with no source for the guide, then with your draft.`;
 
 /** The tools on offer, the same behind MCP, the command line, the studio and the library. */

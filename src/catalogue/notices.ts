@@ -4,12 +4,14 @@ import type { Snapshot } from "../brain/brain.js";
 import type { Catalogue } from "./catalogue.js";
 import type { Connection } from "./catalogue-tool.js";
 import { listPrompts } from "./prompts.js";
+import { skillResources } from "./skills.js";
 
 const LIST_NAMES = ["tools", "prompts", "resources"] as const;
 
 export type ListName = (typeof LIST_NAMES)[number];
 
-type Lists = Readonly<Record<ListName, string | readonly string[]>>;
+/** For each list, a value that differs whenever the list does. */
+type Lists = Readonly<Record<ListName, unknown>>;
 
 interface Listener {
   readonly connection: Connection;
@@ -164,8 +166,8 @@ export class Notices {
   async #listsOf({ connection }: Listener, snapshot: Snapshot): Promise<Lists> {
     return {
       tools: JSON.stringify(await this.#catalogue.listTools(connection, snapshot)),
-      prompts: JSON.stringify(listPrompts(snapshot)),
-      resources: snapshot.reader.paths(),
+      prompts: JSON.stringify(await listPrompts(snapshot)),
+      resources: [snapshot.reader.paths(), await skillResources(snapshot)],
     };
   }
 }

@@ -1,9 +1,11 @@
 import type { Snapshot } from "../brain/brain.js";
 import { inputSchemaOf } from "../ops/arguments.js";
+import { skillsOf } from "../skills/skills.js";
 import { renderRun } from "../tools/render-run.js";
 import { runTool } from "../tools/run-tool.js";
 import { findTool, toolboxOf } from "../tools/toolbox.js";
 import { type Answer, answerOfRun } from "./answer.js";
+import { skillText } from "./skills.js";
 
 export interface PromptDefinition {
   readonly name: string;
@@ -22,7 +24,10 @@ const MAKE_TOOL: PromptDefinition = {
   ],
 };
 
-export function listPrompts(snapshot: Snapshot): PromptDefinition[] {
+const SKILL_ARGUMENTS = [{ name: "request", description: "What to use the skill for", required: false }];
+
+/** A skill's name has no `_`, so it is never that of a tool. */
+export async function listPrompts(snapshot: Snapshot): Promise<PromptDefinition[]> {
   const prompts = toolboxOf(snapshot).tools.map(({ name, title, description, inputs, args }) => ({
     name,
     title,
@@ -33,7 +38,13 @@ export function listPrompts(snapshot: Snapshot): PromptDefinition[] {
       required: inputSchemaOf(args).required?.includes(input.name) ?? false,
     })),
   }));
-  return [...prompts, MAKE_TOOL];
+  const skills = (await skillsOf(snapshot.reader)).map(({ name, description }) => ({
+    name,
+    title: name,
+    description,
+    arguments: SKILL_ARGUMENTS,
+  }));
+  return [...prompts, ...skills, MAKE_TOOL];
 }
 
 export async function getPrompt(
@@ -43,6 +54,8 @@ export async function getPrompt(
   canWrite: boolean,
 ): Promise<Answer> {
   if (name === MAKE_TOOL.name) return { text: makeToolText(given, canWrite) };
+  const skill = (await skillsOf(snapshot.reader)).find((one) => one.name === name);
+  if (skill) return { text: skillText(skill, given.request) };
   // A client's form sends the fields that were left empty too.
   const filled = Object.entries(given).filter(([, value]) => value !== "");
   const run = await runTool(snapshot.reader, findTool(snapshot, name), Object.fromEntries(filled));

@@ -8,16 +8,16 @@ import { print } from "./terminal.js";
 import { withBrain } from "./with-brain.js";
 
 interface NewFlags {
-  readonly kind: StarterKind | ToolKind;
+  readonly kind: StarterKind | ToolKind | "skill";
   readonly brain: string;
 }
 
 export const newCommand = new Command("new")
-  .description("add a starter tool to a brain")
-  .argument("<name>", "the tool's name, such as weekly-digest")
+  .description("add a starter tool or skill to a brain")
+  .argument("<name>", "its name, such as weekly-digest")
   .addOption(
-    new Option("--kind <kind>", "the kind of tool")
-      .choices([...STARTER_KINDS, "module", "executable"])
+    new Option("--kind <kind>", "the kind of tool, or skill")
+      .choices([...STARTER_KINDS, "skill", "module", "executable"])
       .default("lookup"),
   )
   .option(
@@ -33,6 +33,11 @@ export const newCommand = new Command("new")
         command.getOptionValueSource("brain") === "cli" ? folder : undefined,
       );
     return withBrain(folder, { isOneOff: true, mayBeEmpty: true }, async (brain) => {
+      if (kind === "skill") {
+        const path = await (await import("../authoring/new-skill.js")).startSkill(brain, typedName);
+        const check = commandLine(["pagetools", "validate", folder]);
+        return print(`Created ${join(folder, path)}\n\nEdit it, and check it with: ${check}`);
+      }
       const { startTool } = await import("../authoring/new-tool.js");
       const { name, path } = await startTool(brain, typedName, kind);
       const trial = commandLine(["pagetools", "call", name, "--brain", folder]);

@@ -5,6 +5,7 @@ import { type Catalogue, INSTRUCTIONS } from "../catalogue/catalogue.js";
 import type { CallOptions, Connection } from "../catalogue/catalogue-tool.js";
 import { completePrompt, getPrompt, listPrompts } from "../catalogue/prompts.js";
 import { completePath, listResources, PAGE_TEMPLATE, readResource } from "../catalogue/resources.js";
+import { getSkill, listSkillFolder, listSkills, readSkillFile } from "../catalogue/skills.js";
 import { readWidget } from "../catalogue/widget/resource.js";
 import { VERSION } from "../platform/build-info.js";
 import { quote } from "../platform/text.js";
@@ -28,8 +29,14 @@ export type McpRequest =
   | { readonly method: "tools/call"; readonly params: Named<unknown> }
   | { readonly method: "prompts/get"; readonly params: Named<string> }
   | { readonly method: "completion/complete"; readonly params: Completion }
-  | { readonly method: "resources/list"; readonly params?: { cursor?: string | undefined } | undefined }
-  | { readonly method: "resources/read"; readonly params: { readonly uri: string } };
+  | {
+      readonly method: "resources/list" | "skills/list";
+      readonly params?: { cursor?: string | undefined } | undefined;
+    }
+  | {
+      readonly method: "resources/read" | "skills/get" | "resources/directory/read";
+      readonly params: { readonly uri: string };
+    };
 
 export type McpResult = Record<string, unknown>;
 
@@ -54,6 +61,7 @@ export interface Exchange extends Pick<CallOptions, "sample" | "throwsIfUnknown"
 
 type Progress = { progressToken: string | number; progress: number; message: string };
 
+const EXTENSIONS = { "io.modelcontextprotocol/skills": { directoryRead: true } };
 const MAX_COMPLETIONS = 100;
 const TAKE_NO_PARAMS = ["tools/list", "prompts/list"];
 
@@ -61,6 +69,7 @@ interface Introduction {
   readonly info: { name: string; title: string; version: string };
   readonly capabilities: Record<"tools" | "prompts" | "resources", { listChanged: boolean }> & {
     completions: Record<string, never>;
+    extensions: Record<string, { directoryRead: boolean }>;
   };
   readonly instructions: string;
 }
@@ -69,7 +78,7 @@ export function introductionOf({ brain }: Catalogue, listChanged: boolean): Intr
   const lists = { listChanged };
   return {
     info: { name: "pagetools", title: `pagetools: ${brain.name}`, version: VERSION },
-    capabilities: { tools: lists, prompts: lists, resources: lists, completions: {} },
+    capabilities: { tools: lists, prompts: lists, resources: lists, completions: {}, extensions: EXTENSIONS },
     instructions: INSTRUCTIONS,
   };
 }
@@ -106,7 +115,7 @@ async function resultOf(catalogue: Catalogue, request: McpRequest, exchange: Exc
     case "tools/call":
       return callTool(catalogue, request.params, exchange);
     case "prompts/list":
-      return { prompts: listPrompts(await brain.snapshotForLists(connection.caller)) };
+      return { prompts: await listPrompts(await brain.snapshotForLists(connection.caller)) };
     case "prompts/get": {
       const snapshot = await brain.snapshot(connection.caller);
       const canWrite = catalogue.allowsWrites && snapshot.access.isWriter;
@@ -124,10 +133,21 @@ async function resultOf(catalogue: Catalogue, request: McpRequest, exchange: Exc
     case "resources/read": {
       const { uri } = request.params;
       const snapshot = await brain.snapshot(connection.caller);
-      const content = (await readWidget(uri)) ?? (await readResource(snapshot, uri));
+      const content =
+        (await readWidget(uri)) ??
+        (await readResource(snapshot, uri)) ??
+        (await readSkillFile(snapshot, uri));
       if (content) return { contents: [content] };
       throw new ProtocolError(ERROR_CODES.resourceNotFound, `There is no resource ${quote(uri)}.`, { uri });
     }
+    case "skills/list":
+      return listSkills(await brain.snapshot(connection.caller), request.params?.cursor);
+    case "skills/get":
+      return { skill: await getSkill(await brain.snapshot(connection.caller), request.params.uri) };
+    case "resources/directory/read":
+      return {
+        resources: await listSkillFolder(await brain.snapshot(connection.caller), request.params.uri),
+      };
   }
 }
 

@@ -61,3 +61,7 @@ export function toolPage(block: string, { prose = "Do it.", front = "" } = {}) {
 export function daysAgo(days: number) {
   return new Date(Date.now() - days * 86_400_000).toISOString().slice(0, 10);
 }
+
+export function skillPage(name: string, description = "A skill.") {
+  return `---\nname: ${name}\ndescription: ${description}\n---\nDo it.\n`;
+}

@@ -12,6 +12,7 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
 import { once } from "es-toolkit";
+import * as z from "zod";
 import type { Caller } from "../../brain/access.js";
 import type { Catalogue } from "../../catalogue/catalogue.js";
 import type { Connection } from "../../catalogue/catalogue-tool.js";
@@ -27,6 +28,10 @@ const REQUESTS = [
   ListResourcesRequestSchema,
   ListResourceTemplatesRequestSchema,
   ReadResourceRequestSchema,
+  // This SDK does not know the skills extension, whose requests have the parameters of those for resources.
+  ListResourcesRequestSchema.extend({ method: z.literal("skills/list") }),
+  ReadResourceRequestSchema.extend({ method: z.literal("skills/get") }),
+  ReadResourceRequestSchema.extend({ method: z.literal("resources/directory/read") }),
 ];
 
 /** Each SDK server would build its own, and without sessions there is a server for every request. */
