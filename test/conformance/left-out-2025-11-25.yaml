@@ -1,12 +1,12 @@
 server:
-  # Results and prompts are text only.
+  # Results and prompts are text and the pictures that were read, and no fixture reads one.
   - tools-call-image
   - tools-call-audio
   - tools-call-embedded-resource
   - tools-call-mixed-content
   - prompts-get-embedded-resource
   - prompts-get-with-image
-  # These read `test://` addresses, and a resource is always a page.
+  # These read `test://` addresses, and a resource is a page or a skill's file.
   - resources-read-text
   - resources-read-binary
   - resources-templates-read

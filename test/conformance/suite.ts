@@ -9,7 +9,7 @@ import { Catalogue } from "../../src/catalogue/catalogue.js";
 import { defineTool } from "../../src/catalogue/catalogue-tool.js";
 import { serveHttp } from "../../src/mcp/http/server.js";
 import { RequestError } from "../../src/platform/errors.js";
-import { makeFolder, toolPage, writeFiles } from "../support/folders.js";
+import { type Files, makeFolder, PIXEL, skillPage, toolPage, writeFiles } from "../support/folders.js";
 import { open } from "../support/in-process.js";
 
 const SUITE = "@modelcontextprotocol/conformance@0.2.0-alpha.12";
@@ -18,6 +18,13 @@ const PAGES = {
   "index.md": "# Home\n",
   "tools/test_simple_prompt.md": "This is a simple prompt for testing.",
   "tools/test_prompt_with_arguments.md": `${toolPage("input: arg1 (string)\ninput: arg2 (string)")}\n{{arg1}}, {{arg2}}`,
+};
+
+const SKILLS = {
+  "skills/refunds/SKILL.md": skillPage("refunds"),
+  "skills/refunds/assets/logo.png": PIXEL,
+  "skills/refunds/references/policy.md": "# Policy\n",
+  "skills/triage/SKILL.md": skillPage("triage"),
 };
 
 function toolsFor(folder: string) {
@@ -45,28 +52,30 @@ function toolsFor(folder: string) {
   );
 }
 
-test.each(["2025-11-25", "2026-07-28"])(
-  "what revision %s requires",
-  { timeout: 600_000 },
-  async (revision) => {
-    expect(Number.parseInt(process.versions.node, 10), "the suite's Node").toBeGreaterThanOrEqual(22);
-    const { brain, folder } = open(PAGES);
-    const tools = toolsFor(folder);
-    const options = {
-      host: "127.0.0.1",
-      port: 0,
-      stateless: false,
-      requestsPerMinute: 0,
-      log: () => undefined,
-    };
-    const server = await serveHttp(new Catalogue(brain, { moreTools: [{ list: () => tools }] }), options);
-    onTestFinished(() => server.close());
-    const leftOut = join(import.meta.dirname, `left-out-${revision}.yaml`);
-    const args = ["server", "--url", server.url, "--requirements", revision, "--expected-failures", leftOut];
-    const suite = spawn(process.execPath, [process.env.npm_execpath, "exec", "--yes", "--", SUITE, ...args], {
-      cwd: makeFolder(),
-      stdio: "inherit",
-    });
-    expect(await once(suite, "close")).toEqual([0, null]);
-  },
+/** Runs the suite against a brain, and expects it to pass. */
+async function expectToPass(files: Files, args: string[]) {
+  expect(Number.parseInt(process.versions.node, 10), "the suite's Node").toBeGreaterThanOrEqual(22);
+  const { brain, folder } = open(files);
+  const tools = toolsFor(folder);
+  const options = {
+    host: "127.0.0.1",
+    port: 0,
+    stateless: false,
+    requestsPerMinute: 0,
+    log: () => undefined,
+  };
+  const server = await serveHttp(new Catalogue(brain, { moreTools: [{ list: () => tools }] }), options);
+  onTestFinished(() => server.close());
+  const command = [process.env.npm_execpath, "exec", "--yes", "--", SUITE, "server", "--url", server.url];
+  const suite = spawn(process.execPath, [...command, ...args], { cwd: makeFolder(), stdio: "inherit" });
+  expect(await once(suite, "close")).toEqual([0, null]);
+}
+
+test.each(["2025-11-25", "2026-07-28"])("what revision %s requires", { timeout: 600_000 }, (revision) => {
+  const leftOut = join(import.meta.dirname, `left-out-${revision}.yaml`);
+  return expectToPass(PAGES, ["--requirements", revision, "--expected-failures", leftOut]);
+});
+
+test.each(["enumeration", "manifest", "directory"])("skills: %s", { timeout: 600_000 }, (scenario) =>
+  expectToPass(SKILLS, ["--scenario", `sep-2640-skills-${scenario}`]),
 );
