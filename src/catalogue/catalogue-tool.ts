@@ -27,7 +27,7 @@ export interface Connection {
   readonly caller: Caller;
   /** Whether the client has said that it supports MCP Apps. */
   readonly showsWidgets?: boolean;
-  /** Whether nothing is remembered from one request to the next. */
+  /** Whether the client has no session, so that nothing can be remembered between its requests. */
   readonly isSessionless?: boolean;
 }
 
@@ -60,9 +60,15 @@ export interface ToolSource {
   list(context: CallContext): readonly CatalogueTool[] | Promise<readonly CatalogueTool[]>;
   /** For tools that can be called though not listed, or whose refusal says more than "no such tool". */
   find?(name: string, context: CallContext): CatalogueTool | undefined | Promise<CatalogueTool | undefined>;
-  /** For a list that depends on what a client has asked for. Equal choices and access give equal lists. */
+  /**
+   * The options by which a client has changed its list, such as tool groups. Equal options and access give
+   * equal lists.
+   */
   choicesOf?(connection: Connection): readonly string[];
-  /** For an operator's tools, which can change while the brain does not: for one client, or for all. Returns a way to stop. */
+  /**
+   * For an operator's tools, which can change while the brain does not: for one client, or for all. Returns a
+   * way to stop.
+   */
   onChange?(listener: (connection?: Connection) => void): () => void;
 }
 

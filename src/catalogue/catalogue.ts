@@ -98,13 +98,13 @@ export class Catalogue {
     }
   }
 
-  /** Any answer may be out of date while the brain is behind, so each says so. */
+  /** Adds a warning while the brain lacks commits that `sync` could not pull. */
   async withSyncNote(text: string): Promise<string> {
     const since = await this.behindSince();
     return since ? `${text}\n\n${describeBehind(since)}` : text;
   }
 
-  /** What sets this client's tools apart from those of others with the same access. */
+  /** The options by which this client's tools differ from those of others with the same access. */
   choicesOf(connection: Connection): string[] {
     return this.#sources.flatMap((source) => source.choicesOf?.(connection) ?? []);
   }

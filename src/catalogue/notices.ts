@@ -17,11 +17,11 @@ interface Listener {
   readonly connection: Connection;
   readonly notify: (list: ListName) => Promise<void>;
   readonly onReady: (() => void) | undefined;
-  /** What it was last offered. */
+  /** Its lists when it was last checked. */
   lists?: Lists;
 }
 
-/** Listeners who are offered the same. `caller` stands for them all. */
+/** Listeners whose lists are the same. The lists are made once, as `caller`. */
 interface Audience {
   readonly caller: Caller;
   readonly listeners: Set<Listener>;
@@ -35,13 +35,16 @@ export class Notices {
   readonly #catalogue: Catalogue;
   readonly #listeners = new Set<Listener>();
   readonly #audiences = new Map<string, Audience>();
-  /** Those whose audience is not known, since they are new or their access may have changed. */
-  readonly #unsorted = new Set<Listener>();
-  /** Those that are being sorted, or could not be, as while the brain's folder is gone. A change has them tried again. */
-  readonly #unplaced = new Set<Listener>();
+  /** Listeners that need an audience, since they are new or their access may have changed. */
+  readonly #toGroup = new Set<Listener>();
+  /**
+   * Listeners being grouped, or whose grouping failed, as when the brain's folder is gone. The next change
+   * retries them.
+   */
+  readonly #ungrouped = new Set<Listener>();
   #stopWatching: (() => void) | undefined;
   #hasChanged = false;
-  #isWorking = false;
+  #isUpdating = false;
 
   constructor(catalogue: Catalogue) {
     this.#catalogue = catalogue;
@@ -55,15 +58,15 @@ export class Notices {
     const listener = { connection, notify, onReady };
     this.#listeners.add(listener);
     this.#stopWatching ??= this.#catalogue.onChange((one) => {
-      if (one) this.#unsort([...this.#listeners].filter((other) => other.connection === one));
+      if (one) this.#regroup([...this.#listeners].filter((other) => other.connection === one));
       else this.#hasChanged = true;
-      void this.#work();
+      void this.#update();
     });
-    this.#unsorted.add(listener);
-    void this.#work();
+    this.#toGroup.add(listener);
+    void this.#update();
     return () => {
       this.#listeners.delete(listener);
-      this.#unsort([listener]);
+      this.#regroup([listener]);
       if (this.#listeners.size > 0) return;
       this.#stopWatching?.();
       this.#stopWatching = undefined;
@@ -72,38 +75,38 @@ export class Notices {
 
   /** To be called when the policy or someone's groups have changed. */
   accessChanged(): void {
-    this.#unsort([...this.#listeners]);
-    void this.#work();
+    this.#regroup([...this.#listeners]);
+    void this.#update();
   }
 
-  #unsort(listeners: readonly Listener[]): void {
+  #regroup(listeners: readonly Listener[]): void {
     for (const [key, audience] of this.#audiences) {
       for (const listener of listeners) audience.listeners.delete(listener);
       if (audience.listeners.size === 0) this.#audiences.delete(key);
     }
     for (const listener of listeners) {
-      this.#unplaced.delete(listener);
-      if (this.#listeners.has(listener)) this.#unsorted.add(listener);
-      else this.#unsorted.delete(listener);
+      this.#ungrouped.delete(listener);
+      if (this.#listeners.has(listener)) this.#toGroup.add(listener);
+      else this.#toGroup.delete(listener);
     }
   }
 
-  /** One round at a time, and whatever happens meanwhile shares the next. */
-  async #work(): Promise<void> {
-    if (this.#isWorking) return;
-    this.#isWorking = true;
-    while (this.#hasChanged || this.#unsorted.size > 0) {
-      if (this.#hasChanged) this.#unsort([...this.#unplaced]);
-      const unsorted = [...this.#unsorted];
-      // A notice is a courtesy. What keeps the lists from being made shows when a client asks for one.
+  /** Runs one update at a time. Changes that arrive during it are handled together in the next. */
+  async #update(): Promise<void> {
+    if (this.#isUpdating) return;
+    this.#isUpdating = true;
+    while (this.#hasChanged || this.#toGroup.size > 0) {
+      if (this.#hasChanged) this.#regroup([...this.#ungrouped]);
+      const toGroup = [...this.#toGroup];
+      // Errors are ignored here, since the client gets the same error when it asks for the list.
       if (this.#hasChanged) await this.#refresh().catch(() => undefined);
-      await this.#sort(unsorted).catch(() => undefined);
-      for (const listener of unsorted) {
+      await this.#group(toGroup).catch(() => undefined);
+      for (const listener of toGroup) {
         listener.lists ??= NO_LISTS;
         listener.onReady?.();
       }
     }
-    this.#isWorking = false;
+    this.#isUpdating = false;
   }
 
   async #refresh(): Promise<void> {
@@ -112,28 +115,28 @@ export class Notices {
       const snapshot = await this.#catalogue.brain.snapshotForLists(audience.caller);
       const [first] = audience.listeners;
       if (!first) return;
-      if (this.#keyOf(first, snapshot) !== key) return this.#unsort([...audience.listeners]);
+      if (this.#keyOf(first, snapshot) !== key) return this.#regroup([...audience.listeners]);
       const lists = await this.#listsOf(first, snapshot);
       if (isEqual(lists, audience.lists)) return;
       audience.lists = lists;
-      this.#offer(audience.listeners, lists);
+      this.#notifyOfChanges(audience.listeners, lists);
     };
     await Promise.all([...this.#audiences].map(refreshOne));
   }
 
-  async #sort(unsorted: readonly Listener[]): Promise<void> {
-    for (const listener of unsorted) if (this.#unsorted.delete(listener)) this.#unplaced.add(listener);
-    // Snapshots that are asked for together share one look at the disk. One fails for a user who is gone.
-    const looks = await Promise.allSettled(
-      unsorted.map(async (listener) => ({
+  async #group(toGroup: readonly Listener[]): Promise<void> {
+    for (const listener of toGroup) if (this.#toGroup.delete(listener)) this.#ungrouped.add(listener);
+    // Snapshots that are asked for together share one scan of the disk. One fails if its user has been removed.
+    const snapshots = await Promise.allSettled(
+      toGroup.map(async (listener) => ({
         listener,
         snapshot: await this.#catalogue.brain.snapshotForLists(listener.connection.caller),
       })),
     );
     const joined = new Map<Audience, Listener[]>();
-    for (const look of looks) {
-      if (look.status === "rejected") continue;
-      const { listener, snapshot } = look.value;
+    for (const settled of snapshots) {
+      if (settled.status === "rejected") continue;
+      const { listener, snapshot } = settled.value;
       const key = this.#keyOf(listener, snapshot);
       const audience = this.#audiences.get(key) ?? {
         caller: snapshot.caller,
@@ -142,14 +145,14 @@ export class Notices {
       };
       if (!joined.has(audience)) joined.set(audience, []);
       joined.get(audience)?.push(listener);
-      if (!this.#unplaced.delete(listener)) continue;
+      if (!this.#ungrouped.delete(listener)) continue;
       audience.listeners.add(listener);
       this.#audiences.set(key, audience);
     }
-    for (const [{ lists }, listeners] of joined) this.#offer(listeners, lists);
+    for (const [{ lists }, listeners] of joined) this.#notifyOfChanges(listeners, lists);
   }
 
-  #offer(listeners: Iterable<Listener>, lists: Lists): void {
+  #notifyOfChanges(listeners: Iterable<Listener>, lists: Lists): void {
     const changedSince = memoize((before: Lists) =>
       LIST_NAMES.filter((name) => !isEqual(before[name], lists[name])),
     );

@@ -1,9 +1,10 @@
 #!/usr/bin/env node
 import { runProgram } from "./program.js";
 
-// A reader that stops early, such as `head`, is no failure.
+// It is not an error if the program that reads our output, such as `head`, stops early.
 process.stdout.on("error", () => undefined);
-// Node ignores this signal, so that a write past a quota fails cleanly; exit hooks would make it fatal.
+// A write past the file size limit should fail with an error. Without a listener, a library's exit hook
+// would end the process.
 process.on("SIGXFSZ", () => undefined);
 await runProgram(process.argv);
 // A server's signal handlers and input would keep the process alive, so end it once all is written.

@@ -45,7 +45,7 @@ export const newCommand = new Command("new")
     });
   });
 
-/** In the brain's own folder of code tools if one is named, and else in the user's. */
+/** Writes to the brain's folder of code tools if --brain was given, and otherwise to the user's. */
 async function newCodeTool(typedName: string, kind: ToolKind, brain: string | undefined): Promise<void> {
   const { startCodeTool } = await import("../code-tools/starters.js");
   const { name, path } = await startCodeTool(

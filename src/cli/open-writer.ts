@@ -8,7 +8,7 @@ export interface WriterFlags {
   readonly stateDir?: string;
 }
 
-/** The writer that the flags ask for, once it has dealt with whatever a crash left. */
+/** The writer that the flags ask for, after it has recovered any write that a crash interrupted. */
 export async function openWriter(brain: Brain, flags: WriterFlags, warn: Warn): Promise<PageWriter> {
   const { PageWriter } = await import("../authoring/page-writer.js");
   const stateFolder = stateFolderOf(brain.root, flags.stateDir);
@@ -17,7 +17,7 @@ export async function openWriter(brain: Brain, flags: WriterFlags, warn: Warn): 
   return writer;
 }
 
-/** Removed text must not outlast its days in the journal, even if no one writes again. */
+/** Drops old entries from the undo journal, which a server without --allow-write would otherwise keep for ever. */
 export async function expireJournal(brain: Brain, { stateDir }: WriterFlags): Promise<void> {
   const { expireChanges } = await import("../authoring/journal.js");
   await expireChanges(stateFolderOf(brain.root, stateDir));

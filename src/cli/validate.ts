@@ -61,7 +61,7 @@ async function reportOn(
   process.exitCode = fails(report, flags.strict ?? false) ? 1 : 0;
   switch (flags.format) {
     case "json":
-      // A watch prints one report to a line.
+      // With --watch, each report is one line of JSON.
       return JSON.stringify(report, undefined, flags.watch ? 0 : 2);
     case "github":
       return formatGithub(report, relative(realpathSync.native("."), brain.root).replaceAll(sep, "/"));
@@ -82,7 +82,7 @@ async function watch(brain: Brain, codeTools: CodeToolHost | undefined, flags: V
   const refresh = (): void => {
     latest = latest.then(async () => {
       const report = await reportOn(brain, codeTools, flags).catch((error: unknown) => {
-        // The brain's folder is gone, which a warning has said, and it may come back.
+        // The brain's folder is gone. A warning has been printed, and the watch goes on in case it returns.
         if (error instanceof RequestError) return shown;
         throw error;
       });

@@ -95,7 +95,7 @@ function parseEndpoint(typed: string): string {
     throw new InvalidArgumentError("Give a whole URL, such as http://localhost:11434/v1/chat/completions.");
   if (url.username || url.password)
     throw new InvalidArgumentError("Put the key in PAGETOOLS_SUMMARIZER_KEY.");
-  // Providers document their address up to the version.
+  // Providers often document only the base URL, which ends in a version such as /v1.
   url.pathname = url.pathname.replace(/\/v1\/?$/, "/v1/chat/completions");
   return url.href;
 }

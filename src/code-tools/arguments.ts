@@ -50,12 +50,12 @@ function compile({ $schema: dialect, $async: _, ...schema }: Schema): ValidateFu
   } catch (error) {
     throw new RequestError(`The JSON Schema of its arguments is not valid: ${messageOf(error)}`);
   } finally {
-    // Ajv would keep every version of every schema.
+    // Otherwise Ajv's cache would grow with every edit of a tool.
     ajv.removeSchema(schema);
   }
 }
 
-/** On a command line every value is text, and a list of one is that value alone. */
+/** Converts what a command line gives: text for every type, and a bare value for a list of one. */
 function asTyped(value: unknown, { type, items }: Schema): unknown {
   const typed = typeof type === "string" ? coerce(value, { type }) : value;
   if (type !== "array" || !(Array.isArray(typed) || typeof typed === "string")) return typed;

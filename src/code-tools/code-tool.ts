@@ -5,21 +5,21 @@ import { messageOf, quote, quoteAll } from "../platform/text.js";
 import { withDeadline } from "./deadline.js";
 import { describeOutcome, fillMessage, withinResultLimit } from "./display.js";
 import { idOf, type ToolLocation } from "./folders.js";
-import type { Identity, ToolKind } from "./identify.js";
+import type { ToolFile, ToolKind } from "./identify.js";
 import { CODE_LIMITS } from "./limits.js";
 import type { Manifest } from "./manifest.js";
 import type { Arguments, CallSite, Outcome, RunnerParts } from "./runner.js";
 import { ToolLog } from "./stored/log.js";
 import { isMissing, type Setting, ToolSettings } from "./stored/settings.js";
 import { ToolState } from "./stored/tool-state.js";
-import { type Load, type Loaded, Version } from "./version.js";
+import { type Load, type Loaded, ToolVersion } from "./version.js";
 
-/** `not run` comes only from a host that may run nothing, or for a tool that is still loading. */
+/** `not run` means that the host lacks `mayRun`, or that the tool is still loading. */
 export type Status = "loaded" | "error" | "missing config" | "disabled" | "not run";
 
 /** Everything about a tool that may be shown. It is plain data, and holds no secret. */
 export interface CodeToolInfo extends ToolLocation {
-  /** Names this one tool, even where two claim the same name. */
+  /** Unique, even where two tools have the same name. */
   readonly id: string;
   /** From its manifest, or else its file. */
   readonly name: string;
@@ -30,7 +30,7 @@ export interface CodeToolInfo extends ToolLocation {
   readonly isLoading: boolean;
   /** For `error` and `missing config`, what is wrong. */
   readonly problem: string | undefined;
-  /** For a tool that is not loaded now, the last one that it gave. */
+  /** For a tool that is not loaded now, the manifest from its last load. */
   readonly manifest: Manifest | undefined;
   readonly settings: readonly Setting[];
 }
@@ -39,7 +39,7 @@ export interface CodeToolInfo extends ToolLocation {
 export const NOT_LOADED =
   "It did not load. The server's operator can see why with `pagetools code list` and `code logs`.";
 
-/** The tool at one place, through all the changes to its files. */
+/** The code tool at one path. It is loaded again whenever its files change. */
 export class CodeTool {
   readonly id: string;
   readonly log: ToolLog;
@@ -47,11 +47,11 @@ export class CodeTool {
   readonly settings: ToolSettings;
   readonly #location: ToolLocation;
   readonly #parts: Omit<RunnerParts, "sources">;
-  readonly #turns = new Semaphore(CODE_LIMITS.callsAtOnce);
-  #version: Version;
+  readonly #callSlots = new Semaphore(CODE_LIMITS.callsAtOnce);
+  #version: ToolVersion;
   #load: Promise<Load> | undefined;
-  /** The same load, but `loading` for as long as it is slow. */
-  #promptLoad: Promise<Load | "loading"> | undefined;
+  /** Resolves as `#load` does, or to `loading` if that is slow. Once the load has ended, it is `#load`. */
+  #loadUnlessSlow: Promise<Load | "loading"> | undefined;
   #lastManifest: Manifest | undefined;
 
   constructor(location: ToolLocation, shared: Pick<RunnerParts, "processes" | "rules">) {
@@ -61,21 +61,21 @@ export class CodeTool {
     this.settings = new ToolSettings(location, this.state);
     this.#location = location;
     this.#parts = { ...shared, log: this.log };
-    this.#version = new Version(location.path);
+    this.#version = new ToolVersion(location.path);
     this.#lastManifest = this.state.lastManifest();
   }
 
-  /** Loads the tool if it has changed, is enabled and `mayRun`. Gives nothing for a file that is no tool. */
+  /** Loads the tool if it has changed, is enabled and `mayRun`. Undefined for a file that is not a tool. */
   async inspect(mayRun: boolean): Promise<CodeToolInfo | undefined> {
     if (this.#version.sources.haveChanged()) {
       this.unload();
-      this.#version = new Version(this.#location.path);
+      this.#version = new ToolVersion(this.#location.path);
     }
-    const { identity } = this.#version;
-    if (!identity) return undefined;
-    const [damage, choices] = attempt(() => this.state.choices());
+    const { toolFile } = this.#version;
+    if (!toolFile) return undefined;
+    const [stateError, choices] = attempt(() => this.state.choices());
     if (!choices?.enabled) this.unload();
-    const stage = mayRun && choices?.enabled ? await this.#loaded(identity) : undefined;
+    const stage = mayRun && choices?.enabled ? await this.#ensureLoaded(toolFile) : undefined;
     const load = stage === "loading" ? undefined : stage;
     const manifest = load?.kind === "loaded" ? load.manifest : this.#lastManifest;
     const settings = manifest && choices ? this.settings.describe(manifest.config, choices) : [];
@@ -83,9 +83,9 @@ export class CodeTool {
     return {
       id: this.id,
       name: manifest?.name ?? parse(this.#location.path).name,
-      kind: identity.kind,
+      kind: toolFile.kind,
       ...this.#location,
-      ...(choices ? statusOf(enabled, load, settings) : { status: "error", problem: messageOf(damage) }),
+      ...(choices ? statusOf(enabled, load, settings) : { status: "error", problem: messageOf(stateError) }),
       enabled,
       isLoading: stage === "loading",
       manifest: manifest && withoutSecretDefaults(manifest),
@@ -130,7 +130,7 @@ export class CodeTool {
   unload(): void {
     void this.#load?.then((load) => load.kind === "loaded" && load.runner.retire?.());
     this.#load = undefined;
-    this.#promptLoad = undefined;
+    this.#loadUnlessSlow = undefined;
   }
 
   /** Resolves when a load that is under way has ended. */
@@ -138,20 +138,20 @@ export class CodeTool {
     await this.#load;
   }
 
-  #loaded(identity: Identity): Promise<Load | "loading"> {
-    this.#promptLoad ??= new Promise((resolve, reject) => {
-      const load = this.#loadVersion(identity, () => resolve("loading")).then((ended) => {
-        if (this.#load === load) this.#promptLoad = load;
+  #ensureLoaded(toolFile: ToolFile): Promise<Load | "loading"> {
+    this.#loadUnlessSlow ??= new Promise((resolve, reject) => {
+      const load = this.#loadVersion(toolFile, () => resolve("loading")).then((ended) => {
+        if (this.#load === load) this.#loadUnlessSlow = load;
         return ended;
       });
       this.#load = load;
       load.then(resolve, reject);
     });
-    return this.#promptLoad;
+    return this.#loadUnlessSlow;
   }
 
-  async #loadVersion(identity: Identity, onSlow: () => void): Promise<Load> {
-    const load = await this.#version.load(identity, this.#parts, onSlow);
+  async #loadVersion(toolFile: ToolFile, onSlow: () => void): Promise<Load> {
+    const load = await this.#version.load(toolFile, this.#parts, onSlow);
     if (load.kind === "failed") {
       this.log.add("error", load.reason);
       return { ...load, reason: this.log.mask(load.reason) };
@@ -173,9 +173,9 @@ export class CodeTool {
       });
       const deadline = { seconds: this.#parts.rules.timeoutSeconds, what: "It", outer: site.signal };
       return await withDeadline(deadline, async (signal) => {
-        // The calls ahead of this one run out of time sooner, so the wait ends by this one's deadline.
-        await this.#turns.acquire();
-        return runner.call({ input, config, site, signal }).finally(() => this.#turns.release());
+        // This wait needs no timeout: the calls that hold the slots have earlier deadlines.
+        await this.#callSlots.acquire();
+        return runner.call({ input, config, site, signal }).finally(() => this.#callSlots.release());
       });
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
@@ -184,7 +184,7 @@ export class CodeTool {
   }
 }
 
-/** A failed import names its files in full, and where they lie is for the owner alone. */
+/** A failed import's message has absolute paths, which only the owner may see. */
 function withoutFolders(text: string, toolsFolder: string): string {
   return text
     .replaceAll(toolsFolder + sep, "")

@@ -3,7 +3,7 @@ import { formatNumber } from "../platform/text.js";
 import { bytesOf, NOTE_BYTES, startWithin } from "../results/text/budget.js";
 import type { Arguments, Outcome } from "./runner.js";
 
-/** One of a manifest's `display` messages with its placeholders filled, once. */
+/** Fills the placeholders in one of a manifest's `display` messages. A value's own braces stay as they are. */
 export function fillMessage(template: string, input: Arguments, outcome?: Outcome): string {
   const data: Arguments = Object(outcome?.data);
   const counted = outcome?.created ?? data.results;

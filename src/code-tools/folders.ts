@@ -8,7 +8,10 @@ import { userFolder } from "../platform/user-folders.js";
 
 export type ToolScope = "user" | "project";
 
-/** Where a tool lies. Its settings, secrets and log belong to this, never to the name that it claims. */
+/**
+ * Where a tool is stored. Its settings, secrets and log are keyed by this, so another tool of its name
+ * cannot get them.
+ */
 export interface ToolLocation {
   readonly scope: ToolScope;
   /** The tool's file or folder. */
@@ -28,7 +31,7 @@ export function idOf({ scope, path }: ToolLocation): string {
   return createHash("sha256").update(`${scope}:${path}`).digest("hex").slice(0, 16);
 }
 
-/** What lies in a scope's folder, less hidden files and editors' backups. */
+/** The entries of a scope's folder, without hidden files and editors' backups. */
 export function locationsIn(scope: ToolScope, folder: string, warn: Warn): ToolLocation[] {
   try {
     return readdirSync(folder)

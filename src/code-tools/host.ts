@@ -13,14 +13,14 @@ import type { SettingChanges } from "./stored/settings.js";
 export interface HostOptions {
   /** The real path of the brain's folder, in which the tools run. */
   readonly brainFolder: string;
-  /** Without this no tool is started for any reason, and each is known by what it said last. */
+  /** Without this no tool is ever started, and each is described by its saved manifest. */
   readonly mayRun: boolean;
   /** Without this the brain's own folder of tools is not even listed. */
   readonly trustsProject?: boolean | undefined;
   readonly timeoutSeconds?: number | undefined;
   readonly scrapesPrivate?: boolean | undefined;
   readonly summarizer?: CallRules["summarizer"];
-  /** Told once of each reason why a tool does not load. */
+  /** Called once for each reason why a tool does not load. */
   readonly warn?: Warn | undefined;
 }
 
@@ -71,12 +71,12 @@ export class CodeToolHost {
 
   /** Each tool's status, manifest and settings, with secrets withheld. */
   async list(): Promise<CodeToolInfo[]> {
-    return (await this.#entriesWith(() => undefined)).map(({ info }) => info);
+    return (await this.#entriesOnceLoaded(() => undefined)).map(({ info }) => info);
   }
 
   /** Like `list`, but a tool counts as loaded only if its secrets can be read. That opens the keyring. */
   async listChecked(): Promise<CodeToolInfo[]> {
-    const entries = await this.#entriesWith(() => undefined);
+    const entries = await this.#entriesOnceLoaded(() => undefined);
     return Promise.all(entries.map(({ tool, info }) => tool.withSecretsChecked(info)));
   }
 
@@ -114,13 +114,13 @@ export class CodeToolHost {
     return this.#call(await this.#find(tool), args, site);
   }
 
-  /** The tool of this name, if any, for a call that follows at once. */
+  /** The tool of this name, if any. Its `call` does not check the disk again, so don't keep it. */
   async lookUp(name: string): Promise<Callable | undefined> {
-    const found = entryNamed(await this.#entriesWith((entries) => entryNamed(entries, name)), name);
+    const found = entryNamed(await this.#entriesOnceLoaded((entries) => entryNamed(entries, name)), name);
     return found && { info: found.info, call: (args, site) => this.#call(found, args, site) };
   }
 
-  /** Calls `listener` soon after `listPromptly` may have begun to give something else. Returns a way to stop. */
+  /** Calls `listener` soon after `listPromptly` may have changed its answer. Returns a way to stop. */
   onChange(listener: () => void): () => void {
     this.#listeners.add(listener);
     this.#watchSoon();
@@ -149,7 +149,7 @@ export class CodeToolHost {
     const pick = (entries: readonly Entry[]): Entry | undefined =>
       entryNamed(entries, wanted) ??
       entries.find(({ info }) => info.id === wanted || info.path === resolve(wanted));
-    const entries = await this.#entriesWith(pick);
+    const entries = await this.#entriesOnceLoaded(pick);
     const found = pick(entries);
     if (found) return found;
     const hint = didYouMean(
@@ -159,14 +159,17 @@ export class CodeToolHost {
     throw new RequestError(`There is no code tool ${quote(wanted)}${endWith(hint)}`);
   }
 
-  /** Waits for the tool that is picked to load. Until one is, any tool that is loading may turn out to be it. */
-  async #entriesWith(pick: (entries: readonly Entry[]) => Entry | undefined): Promise<Entry[]> {
+  /**
+   * Waits until the tool that `pick` finds has loaded. If it finds none, waits for the others, as loading
+   * gives their names.
+   */
+  async #entriesOnceLoaded(pick: (entries: readonly Entry[]) => Entry | undefined): Promise<Entry[]> {
     const entries = await this.#entries();
     const picked = pick(entries);
     const awaited = (picked ? [picked] : entries).filter(({ info }) => info.isLoading);
     if (awaited.length === 0) return entries;
     await Promise.race(awaited.map(({ tool }) => tool.whenLoaded()));
-    return this.#entriesWith(pick);
+    return this.#entriesOnceLoaded(pick);
   }
 
   async #entries(): Promise<Entry[]> {
@@ -217,7 +220,7 @@ function entryNamed(entries: readonly Entry[], name: string): Entry | undefined 
   return named.find(({ info }) => info.status !== "error") ?? named[0];
 }
 
-/** The first to claim a name has it, and keeps it while disabled, so that no other tool runs in its stead. */
+/** The first tool with a name keeps it, even while disabled, so that no other tool runs in its place. */
 function withClashesMarked(entries: readonly Entry[]): Entry[] {
   const owners = new Map<string, string>();
   return entries.map(({ tool, info }) => {

@@ -5,11 +5,11 @@ import { statOf } from "../platform/reloading.js";
 
 export type ToolKind = "module" | "executable";
 
-export interface Identity {
+export interface ToolFile {
   readonly kind: ToolKind;
   /** The file that is imported or run. */
   readonly file: string;
-  /** Why it cannot be, where that shows without trying. */
+  /** Why it cannot be loaded, if that can be told without running it. */
   readonly reason?: string | undefined;
 }
 
@@ -20,7 +20,7 @@ const WINDOWS_PROGRAM = /\.(exe|com|bat|cmd)$/i;
 const HEAD_BYTES = 256;
 
 /** What kind of tool lies at `path`, if any. It runs nothing. */
-export function identify(path: string): Identity | undefined {
+export function identify(path: string): ToolFile | undefined {
   const stats = statOf(path);
   if (stats?.isDirectory()) return identifyFolder(path);
   if ((stats && !stats.isFile()) || DOCUMENT.test(path)) return undefined;
@@ -35,8 +35,8 @@ export function identify(path: string): Identity | undefined {
   return { kind: "executable", file: path, reason: errorOfExecutable(head, mayRun) };
 }
 
-/** A folder that shows no sign of being a tool may hold what tools share. */
-function identifyFolder(path: string): Identity | undefined {
+/** A folder with none of a tool's files is passed over, since it may hold shared code. */
+function identifyFolder(path: string): ToolFile | undefined {
   const file = join(path, "index.js");
   if (statOf(file)) return { kind: "module", file };
   const looksLikeTool = ["manifest.json", "index.ts", "index.mjs"].some((name) => statOf(join(path, name)));
@@ -50,7 +50,7 @@ function errorOfExecutable(head: string, mayRun: boolean): string | undefined {
   if (head.startsWith("\uFEFF")) return "A byte-order mark hides its `#!` line. Save it without one.";
   if (/^#!.*\r/.test(head))
     return "Its `#!` line ends in CRLF, which the system cannot read. Save it with LF.";
-  // The system would hand any other text to a shell.
+  // The system would run a text file without `#!` in a shell. A NUL byte marks a binary.
   return head.startsWith("#!") || head.includes("\0") ? undefined : noShebang;
 }
 

@@ -2,11 +2,11 @@
 export const CODE_LIMITS = {
   callSeconds: 60,
   loadSeconds: 10,
-  /** After this long, nothing but a call to the tool itself waits for it to load. */
+  /** After this long, lists and other tools stop waiting for a tool to load. A call to it still waits. */
   slowLoadSeconds: 2,
   installSeconds: 300,
   idleSeconds: 300,
-  /** A waiting process that takes longer to answer is replaced. */
+  /** An idle process that takes longer to answer a ping is replaced. */
   pingSeconds: 1,
   /** For the arguments of a call, for what it prints, and for what it returns. */
   transferBytes: 8 * 1024 * 1024,

@@ -7,7 +7,7 @@ import { CODE_LIMITS, OUTPUT_FLOOD } from "./limits.js";
 export interface Finished {
   readonly stdout: string;
   readonly stderr: string;
-  /** How it ended, such as "exited with code 3", unless that was well. */
+  /** Such as "exited with code 3". Undefined if it succeeded. */
   readonly failure: string | undefined;
 }
 
@@ -19,10 +19,13 @@ export interface RunOptions {
 
 /** Windows has no process groups, but it ends a process's children with it. */
 const HAS_GROUPS = process.platform !== "win32";
-/** How long a pipe may stay open after its process has gone, held by one that left the group. */
+/** A daemon can hold its parent's pipes open, so they are closed this long after the parent exits. */
 const PIPE_GRACE_MILLISECONDS = 1_000;
 const SILENT: Options = { stdout: "ignore", stderr: "ignore" };
-/** Ends the groups if the server dies without doing so. Each line lists them all, and the input ends with the server. */
+/**
+ * A shell script that kills the process groups if the server dies. It reads their ids, a full list on each
+ * line, until its input closes.
+ */
 const REAPER = "groups=; while read -r line; do groups=$line; done; kill -s KILL -- $groups";
 
 /** Starts each process in a group of its own, so that all it starts in turn can be ended with it. */
@@ -109,7 +112,7 @@ export class Processes {
   }
 
   #spawn(file: string, args: readonly string[], options: Options): ResultPromise {
-    // Our own variables hold every tool's secrets. A module gets its own through `ctx.config`.
+    // The PAGETOOLS_ variables may hold any tool's secrets. A module gets its own through `ctx.config`.
     const env = omitBy(process.env, (_, name) => /^PAGETOOLS_/i.test(String(name)));
     const ours: Options = { cwd: this.#cwd, env, extendEnv: false, detached: HAS_GROUPS, reject: false };
     return execa<Options>(file, args, { ...ours, ...options });

@@ -59,9 +59,9 @@ export interface RunnerParts {
 /** Runs one version of a tool's code. Whatever goes wrong in that code comes out as a `RequestError`. */
 export interface Runner {
   describe(signal: AbortSignal): Promise<Manifest>;
-  /** What must be done before a call, and does not count against its time. */
+  /** Work before a call, such as `npm install`, that does not count against its timeout. */
   prepare?(manifest: Manifest, site: CallSite): Promise<void>;
   call(call: Call): Promise<Outcome>;
-  /** Keeps no more processes warm. Calls under way go on. */
+  /** Ends its idle processes, and keeps no more. Calls in progress finish. */
   retire?(): void;
 }

@@ -22,7 +22,7 @@ export class SourceFiles {
     if (!this.#files.has(file)) this.#files.set(file, { digest });
   }
 
-  /** Costs one `stat` for each file that has lain still. */
+  /** A file is hashed again only if its times or size have changed. */
   haveChanged(): boolean {
     for (const [file, known] of this.#files) {
       const signature = signatureOf(statOf(file));

@@ -8,7 +8,7 @@ import { locationsIn, type ToolScope, toolFolder } from "./folders.js";
 import type { ToolKind } from "./identify.js";
 import { errorInName } from "./manifest.js";
 
-/** Writes a working tool, and never over or beside one whose file has that name. */
+/** Writes a working tool, unless the folder has a file of that name, with any extension. */
 export async function startCodeTool(
   typedName: string,
   kind: ToolKind,

@@ -5,7 +5,7 @@ import { messageOf, shorten } from "../platform/text.js";
 import { argumentChecker } from "./arguments.js";
 import { withDeadline } from "./deadline.js";
 import { executableRunner } from "./executable.js";
-import { type Identity, identify } from "./identify.js";
+import { identify, type ToolFile } from "./identify.js";
 import { CODE_LIMITS } from "./limits.js";
 import type { Manifest } from "./manifest.js";
 import { ModuleRunner } from "./module/module-runner.js";
@@ -21,11 +21,11 @@ export interface Loaded {
 
 export type Load = Loaded | { readonly kind: "failed"; readonly reason: string };
 
-const loadTurns = new Semaphore(CODE_LIMITS.loadsAtOnce);
+const loadSlots = new Semaphore(CODE_LIMITS.loadsAtOnce);
 
-/** What lies at a path, for as long as its files stay as they are. Only `load` runs any of it. */
-export class Version {
-  readonly identity: Identity | undefined;
+/** A tool's files at one moment; an edit makes a new version. Only `load` runs any code. */
+export class ToolVersion {
+  readonly toolFile: ToolFile | undefined;
   readonly sources = new SourceFiles();
   readonly #folder: string | undefined;
 
@@ -33,12 +33,12 @@ export class Version {
     this.#folder = statOf(path)?.isDirectory() ? path : undefined;
     const inside = this.#folder ? ["index.js", "manifest.json"].map((name) => join(path, name)) : [];
     for (const file of [path, ...inside]) this.sources.add(file);
-    this.identity = identify(path);
+    this.toolFile = identify(path);
   }
 
-  /** A load that proves slow gives its turn to the others. */
+  /** Only a few tools load at once. A slow one frees its slot, and `onSlow` is called. */
   async load(
-    { kind, file, reason }: Identity,
+    { kind, file, reason }: ToolFile,
     shared: Omit<RunnerParts, "sources">,
     onSlow: () => void,
   ): Promise<Load> {
@@ -46,10 +46,10 @@ export class Version {
     const parts = { ...shared, sources: this.sources };
     const runner =
       kind === "module" ? new ModuleRunner(file, this.#folder, parts) : executableRunner(file, parts);
-    await loadTurns.acquire();
-    const endTurn = once(() => loadTurns.release());
+    await loadSlots.acquire();
+    const releaseSlot = once(() => loadSlots.release());
     const timer = setTimeout(() => {
-      endTurn();
+      releaseSlot();
       onSlow();
     }, CODE_LIMITS.slowLoadSeconds * 1_000);
     try {
@@ -60,7 +60,7 @@ export class Version {
       return { kind: "failed", reason: shorten(messageOf(error), CODE_LIMITS.logLineCharacters) };
     } finally {
       clearTimeout(timer);
-      endTurn();
+      releaseSlot();
     }
   }
 }

@@ -10,7 +10,7 @@ export const ERROR_CODES = {
   resourceNotFound: -32002,
 } as const;
 
-/** Either SDK sends a thrown error's `code`, `message` and `data` as the JSON-RPC error. */
+/** Both SDKs send a thrown error's `code`, `message` and `data` as the JSON-RPC error. */
 export class ProtocolError extends Error {
   override readonly name: string = "ProtocolError";
   readonly code: number;

@@ -40,7 +40,7 @@ export type McpRequest =
 
 export type McpResult = Record<string, unknown>;
 
-/** What a transport tells an adapter of the client at its other end. */
+/** The client at the other end of a transport. */
 export interface Peer {
   /** Asked at each request and notice, since a user's groups can change while they are connected. */
   readonly caller: () => Caller;

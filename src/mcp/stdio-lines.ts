@@ -4,7 +4,7 @@ import * as z from "zod";
 import { ERROR_CODES } from "./protocol-error.js";
 
 const MEGABYTES = 10;
-/** With its line break. The SDK's reader gives up on the whole stream past this. */
+/** The longest line, with its line break. A longer one would make the SDK close the connection. */
 const MAX_BYTES = MEGABYTES * 1024 * 1024;
 const END_BYTES = 1024;
 const LINE_BREAK = 0x0a;
@@ -16,7 +16,7 @@ const LAST_MEMBERS = new RegExp(String.raw`((?:,${MEMBER})*)\}\s*$`);
 const id = z.union([z.string(), z.int()]);
 const members = z.looseObject({});
 const jsonrpc = z.literal("2.0");
-/** What an SDK takes up. It drops any other line without a word, and the client would wait for ever. */
+/** The messages that the SDKs accept. They silently drop any other line, and the client would wait for ever. */
 const MESSAGE = z.union([
   z.strictObject({ jsonrpc, id: id.optional(), method: z.string(), params: members.optional() }),
   z.strictObject({ jsonrpc, id, result: members }),
@@ -29,7 +29,10 @@ export interface ErrorAnswer {
   readonly error: { readonly code: number; readonly message: string };
 }
 
-/** Passes on the lines that are messages, each as one chunk. `refuse` gets the answer to any other, or to one that is too long. */
+/**
+ * Passes on the lines that are messages, each as one chunk. `refuse` gets the answer to any other, or to one
+ * that is too long.
+ */
 export function messageLines(refuse: (answer: ErrorAnswer) => void): Transform {
   let parts: Buffer[] = [];
   let bytes = 0;

@@ -77,7 +77,7 @@ async function answerLines(
       .then(() => catalogue.brain.warmUp());
   }
 
-  // An SDK takes up a line, and sends a finished answer, within a turn of the event loop.
+  // An SDK needs one turn of the event loop to start on a line, and one to send a finished answer.
   await nextTurn();
   await Promise.allSettled(unanswered);
   await nextTurn();

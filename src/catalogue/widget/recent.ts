@@ -13,7 +13,10 @@ export interface Call {
 
 const MINUTE = 60_000;
 
-/** Nothing that is kept for one caller is found by another, or by the same one once their access has changed. */
+/**
+ * Keys include the caller and their access, so no one gets a result that was made for another, or under an
+ * older policy.
+ */
 function keyOf({ caller, access }: Snapshot, ...rest: unknown[]): string {
   return createHash("sha256")
     .update(JSON.stringify([caller, access.key, access.readsHistory, ...rest]))
@@ -46,7 +49,7 @@ export class Recent {
     this.#results.set(callKey(snapshot, { ...call, text: undefined }), result);
   }
 
-  /** That of this very call or, where its text is not known, of the last one with these arguments. */
+  /** The result that gave this text or, with no text, the last one for these arguments. */
   result(snapshot: Snapshot, call: Call): ToolRun | Result | undefined {
     return this.#results.get(callKey(snapshot, call));
   }

@@ -17,7 +17,7 @@ export function widgetMeta(toolName: string): Record<string, unknown> {
   return { ui: { resourceUri }, "ui/resourceUri": resourceUri };
 }
 
-/** Any well-formed name is answered. That gives no tool away, and an old conversation still opens. */
+/** Any well-formed name is answered, so this does not reveal which tools exist, and an old conversation still opens. */
 export async function readWidget(uri: string): Promise<WidgetResource | undefined> {
   const toolName = uri.slice(URI_START.length);
   const isName = toolName === QUERY_TOOL || /^tool_\w{1,64}$/.test(toolName);

@@ -10,7 +10,7 @@ import { LIMITS } from "../../platform/limits.js";
 import { typedPath } from "../../platform/paths.js";
 import { CODE_LIMITS, megabytes } from "../limits.js";
 
-/** A page, in the words of the hosts that modules were first written for. */
+/** A page as the module format names it: the brain is a board, and a page is a node. */
 export interface BoardNode {
   readonly id: string;
   readonly type: string;

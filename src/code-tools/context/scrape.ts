@@ -12,7 +12,7 @@ import { reasonOf } from "../../platform/response-body.js";
 import { withDeadline } from "../deadline.js";
 import { CODE_LIMITS } from "../limits.js";
 
-/** What a page does not state is empty. */
+/** A field that the web page lacks is empty. */
 export interface Article {
   readonly title: string;
   readonly content: string;

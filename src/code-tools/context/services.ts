@@ -7,7 +7,7 @@ import { getNode, getNodes, nodeFilter, nodeId, nodeSearch, searchNodes } from "
 import { summarize, summaryRequest } from "./summarize.js";
 import { createConnection, createNode, newConnection, newNode } from "./write-nodes.js";
 
-/** Answers a module's use of `ctx`, as the caller of the call in which it was made. */
+/** Answers a module's `ctx` requests, with the access of whoever called the tool. */
 export async function serveRequest(
   service: Service,
   argument: unknown,

@@ -79,7 +79,7 @@ async function write({ writer, caller }: CallSite, path: string, edit: Edit): Pr
 
 function pageText({ type, title, content, url, tags }: NewNode): string {
   const own: Record<string, unknown> = { title, type, ...(url && { url }), ...(tags?.length && { tags }) };
-  // A key that the node itself has too is kept beside it.
+  // A key of `content` that clashes with one of the node's own is kept as `content-KEY`.
   const more = mapKeys(typeof content === "string" ? {} : (content ?? {}), (value, key) =>
     Object.hasOwn(own, key) && own[key] !== value ? `content-${key}` : key,
   );

@@ -3,9 +3,9 @@ import { Semaphore } from "es-toolkit";
 import type { Summary } from "../context/summarize.js";
 import { CODE_LIMITS, megabytes } from "../limits.js";
 import type { LogLevel } from "../stored/log.js";
-import type { Answer, CallOrder, FromModule, Service } from "./protocol.js";
+import type { Answer, CallCommand, FromModule, Service } from "./protocol.js";
 
-/** So that a loop which awaits nothing fills its own memory, and not the server's. */
+/** Further requests queue in the tool's process, so a loop without `await` cannot fill the server's memory. */
 const REQUESTS_AT_ONCE = 4;
 /** Far more than the server keeps, so that no secret is cut in two before it is masked. */
 const SENT_LOG_CHARACTERS = 32 * CODE_LIMITS.logLineCharacters;
@@ -14,14 +14,14 @@ const SENT_LOG_CHARACTERS = 32 * CODE_LIMITS.logLineCharacters;
 export class CallScope {
   readonly ctx: object;
   readonly #send: (message: FromModule) => void;
-  readonly #turns = new Semaphore(REQUESTS_AT_ONCE);
+  readonly #slots = new Semaphore(REQUESTS_AT_ONCE);
   readonly #waiting = new Map<number, (answer: Answer) => void>();
   readonly #unfinished = new Set<Promise<unknown>>();
   #requests = 0;
   #logLines = 0;
   #hasEnded = false;
 
-  constructor({ config, boardId, scrapesPrivate }: CallOrder, send: (message: FromModule) => void) {
+  constructor({ config, boardId, scrapesPrivate }: CallCommand, send: (message: FromModule) => void) {
     this.#send = send;
     this.ctx = {
       config,
@@ -36,9 +36,8 @@ export class CallScope {
           node?.content instanceof String ? { ...node, content: `${node.content}` } : node,
         ),
       createConnection: (connection: unknown) => this.#ask("createConnection", connection),
-      summarize: async (request: unknown) =>
-        readingAsText((await this.#ask("summarize", request)) as Summary),
-      // A page of any shape is parsed here, where it can stall nothing but this call.
+      summarize: async (request: unknown) => alsoAsString((await this.#ask("summarize", request)) as Summary),
+      // The web page is parsed in this process, so a huge one cannot stall the server.
       scrapeUrl: async (url: unknown) =>
         (await import("../context/scrape.js")).scrape(String(url), scrapesPrivate),
       log: (...parts: unknown[]) => this.#log("info", parts),
@@ -52,7 +51,7 @@ export class CallScope {
     this.#waiting.delete(answer.id);
   }
 
-  /** Lets what the tool asked for and did not await finish first. */
+  /** Waits for the requests that the tool started and did not await. */
   async end(): Promise<void> {
     while (this.#unfinished.size > 0) await Promise.allSettled(this.#unfinished);
     this.#hasEnded = true;
@@ -73,23 +72,23 @@ export class CallScope {
   }
 
   async #exchange(service: Service, argument: unknown): Promise<Answer> {
-    await this.#turns.acquire();
+    await this.#slots.acquire();
     const id = ++this.#requests;
     return new Promise<Answer>((resolve) => {
       this.#waiting.set(id, resolve);
       this.#send({ kind: "request", id, service, argument });
-    }).finally(() => this.#turns.release());
+    }).finally(() => this.#slots.release());
   }
 
   #log(level: LogLevel, parts: unknown[]): void {
-    // One line past the limit, from which the server learns that there were more.
+    // One line past the limit is sent, so that the server can say that the log was cut.
     if (this.#logLines++ > CODE_LIMITS.logLinesInCall) return;
     this.#send({ kind: "log", level, text: format(...parts).slice(0, SENT_LOG_CHARACTERS) });
   }
 }
 
 /** Some tools take the result for text and others for an object, so it is both. */
-function readingAsText(summary: Summary): Summary {
+function alsoAsString(summary: Summary): Summary {
   const text = { value: (): string => summary.summary };
   const likeText = { toString: text, valueOf: text, length: { value: summary.summary.length } };
   return Object.assign(Object.create(String.prototype, likeText), summary);

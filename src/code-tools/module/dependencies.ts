@@ -31,7 +31,7 @@ const NPM_ARGUMENTS = [
   "--loglevel=error",
 ];
 
-/** It lies among the packages, so that it goes when they do. */
+/** Records what was installed. It is kept in node_modules, so deleting that causes a new install. */
 function receiptFile(folder: string): string {
   return join(folder, "node_modules", ".pagetools.json");
 }
@@ -42,7 +42,7 @@ export function areInstalled(folder: string, dependencies: Dependencies): boolea
   return isEqual(receipt?.dependencies, dependencies);
 }
 
-/** Servers that share the folder take turns. */
+/** Locks the folder, since several servers may share it. */
 export async function install(folder: string, dependencies: Dependencies, parts: RunnerParts): Promise<void> {
   let release: (() => Promise<void>) | undefined;
   try {

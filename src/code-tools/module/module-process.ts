@@ -8,11 +8,11 @@ import { CODE_LIMITS, OUTPUT_FLOOD } from "../limits.js";
 import { describeEnd } from "../processes.js";
 import type { RunnerParts } from "../runner.js";
 import type { LogLevel } from "../stored/log.js";
-import type { FromModule, Order, Reply, Request, Service, ToModule } from "./protocol.js";
+import type { Command, FromModule, Reply, Request, Service, ToModule } from "./protocol.js";
 
 export type Serve = (service: Service, argument: unknown) => Promise<unknown>;
 
-interface OrderInHand {
+interface PendingCommand {
   readonly serve: Serve | undefined;
   readonly resolve: (value: unknown) => void;
   readonly reject: (reason: unknown) => void;
@@ -22,7 +22,7 @@ interface OrderInHand {
 export class ModuleProcess {
   readonly #parts: RunnerParts;
   readonly #child: ResultPromise;
-  #inHand: OrderInHand | undefined;
+  #pending: PendingCommand | undefined;
   #endReason: unknown;
   #printedBytes = 0;
   #logLines = 0;
@@ -44,7 +44,7 @@ export class ModuleProcess {
   }
 
   /** When `signal` aborts the process is ended, since nothing else stops a loop. */
-  async follow(order: Order, signal: AbortSignal, serve?: Serve): Promise<unknown> {
+  async execute(command: Command, signal: AbortSignal, serve?: Serve): Promise<unknown> {
     if (signal.aborted) this.stop(signal.reason);
     if (!this.isRunning) throw this.#endReason;
     const stop = (): void => this.stop(signal.reason);
@@ -53,11 +53,11 @@ export class ModuleProcess {
     this.#logLines = 0;
     try {
       return await new Promise((resolve, reject) => {
-        this.#inHand = { serve, resolve, reject };
-        this.#send(order);
+        this.#pending = { serve, resolve, reject };
+        this.#send(command);
       });
     } finally {
-      this.#inHand = undefined;
+      this.#pending = undefined;
       signal.removeEventListener("abort", stop);
     }
   }
@@ -65,7 +65,7 @@ export class ModuleProcess {
   stop(reason: unknown = new RequestError("Its process was stopped.")): void {
     this.#endReason ??= reason;
     this.#parts.processes.stop(this.#child);
-    this.#inHand?.reject(this.#endReason);
+    this.#pending?.reject(this.#endReason);
   }
 
   #receive(message: FromModule): void {
@@ -76,12 +76,12 @@ export class ModuleProcess {
 
   #settle({ value, error, imports }: Reply): void {
     for (const [file, digest] of imports) this.#parts.sources.add(file, digest);
-    if (error === undefined) this.#inHand?.resolve(value);
-    else this.#inHand?.reject(new RequestError(error));
+    if (error === undefined) this.#pending?.resolve(value);
+    else this.#pending?.reject(new RequestError(error));
   }
 
   async #answer({ id, service, argument }: Request): Promise<void> {
-    const serve = this.isRunning ? this.#inHand?.serve : undefined;
+    const serve = this.isRunning ? this.#pending?.serve : undefined;
     try {
       if (!serve) throw new RequestError("The call has ended.");
       this.#send({ kind: "answer", id, value: await serve(service, argument) });
@@ -90,7 +90,7 @@ export class ModuleProcess {
     }
   }
 
-  /** A message that cannot be sent has a dead process behind it, which is reported when it ends. */
+  /** A failure to send is ignored: it means that the process has died, which its exit reports. */
   #send(message: ToModule): void {
     if (this.#child.connected) this.#child.send(message, () => undefined);
   }

@@ -28,7 +28,7 @@ export class ModuleRunner implements Runner {
   readonly #warm = new WarmProcesses();
   #installing: Promise<void> | undefined;
 
-  /** `folder` is given for a tool that has one to itself. */
+  /** `folder` is given for a tool that is a folder with an index.js. */
   constructor(file: string, folder: string | undefined, parts: RunnerParts) {
     this.#file = file;
     this.#folder = folder;
@@ -60,7 +60,7 @@ export class ModuleRunner implements Runner {
     const { rules } = this.#parts;
     const worker = (await this.#warm.take()) ?? new ModuleProcess(this.#file, this.#parts);
     try {
-      const returned = await worker.follow(
+      const returned = await worker.execute(
         { kind: "call", input, config, boardId: site.brain.name, scrapesPrivate: rules.scrapesPrivate },
         signal,
         (service, argument) => serveRequest(service, argument, call, rules),
@@ -84,7 +84,7 @@ export class ModuleRunner implements Runner {
   async #exportedManifest(signal: AbortSignal): Promise<unknown> {
     const worker = new ModuleProcess(this.#file, this.#parts);
     try {
-      return await worker.follow({ kind: "describe" }, signal);
+      return await worker.execute({ kind: "describe" }, signal);
     } catch (error) {
       throw new RequestError(`${messageOf(error)}${await this.#adviceOn(messageOf(error))}`);
     } finally {

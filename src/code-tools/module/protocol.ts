@@ -2,13 +2,14 @@ import type { SettingValue } from "../manifest.js";
 import type { Arguments } from "../runner.js";
 import type { LogLevel } from "../stored/log.js";
 
-// A module's process follows one order at a time, so all that it asks belongs to the call in hand.
+// The messages between the server and a module's process. A process runs one command at a time, so each of its
+// requests belongs to the current call.
 
 /** The members of `ctx` that the server answers. */
 export type Service =
   "searchBoard" | "getNodes" | "getNode" | "getNarratives" | "createNode" | "createConnection" | "summarize";
 
-export interface CallOrder {
+export interface CallCommand {
   readonly kind: "call";
   readonly input: Arguments;
   readonly config: Readonly<Record<string, SettingValue>>;
@@ -16,7 +17,7 @@ export interface CallOrder {
   readonly scrapesPrivate: boolean;
 }
 
-export type Order = { readonly kind: "describe" } | { readonly kind: "ping" } | CallOrder;
+export type Command = { readonly kind: "describe" } | { readonly kind: "ping" } | CallCommand;
 
 export interface Answer {
   readonly kind: "answer";
@@ -42,6 +43,6 @@ export interface Request {
   readonly argument: unknown;
 }
 
-export type ToModule = Order | Answer;
+export type ToModule = Command | Answer;
 export type FromModule =
   Reply | Request | { readonly kind: "log"; readonly level: LogLevel; readonly text: string };

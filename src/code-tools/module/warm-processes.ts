@@ -4,12 +4,12 @@ import type { ModuleProcess } from "./module-process.js";
 
 const MAX_KEPT = 2;
 
-/** A module's processes that wait for their next call. */
+/** A module's idle processes, kept so that the next call need not start one. */
 export class WarmProcesses {
   readonly #idle: { readonly worker: ModuleProcess; readonly timer: NodeJS.Timeout }[] = [];
   #isClosed = false;
 
-  /** One that still answers. What an earlier call left running may have crashed it, or set it spinning. */
+  /** An idle process that answers a ping. Code left running by an earlier call may have crashed or hung it. */
   async take(): Promise<ModuleProcess | undefined> {
     const next = this.#idle.pop();
     if (!next) return undefined;
@@ -17,7 +17,7 @@ export class WarmProcesses {
     clearTimeout(timer);
     try {
       await withDeadline({ seconds: CODE_LIMITS.pingSeconds, what: "A ping" }, (signal) =>
-        worker.follow({ kind: "ping" }, signal),
+        worker.execute({ kind: "ping" }, signal),
       );
       return worker;
     } catch {

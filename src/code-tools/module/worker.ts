@@ -8,7 +8,7 @@ import { builtFile } from "../../platform/build-info.js";
 import { CODE_LIMITS, megabytes } from "../limits.js";
 import { CallScope } from "./call-scope.js";
 import type { HookData } from "./import-hooks.js";
-import type { CallOrder, FromModule, Import, Order, Reply, ToModule } from "./protocol.js";
+import type { CallCommand, Command, FromModule, Import, Reply, ToModule } from "./protocol.js";
 
 interface ToolModule {
   readonly manifest?: unknown;
@@ -40,7 +40,7 @@ let scope: CallScope | undefined;
 
 process.on("message", (message: ToModule) => {
   if (message.kind === "answer") scope?.receive(message);
-  else follow(message).then((value) => reply({ value }), fail);
+  else execute(message).then((value) => reply({ value }), fail);
 });
 process.on("disconnect", () => process.exit());
 process.on("uncaughtException", (error) => {
@@ -48,18 +48,18 @@ process.on("uncaughtException", (error) => {
   process.exit(1);
 });
 
-async function follow(order: Order): Promise<unknown> {
-  switch (order.kind) {
+async function execute(command: Command): Promise<unknown> {
+  switch (command.kind) {
     case "ping":
       return undefined;
     case "describe":
       return sendable((await load()).manifest);
     case "call":
-      return sendable(await call(order));
+      return sendable(await call(command));
   }
 }
 
-/** Once, since even a repeated import waits for the hooks' thread. */
+/** Cached, since even a repeated `import` makes a round trip to the thread of the import hooks. */
 const load = once(async (): Promise<Required<Omit<ToolModule, "default">>> => {
   const exported: ToolModule = await import(entry);
   const { manifest, call } = exported.call ? exported : (exported.default ?? exported);
@@ -67,12 +67,12 @@ const load = once(async (): Promise<Required<Omit<ToolModule, "default">>> => {
   return { manifest, call };
 });
 
-async function call(order: CallOrder): Promise<unknown> {
+async function call(command: CallCommand): Promise<unknown> {
   const tool = await load();
-  const current = new CallScope(order, send);
+  const current = new CallScope(command, send);
   scope = current;
   try {
-    return await tool.call(order.input, current.ctx);
+    return await tool.call(command.input, current.ctx);
   } finally {
     await current.end();
   }

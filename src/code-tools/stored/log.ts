@@ -23,7 +23,7 @@ const MASK = "[secret]";
 /** A shorter line of a secret, such as the `{` of a key in JSON, gives nothing away. */
 const MIN_MASKED_LINE = 8;
 
-/** A tool's log, a line of JSON for each entry, in two files that take turns. Processes share it. */
+/** A tool's log, a line of JSON for each entry, rotated between two files. Processes share it. */
 export class ToolLog {
   readonly #file: string;
   readonly #older: string;

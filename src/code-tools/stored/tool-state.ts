@@ -8,7 +8,7 @@ import { type Manifest, manifestSchema, settingValue } from "../manifest.js";
 const choicesSchema = z.object({
   enabled: z.boolean().default(true),
   settings: z.record(z.string(), settingValue).default(() => ({})),
-  /** For each secret in the keyring, a random mark that changes when it does. */
+  /** For each secret in the keyring, a random id that changes when the secret does. */
   secrets: z.record(z.string(), z.string()).default(() => ({})),
 });
 const lastManifestSchema = z.object({ manifest: manifestSchema.optional() });
@@ -19,7 +19,7 @@ export type Choices = z.output<typeof choicesSchema>;
 /** The files in which a tool's state is kept. Each is read afresh, since other processes write them too. */
 export class ToolState {
   readonly folder: string;
-  /** Written into each file, for a person who wonders whose it is. */
+  /** Written into each file, so that a person can tell which tool it belongs to. */
   readonly #location: ToolLocation;
   readonly #choices: StateFile<Choices>;
   readonly #lastManifest: StateFile<z.output<typeof lastManifestSchema>>;
@@ -31,7 +31,7 @@ export class ToolState {
     this.#lastManifest = new StateFile(join(this.folder, "last-manifest.json"), lastManifestSchema);
   }
 
-  /** Throws a `SetupError` if the file cannot be read, so that a disabled tool never runs for that reason. */
+  /** Throws a `SetupError` if the file cannot be read, since the defaults would enable a disabled tool. */
   choices(): Choices {
     return this.#choices.read();
   }
@@ -40,7 +40,7 @@ export class ToolState {
     await this.#choices.update((choices) => Object.assign(choices, edit(choices), this.#location));
   }
 
-  /** By this a tool is known while it may not run, or does not load. */
+  /** Describes the tool while it may not run, or does not load. */
   lastManifest(): Manifest | undefined {
     return attempt(() => this.#lastManifest.read())[1]?.manifest;
   }

@@ -33,7 +33,7 @@ export function resourceMetadata(signIn: SignIn, resource: URL, name: string): R
   };
 }
 
-/** Who sent the request. Its refusal is the challenge that starts a client's sign-in. */
+/** Who sent the request. Without a valid token it throws the 401 that starts a client's sign-in. */
 export async function identify(request: IncomingMessage, signIn: SignIn, resource: URL): Promise<Identity> {
   const challenge = (message: string, detail = "", status = 401): HttpError => {
     const scope = signIn.scopes ? `, scope="${signIn.scopes.join(" ")}"` : "";

@@ -5,7 +5,7 @@ import { ERROR_CODES } from "../protocol-error.js";
 
 const MAX_BATCH = 100;
 
-/** JSON that is no acceptable JSON-RPC message. */
+/** A body that is JSON, but not an acceptable JSON-RPC message. */
 class InvalidRequest extends HttpError {
   constructor(message: string) {
     super(400, message);

@@ -44,7 +44,7 @@ export async function route(site: Site, request: IncomingMessage, response: Serv
     if (isFromPerson(request) && !response.headersSent) showError(response, httpError, resource);
     else sendError(response, httpError);
     if (httpError !== error) logError(log, error);
-    // Clients try addresses and methods to see what there is, and that is no news.
+    // Clients routinely probe for addresses and methods, so those refusals are not logged.
     else if (httpError.status !== 404 && httpError.status !== 405)
       log("refused", { user: userOf(identity), status: httpError.status, reason: httpError.message });
   }
@@ -63,7 +63,7 @@ function isFromPerson({ method, headers }: IncomingMessage): boolean {
   return method === "GET" && /^text\/html\b/.test(headers.accept ?? "");
 }
 
-/** Whoever opens one of these addresses in a browser needs to hear where to put it instead. */
+/** Someone who opens the address in a browser is told to add it to an MCP client instead. */
 function showError(response: ServerResponse, { status, message, headers }: HttpError, resource: URL): void {
   const page =
     status === 403 || status >= 500
@@ -79,7 +79,7 @@ async function answerPlainRoute(site: Site, path: string, response: ServerRespon
   if (path === "/healthz") return sendJson(response, 200, { status: "alive" });
   if (path === "/readyz") {
     const status = await site.status();
-    // A brain that is behind still answers better than none.
+    // A brain that lacks the latest commits still counts as healthy, so that a balancer keeps using it.
     return sendJson(response, status === "ready" ? 200 : 503, {
       status,
       behindSince: await site.behindSince(),

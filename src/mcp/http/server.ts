@@ -34,7 +34,7 @@ export async function serveHttp(catalogue: Catalogue, options: HttpOptions): Pro
   const resource = new URL(MCP_PATH, options.publicUrl ?? url);
   const endpoint = new Endpoint(catalogue, options);
   const open = new Set<ServerResponse>();
-  // Asking is what tells the log, and a server may go long without a call.
+  // `behindSince` logs a warning when the brain falls behind, which must not wait for the next call.
   const syncChecks = setInterval(catalogue.behindSince, SYNC_CHECK_MILLISECONDS).unref();
   void catalogue.behindSince();
   const close = (): Promise<void> => {

@@ -12,7 +12,7 @@ export interface Service {
   readonly log: Log;
 }
 
-/** A request whose caller is known and within their rate. */
+/** A request that has passed sign-in and the rate limit. */
 export interface Admitted {
   readonly request: IncomingMessage;
   readonly response: ServerResponse;

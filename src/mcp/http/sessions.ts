@@ -23,11 +23,11 @@ const LIMITS: SessionLimits = { total: 1_000, perUser: 100, idleMilliseconds: 60
 interface Entry {
   readonly session: Session;
   lastUsed: number;
-  /** The caller at the last review, as JSON. */
+  /** The caller as JSON, kept to notice when their groups change. */
   caller: string;
 }
 
-/** The open sessions. Many clients never end theirs, so a new one pushes out the least used. */
+/** The open sessions. Many clients never end theirs, so at the limit a new one evicts the least recently used. */
 export class Sessions {
   readonly #limits: SessionLimits;
   readonly #entries = new Map<string, Entry>();
@@ -52,7 +52,7 @@ export class Sessions {
     return id;
   }
 
-  /** Another user's session is the same as none. */
+  /** Another user's session is not found. */
   find(id: string, user: string | undefined): Session | undefined {
     const entry = this.#entries.get(id);
     if (!entry || entry.session.user !== user) return undefined;
@@ -65,7 +65,10 @@ export class Sessions {
     this.#entries.delete(id);
   }
 
-  /** Ends what has lost its right to stay open. Returns whether some caller's groups have changed. */
+  /**
+   * Ends the sessions and streams that have expired or lost their access. Returns whether some caller's groups
+   * have changed.
+   */
   review(): boolean {
     const now = Date.now();
     let hasChanged = false;
