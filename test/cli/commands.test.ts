@@ -41,6 +41,7 @@ test("list gives the tools and their count, and mentions pages that are kept out
     stderr: expect.stringContaining("Not served: 1 tool page"),
   });
   expect(JSON.parse((await runCommand(["list", "--json"], { cwd })).stdout)).toEqual({
+    skills: [],
     tools: [
       {
         name: "tool_a",
