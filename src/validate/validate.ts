@@ -21,6 +21,7 @@ import { pagesFitSchemas, schemasTakeEffect } from "./rules/pages-fit-schemas.js
 import { pagesParse } from "./rules/pages-parse.js";
 import { queriesParse } from "./rules/queries-parse.js";
 import { scopesMatchPages } from "./rules/scopes-match-pages.js";
+import { skillsAreServed } from "./rules/skills-are-served.js";
 import { textIsUnicode } from "./rules/text-is-unicode.js";
 import { toolsAreServed } from "./rules/tools-are-served.js";
 import { viewsParse } from "./rules/views-parse.js";
@@ -32,6 +33,7 @@ const RULES: readonly Rule[] = [
   linksResolve,
   basesParse,
   queriesParse,
+  skillsAreServed,
   ...[toolsAreServed, examplesPass, viewsParse, textIsUnicode, scopesMatchPages, fieldsExist].map(
     inCleanText,
   ),
