@@ -10,7 +10,8 @@ import type { Grid } from "./records.js";
 const SEPARATORS = ["\t", ";", ",", "|"];
 /** By this first line a file tells Excel its separator. */
 const SEPARATOR_LINE = /^"?sep=(.)"?\n/i;
-const SAMPLE_CHARACTERS = 100_000;
+const SAMPLE_CHARACTERS = 20_000;
+const MAX_TITLE_LINES = 20;
 
 /** The rows of a file that are not empty, with trimmed cells. */
 export interface Csv {
@@ -79,11 +80,17 @@ export function markdownOfCsv({ rows, lines }: Csv): string {
   ].join("");
 }
 
+/** The library wants a separator in every line that it is given, so titles and odd lines are kept from it. */
 function separatorOf(text: string): string {
-  // A title has no separator, and would count against the right one.
-  const sample = text.slice(0, SAMPLE_CHARACTERS).replace(/^(?:[^\t;,|\n]*\n){1,20}(?=.*[\t;,|])/, "");
-  const options = { delimitersToGuess: SEPARATORS, newline: "\n", skipEmptyLines: true, preview: 1 } as const;
-  return Papa.parse(sample, options).meta.delimiter;
+  const sample = text.slice(0, SAMPLE_CHARACTERS).replace(/(?<=^|[\t;,|] ?)"(?:[^"]|"")*"/gm, "text");
+  const all = sample.split("\n").filter((line) => line.trim() !== "");
+  const lines = all.filter((line) => SEPARATORS.some((separator) => line.includes(separator)));
+  const options = { delimitersToGuess: SEPARATORS, newline: "\n", fastMode: true } as const;
+  for (let first = 0; first < MAX_TITLE_LINES && 2 * (lines.length - first) >= all.length; first++) {
+    const { errors, meta } = Papa.parse(lines.slice(first, first + 10).join("\n"), options);
+    if (!errors.some(({ type }) => type === "Delimiter")) return meta.delimiter;
+  }
+  return ",";
 }
 
 /** Many programs write tab-separated files with no quoting, so that a cell may start with a quotation. */

@@ -163,7 +163,9 @@ async function revisionsSince(first: Day, { layout }: Reader, history: History):
   const ofFiles = await history.fileRevisions(first);
   return [
     ...(await history.revisions(first)),
-    ...ofFiles.filter(({ subject }) => hasText({ format: formatIn(layout, subject.path) })),
+    ...ofFiles.filter((revision) =>
+      pathsOf(revision).some((path) => hasText({ format: formatIn(layout, path) })),
+    ),
   ];
 }
 

@@ -30,15 +30,15 @@ export async function filesOverview(pages: readonly Page[], context: Context): P
   ];
 }
 
-function listed(title: string, all: readonly string[], bytes: number): string[] {
-  const lines = linesWithin(all.slice(0, MAX_NAMED), bytes, (line) => `- ${oneLine(line)}`);
+export function listed(title: string, all: readonly string[], bytes: number): string[] {
+  const lines = linesWithin(all.slice(0, MAX_NAMED), bytes, oneLine);
   const more = lines.length < all.length ? [`and ${formatNumber(all.length - lines.length)} more`] : [];
   return all.length > 0 ? [title, ...lines, ...more] : [];
 }
 
 function withColumns(name: string, columns: readonly string[]): string {
   const names = shorten(columns.filter(Boolean).join(", "), COLUMN_CHARACTERS);
-  return names ? `${name}: ${names}` : name;
+  return names ? `- ${name}: ${names}` : `- ${name}`;
 }
 
 /** The largest first. */

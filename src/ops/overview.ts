@@ -8,7 +8,8 @@ import { type Context, contextFor } from "../query/context.js";
 import { pageInlineFields } from "../query/inline-fields.js";
 import { readValue } from "../query/read-value.js";
 import { bytesOf, linesWithin } from "../results/text/budget.js";
-import { filesOverview } from "./overview-files.js";
+import { schemaLines } from "../schemas/describe.js";
+import { filesOverview, listed } from "./overview-files.js";
 
 const HOW_TO_ASK = `To ask, give \`view\`, a key on each line:
 kind: pages
@@ -20,7 +21,7 @@ summary: sum(amount), count
 as: count
 Other kinds: tasks, items, sections, changes, files, lines (with \`pattern: REGEX\`), rows (of tables, with \`of: PAGE#Heading\` or a data file). For a list, leave out \`as\` or use \`as: table\` with \`columns: title, status\`, \`sort: due desc\` and \`limit: 10\`. check_tool with no source gives the whole language.`;
 
-const [FOLDER_BYTES, FIELD_BYTES, TAG_BYTES, BASE_BYTES] = [450, 1_100, 250, 99];
+const [FOLDER_BYTES, FIELD_BYTES, TAG_BYTES, BASE_BYTES, SCHEMA_BYTES] = [450, 1_100, 250, 99, 500];
 /** The fields get what the other lines leave, and at least the second of these. */
 const [TOTAL_BYTES, LEAST_FIELD_BYTES] = [2_970, 500];
 /** A field's type is taken from this many of its commonest values. */
@@ -52,6 +53,7 @@ export async function overviewOf(reader: Reader): Promise<string> {
     ...(bases.length > 0
       ? [shorten(`${plural(bases.length, "base")}, for read_page: ${oneLine(bases.join(", "))}`, BASE_BYTES)]
       : []),
+    ...schemasOverview(reader),
     ...notes.flatMap((note) => (note ? shorten(note, 180) : [])),
     ...(await filesOverview(pages, context)),
   ];
@@ -61,6 +63,11 @@ export async function overviewOf(reader: Reader): Promise<string> {
   const lines = linesWithin(fields, fieldBytes, ([name, field]) => describeField(name, field, context));
   const more = lines.length < fields.length ? [`and ${formatNumber(fields.length - lines.length)} more`] : [];
   return [...above, ...lines, ...more, ...below, "", HOW_TO_ASK].join("\n");
+}
+
+function schemasOverview(reader: Reader): string[] {
+  const [title = "", ...lines] = schemaLines(reader);
+  return listed(title, lines, SCHEMA_BYTES);
 }
 
 interface Field {

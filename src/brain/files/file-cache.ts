@@ -19,8 +19,10 @@ interface Entry<T> extends Slot<T> {
   checkedIn: number;
 }
 
+const TO_READ_AGAIN = { isTrusted: false, checkedIn: -1 };
+
 /** Keeps something for each file, made when first wanted and again after the file changed. */
-export class FileCache<T> {
+export class FileCache<T extends object> {
   readonly #tree: FileTree;
   readonly #make: (file: BrainFile) => Promise<T>;
   readonly #entries = new Map<string, Entry<T>>();
@@ -64,6 +66,8 @@ export class FileCache<T> {
       promise: this.#make(file).then((value) => {
         entry.value = value;
         entry.isPending = false;
+        // The system may let us read it next time.
+        if ("problem" in value && value.problem === "unavailable") Object.assign(entry, TO_READ_AGAIN);
         return value;
       }),
       value: same?.value,

@@ -1,15 +1,25 @@
 import { constants, open } from "node:fs/promises";
-import { convertData, type DataFormat, readData, readGrid } from "../../formats/data.js";
+import { Mutex } from "es-toolkit";
+import { convertData, type DataFormat, readGrid } from "../../formats/data.js";
 import { type Extraction, tooLarge, type Unread, Unreadable, unread } from "../../formats/document.js";
 import { MEGABYTE } from "../../formats/limits.js";
 import type { Grid } from "../../formats/records.js";
 import type { Tree } from "../../formats/tree.js";
 import { errorCode } from "../../platform/errors.js";
 import { LIMITS } from "../../platform/limits.js";
+import { formatNumber } from "../../platform/text.js";
+import { Thread } from "../../platform/thread.js";
+import type { ReadMethods } from "../folder/read-worker.js";
+import { recordsIn } from "./records.js";
 
 type Bytes = Buffer<ArrayBuffer>;
 
 const HEADER_BYTES = 100_000;
+/** Larger YAML or JSON is parsed on another thread, one file at a time, so that other calls go on meanwhile. */
+const LARGE_TREE_BYTES = 256 * 1024;
+const HEAP_MEGABYTES = 2_048;
+
+const largeTrees = new Mutex();
 
 /** The first `limit` bytes, or with `whole` none of a file that has more. */
 async function readStart(diskPath: string, limit: number, whole = false): Promise<[Bytes, size: number]> {
@@ -41,9 +51,22 @@ export async function readHeaders(diskPath: string): Promise<readonly string[]> 
   return (await readGrid(start, size > HEADER_BYTES)).headers;
 }
 
-export async function readDataRecords(diskPath: string, format: DataFormat): Promise<Grid | Tree> {
+export async function readDataRecords(diskPath: string, format: DataFormat): Promise<Grid | Tree | Unread> {
   const limit = format === "yaml" ? LIMITS.yamlFileBytes : LIMITS.dataFileBytes;
-  return readData(format, await readBytes(diskPath, limit));
+  const bytes = await readBytes(diskPath, limit);
+  // To copy a CSV's rows from a thread would take as long as to parse them.
+  if (format === "csv" || bytes.length <= LARGE_TREE_BYTES) return recordsIn(format, bytes);
+  await largeTrees.acquire();
+  const thread = new Thread<ReadMethods>("read-worker.js", { maxOldGenerationSizeMb: HEAP_MEGABYTES });
+  try {
+    return await thread.call("recordsIn", format, bytes);
+  } catch (error) {
+    if (errorCode((error as Error).cause) !== "ERR_WORKER_OUT_OF_MEMORY") throw error;
+    return tooLarge(`it needs over ${formatNumber(HEAP_MEGABYTES)} MB of memory`);
+  } finally {
+    await thread.stop();
+    largeTrees.release();
+  }
 }
 
 /** Of a system error it gives the code alone, as the message holds a path of the server's machine. */

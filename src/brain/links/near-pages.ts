@@ -22,7 +22,7 @@ export function pagesSpelledLike(typed: string, names: NameIndex): Page[] {
   const named = candidates.flatMap((page) => foldedNamesOf(page).map((name) => ({ name, page })));
   const pagesByName = new Map(named.reverse().map(({ name, page }) => [name, page]));
   const near = nearest(wanted, [...pagesByName.keys()].sort(compareCodePoints)).filter(
-    (name) => name === wanted || Math.min(name.length, wanted.length) > SHORT_NAME,
+    (name) => name === wanted || wanted.length > SHORT_NAME,
   );
   return uniq(near.flatMap((name) => pagesByName.get(name) ?? []));
 }

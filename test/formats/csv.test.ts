@@ -1,0 +1,66 @@
+import { expect, test } from "vitest";
+import { readGrid } from "../../src/formats/data.js";
+
+const read = (source: string | Buffer<ArrayBuffer>) => readGrid(Buffer.from(source), false);
+const CLEAN = "item,count\njars,4\nlids,9\n";
+
+test.each([
+  ["a byte-order mark and CRLF", `\uFEFF${CLEAN.replaceAll("\n", "\r\n")}`],
+  ["UTF-16 and tabs", Buffer.from(`\uFEFF${CLEAN.replaceAll(",", "\t")}`, "utf16le")],
+  ["semicolons and empty rows", "item;count\n\njars;4\n;\nlids;9\n \n"],
+  ["Excel's line on the separator", "sep=;\nitem;count\njars;4\nlids;9"],
+  ["a padded title", `Stock in March,\n,\n${CLEAN}`],
+  ["a bare title above semicolons", "Stock\n\nitem;count\njars;4\nlids;9\n"],
+  ["a comma in a title above semicolons", "Stock, March\nitem;count\njars;4\nlids;9\n"],
+  ["blanks before quotes", 'item, count\n"jars", "4"\nlids, 9\n'],
+  ["a row of totals", `${CLEAN}Total,13\n`],
+])("a file with %s has the rows of a clean one", async (_, source) => {
+  expect(await read(source)).toMatchObject({
+    headers: ["item", "count"],
+    rows: [
+      ["jars", "4"],
+      ["lids", "9"],
+    ],
+  });
+});
+
+test.each([
+  ["the details of an export", "Made by,Ada\nDay,2026-03-01\n\na,b,c\nx,1,2\ny,3,4\n", ["a", "b", "c"]],
+  ["a row of group names", "Item,Stock,\na,b,c\nx,1,2\ny,3,4\n", ["a", "b", "c"]],
+  ["an unnamed first column", ",b\nx,1\ny,3\n", ["", "b"]],
+  ["years as names", "region,2025,2026\nEast,1,2\nWest,3,4\n", ["region", "2025", "2026"]],
+  ["a gap in the names", "a,,c\nx,y,z\nu,v,w\n", ["a", "", "c"]],
+])("the header is found with %s", async (_, source, headers) => {
+  expect(await read(source)).toMatchObject({ headers, rows: { length: 2 } });
+});
+
+test("a row knows its line, also below a quoted line end", async () => {
+  const { rows, lines } = await read('a,b\n"x, ""y""\nz",1\n\nw,2\n');
+  expect([rows[0][0], lines]).toEqual(['x, "y"\nz', [2, 5]]);
+});
+
+test("a tab-separated file needs no doubled quotes, and a last row named Total may be data", async () => {
+  expect((await read('a\tb\n"Hi" she said\t1\nx\t2\nTotal\t9\n')).rows).toEqual([
+    ['"Hi" she said', "1"],
+    ["x", "2"],
+    ["Total", "9"],
+  ]);
+});
+
+test("a number with two readings follows the clear ones, and is named where there are none", async () => {
+  const column = async (source: string) => (await read(source)).rows.map((row) => row[1]);
+  expect(await column("a;b\nx;3,5\ny;1,234\nz;1.234\n")).toEqual([3.5, 1.234, 1234]);
+  expect(await column("a;b\nx;3.5\ny;1,234\n")).toEqual(["3.5", "1,234"]);
+  expect((await read("a;b\nx;1,234\n")).notes).toEqual([
+    "`1,234` in `b` has two readings, and is taken to have decimals.",
+  ]);
+});
+
+test.each([
+  [Buffer.from("a,b\nx,1\nMüller,2\n", "latin1"), "is not in UTF-8, as line 3 shows"],
+  [Buffer.from(CLEAN, "utf16le"), "is not in UTF-8"],
+  ["jars,4\nlids,9\n", "has no clear header: line 1 holds `4`"],
+  ['a,b\nx,1\n"y,2\nz,3\n', "a quote in line 3 is not closed"],
+])("a file that cannot be read is refused with the cause (%#)", async (source, cause) => {
+  await expect(read(source)).rejects.toThrow(cause);
+});
