@@ -10,7 +10,7 @@ import { nameKey } from "../platform/text.js";
 import type { Search } from "../search/document.js";
 import type { Matches } from "../search/matches.js";
 import type { Access } from "./access.js";
-import type { BrainFile } from "./files/brain-file.js";
+import { type BrainFile, formatOf } from "./files/brain-file.js";
 import { Files } from "./files/files.js";
 import { presentFiles } from "./files/present-files.js";
 import { OtherFiles } from "./folder/other-files.js";
@@ -154,10 +154,10 @@ export class Reader {
     return this.#scope.otherPathsAmong(this.#moment.others.paths);
   }
 
-  /** A sentence that counts the documents that are no pages, if there are many of a kind. */
+  /** A sentence that counts the documents that are not read, if there are many of a kind. */
   otherFilesNote(): string | undefined {
     return otherFilesNote(
-      this.otherPaths().filter((path) => !this.files.at(path)?.format),
+      this.otherPaths().filter((path) => !this.files.at(path) || !formatOf(path)),
       this.files.isAllowed,
     );
   }

@@ -9,6 +9,7 @@ import { pageInlineFields } from "../query/inline-fields.js";
 import { readValue } from "../query/read-value.js";
 import { bytesOf, linesWithin } from "../results/text/budget.js";
 import { schemaLines } from "../schemas/describe.js";
+import { skillsOverview } from "../skills/describe-skills.js";
 import { filesOverview, listed } from "./overview-files.js";
 
 const HOW_TO_ASK = `To ask, give \`view\`, a key on each line:
@@ -62,7 +63,9 @@ export async function overviewOf(reader: Reader): Promise<string> {
   const fieldBytes = Math.min(FIELD_BYTES, room - bytesOf(below.join("\n")));
   const lines = linesWithin(fields, fieldBytes, ([name, field]) => describeField(name, field, context));
   const more = lines.length < fields.length ? [`and ${formatNumber(fields.length - lines.length)} more`] : [];
-  return [...above, ...lines, ...more, ...below, "", HOW_TO_ASK].join("\n");
+  return [...above, ...lines, ...more, ...below, ...(await skillsOverview(reader)), "", HOW_TO_ASK].join(
+    "\n",
+  );
 }
 
 function schemasOverview(reader: Reader): string[] {

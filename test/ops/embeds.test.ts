@@ -38,7 +38,7 @@ describe("an embed", () => {
   test("stays as typed if it is of no page, is no embed, or the read is raw", async () => {
     const text =
       '---\ncover: "![[Policy]]"\n---\n![[Gone]] ![[a.png]] [[Policy]] `![[Policy]]` %% ![[Policy]] %%';
-    expect(await read({ "a.md": text, "a.png": "" })).toBe(text);
+    expect(await read({ "a.md": text, "a.png": "" })).toBe(text.replace(/%%.*%%/, ""));
     expect(await read({ "a.md": "![[Policy]]" }, { raw: true })).toBe("![[Policy]]");
   });
 
