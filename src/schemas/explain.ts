@@ -1,5 +1,6 @@
 import type { ErrorObject } from "ajv";
 import { memoize, uniqBy } from "es-toolkit";
+import { looksTyped } from "../parser/front-matter/reading.js";
 import type { Fields } from "../parser/yaml-fields.js";
 import { chooseFrom, didYouMean, type Hint, nearest } from "../platform/suggest.js";
 import { formatNumber, plural, quote, quoteAll } from "../platform/text.js";
@@ -154,19 +155,22 @@ function wordingOf(
     keyword === "const" ||
     (isAlternatives && outline.choices.length > 0 && reasons.every(isChoice))
   )
-    return wrongChoice(subject, place, outline.choices);
+    return wrongChoice(error, place, outline.choices);
   if (isAlternatives) {
     const listed = reasons.slice(0, MAX_BRANCHES).map(({ message }) => message);
     return { message: `${subject} fits none of the schema's forms. Mend one of these: ${listed.join(" ")}` };
   }
   const demand = DEMANDS[keyword]?.(params) ?? error.message?.replace(/^must /, "").replace("NOT", "not");
-  const isText =
-    keyword === "type" && typeof place.typed === "string" && String(params.type).includes("string");
+  const wanted = typeof error.data === "string" ? /number|integer|boolean/ : /string/;
+  const isQuotingSlip = keyword === "type" && wanted.test(String(params.type));
   const actual = typeof place.typed === "string" ? `, and is ${shown(place.typed)}` : "";
-  return {
-    message: `${subject} must ${demand}${actual}.`,
-    hint: isText && place.typed ? "put it in quotes" : undefined,
-  };
+  return { message: `${subject} must ${demand}${actual}.`, hint: isQuotingSlip ? quotesHint(error, place) : undefined };
+}
+
+/** Quotes alone tell text from a number or `true`. */
+function quotesHint({ data }: ErrorObject, { typed }: Place): string | undefined {
+  if (typeof typed !== "string" || typed === "" || !looksTyped(typed)) return undefined;
+  return typeof data === "string" ? "leave out the quotes" : "put it in quotes";
 }
 
 function missingField(params: ErrorObject["params"], place: Place, outline: Outline): Wording | undefined {
@@ -187,11 +191,12 @@ function missingField(params: ErrorObject["params"], place: Place, outline: Outl
   return { path: isEmpty ? [...place.path, name] : place.path, at: "key", message, hint };
 }
 
-function wrongChoice(subject: string, { typed }: Place, choices: readonly string[]): Wording {
-  const message = `${subject} cannot be ${shown(typed)}. It takes ${listOf(choices)}.`;
+function wrongChoice(error: ErrorObject, place: Place, choices: readonly string[]): Wording {
+  const { typed } = place;
+  const message = `${subjectOf(place)} cannot be ${shown(typed)}. It takes ${listOf(choices)}.`;
   if (typeof typed !== "string") return { message };
   if (choices.includes(typed))
-    return { message, hint: "a value is text in quotes, and a number or `true` without" };
+    return { message, hint: quotesHint(error, place) };
   const [suggestion] = nearest(typed, choices);
   return { message, hint: suggestion === undefined ? undefined : { suggestion } };
 }
