@@ -2,11 +2,12 @@ import { sum } from "es-toolkit";
 import * as z from "zod";
 import { prefixTest } from "../brain/find-page.js";
 import { headingFor, uniqueNameOf } from "../brain/links/anchors.js";
+import type { Page } from "../brain/page.js";
 import type { Reader } from "../brain/reader.js";
 import { readPattern } from "../parser/pattern.js";
 import { isPageName } from "../platform/paths.js";
 import { formatNumber, plural } from "../platform/text.js";
-import { findLines, headingAt, type LineSource, sourceOf, sourcesAmong } from "../query/find-lines.js";
+import { findLines, headingAt, pagesFor } from "../query/find-lines.js";
 import type { ListedPage, Listing } from "../results/result.js";
 import { shareOut } from "../results/text/budget.js";
 import { cutAround, type Excerpt } from "../search/best-line.js";
@@ -20,6 +21,14 @@ interface LineQuestion extends PageFilters {
   readonly also?: readonly string[] | undefined;
   readonly limit: number;
   readonly cursor?: number | undefined;
+}
+
+/** A page or a file with matching lines. */
+interface Hit {
+  readonly page: Page;
+  count: number;
+  /** The first of them, if it is listed. */
+  readonly excerpts: Excerpt[];
 }
 
 /** The pages of a reply share so many lines, and each gets a few at least. */
@@ -44,20 +53,20 @@ export async function searchLines(reader: Reader, question: LineQuestion): Promi
   const hasPrefix = prefixTest(reader, prefix);
   // Files have no fields or authors to filter by.
   const files = since || author || where.length > 0 ? [] : reader.files.all();
-  const inFiles = await sourcesAmong(
-    reader,
+  const inFiles = await pagesFor(
     files.filter(({ path }) => hasPrefix(path)),
+    reader,
   );
-  const all = [...pages.map(sourceOf), ...inFiles.sources];
+  const all = [...pages, ...inFiles.pages];
   const hasQuery = query.trim() !== "";
-  const sources = hasQuery ? await rankedBy(query, also, all, reader) : all;
+  const searched = hasQuery ? await rankedBy(query, also, all, reader) : all;
 
   const end = cursor + Math.min(question.limit, MAX_LISTED);
-  const hits: { source: LineSource; count: number; excerpts: Excerpt[] }[] = [];
+  const hits: Hit[] = [];
   const search = { pattern: question.pattern, wanted: "first match" } as const;
-  const skipped = await findLines(reader, sources, search, (found, source) => {
-    if (hits.at(-1)?.source !== source) hits.push({ source, count: 0, excerpts: [] });
-    const hit = hits.at(-1) as (typeof hits)[number];
+  const skipped = await findLines(reader, searched, search, (found, page) => {
+    if (hits.at(-1)?.page !== page) hits.push({ page, count: 0, excerpts: [] });
+    const hit = hits.at(-1) as Hit;
     const isListed = hits.length > cursor && hits.length <= end;
     if (hit.count++ < SHOWN_LINES.inAll && isListed) hit.excerpts.push(excerptOf(found));
   });
@@ -67,19 +76,19 @@ export async function searchLines(reader: Reader, question: LineQuestion): Promi
     listed.map(({ count }) => count),
     SHOWN_LINES.inAll,
   );
-  const entries = listed.map(({ source, count, excerpts }, index): ListedPage => {
-    const { path, title, page } = source;
+  const entries = listed.map(({ page, count, excerpts }, index): ListedPage => {
+    const { path, title } = page;
     const shown = excerpts.slice(0, Math.max(shares[index] ?? 0, SHOWN_LINES.forEachPage));
     return {
       path,
       title,
-      ...(page && isPageName(path) && { change: changeOf(page) }),
-      labels: page && reader.isToolPage(page) ? ["tool"] : [],
-      excerpts: shown.map((excerpt) => ({ ...excerpt, section: sectionAt(source, excerpt.line) })),
+      ...(isPageName(path) && { change: changeOf(page) }),
+      labels: reader.isToolPage(page) ? ["tool"] : [],
+      excerpts: shown.map((excerpt) => ({ ...excerpt, section: sectionAt(page, excerpt.line) })),
       linesLeft: count - shown.length,
     };
   });
-  const among = hasQuery ? `, among the ${formatNumber(sources.length)} that match \`query\`` : "";
+  const among = hasQuery ? `, among the ${formatNumber(searched.length)} that match \`query\`` : "";
   const summary = [
     hits.length > 0 ? `Found ${describeCount(hits)}${among}.` : `No line matches in any page${among}.`,
     entries.some(({ linesLeft }) => linesLeft) && "For every line, use query_pages with `kind: lines`.",
@@ -100,11 +109,11 @@ export async function searchLines(reader: Reader, question: LineQuestion): Promi
 async function rankedBy(
   query: string,
   also: readonly string[],
-  sources: readonly LineSource[],
+  searched: readonly Page[],
   reader: Reader,
-): Promise<LineSource[]> {
-  const byPath = new Map(sources.map((source) => [source.path, source]));
-  const { pages } = (await reader.search({ wordings: [query, ...also] })).best(sources.length, ({ path }) =>
+): Promise<Page[]> {
+  const byPath = new Map(searched.map((page) => [page.path, page]));
+  const { pages } = (await reader.search({ wordings: [query, ...also] })).best(searched.length, ({ path }) =>
     byPath.has(path),
   );
   return pages.flatMap(({ path }) => byPath.get(path) ?? []);
@@ -115,16 +124,15 @@ function excerptOf({ line, text, start }: FoundLine): Excerpt {
 }
 
 /** A name that read_page takes, unless the section is the whole page. */
-function sectionAt(source: LineSource, line: number): string | undefined {
-  const { page, title } = source;
-  const heading = headingAt(source, line);
-  if (!page || !heading || (heading === page.headings[0] && heading.text === title)) return undefined;
+function sectionAt(page: Page, line: number): string | undefined {
+  const heading = headingAt(page, line);
+  if (!heading || (heading === page.headings[0] && heading.text === page.title)) return undefined;
   return headingFor(page, heading.text) === heading ? heading.text : uniqueNameOf(page, heading);
 }
 
 /** "136 lines in 50 pages" */
-function describeCount(hits: readonly { source: LineSource; count: number }[]): string {
-  const pages = hits.filter(({ source }) => isPageName(source.path)).length;
+function describeCount(hits: readonly Hit[]): string {
+  const pages = hits.filter(({ page }) => isPageName(page.path)).length;
   const files = hits.length - pages;
   const places = [pages > 0 && plural(pages, "page"), files > 0 && plural(files, "file")].filter(Boolean);
   return `${plural(sum(hits.map(({ count }) => count)), "line")} in ${places.join(" and ")}`;

@@ -164,7 +164,10 @@ function wordingOf(
   const wanted = typeof error.data === "string" ? /number|integer|boolean/ : /string/;
   const isQuotingSlip = keyword === "type" && wanted.test(String(params.type));
   const actual = typeof place.typed === "string" ? `, and is ${shown(place.typed)}` : "";
-  return { message: `${subject} must ${demand}${actual}.`, hint: isQuotingSlip ? quotesHint(error, place) : undefined };
+  return {
+    message: `${subject} must ${demand}${actual}.`,
+    hint: isQuotingSlip ? quotesHint(error, place) : undefined,
+  };
 }
 
 /** Quotes alone tell text from a number or `true`. */
@@ -195,8 +198,7 @@ function wrongChoice(error: ErrorObject, place: Place, choices: readonly string[
   const { typed } = place;
   const message = `${subjectOf(place)} cannot be ${shown(typed)}. It takes ${listOf(choices)}.`;
   if (typeof typed !== "string") return { message };
-  if (choices.includes(typed))
-    return { message, hint: quotesHint(error, place) };
+  if (choices.includes(typed)) return { message, hint: quotesHint(error, place) };
   const [suggestion] = nearest(typed, choices);
   return { message, hint: suggestion === undefined ? undefined : { suggestion } };
 }

@@ -9,5 +9,7 @@ test.each([
   ["write_page", { set: { tool: false } }],
   ["delete_page", {}],
 ])("%s %j names the tool whose `use` it breaks", async (name, args) => {
-  expect(await open(files).text(name, { path: "tools/a.md", ...args })).toContain("breaks the `use` in `tool_b`");
+  expect(await open(files).text(name, { path: "tools/a.md", ...args })).toContain(
+    "breaks the `use` in `tool_b`",
+  );
 });

@@ -4,7 +4,8 @@ import { toolPage } from "../support/folders.js";
 import { open, pathsIn } from "../support/in-process.js";
 
 const FILES = {
-  "a.md": "---\nticket: OPS-1\nstatus: open\n---\n# A\n\n## Notes\n\n`OPS-2` and OPS-1\n\n## Notes\n\n<!-- OPS-3 -->\n",
+  "a.md":
+    "---\nticket: OPS-1\nstatus: open\n---\n# A\n\n## Notes\n\n`OPS-2` and OPS-1\n\n## Notes\n\n<!-- OPS-3 -->\n",
   "b.md": "The roof leaks: OPS-1, not ops-9.\n",
   "data/stock.csv": "item;ticket\njars;OPS-4\n",
   "keys.yaml": "token: OPS-5\n",
@@ -68,7 +69,11 @@ test("a view has the same lines as rows", async () => {
 test.each(["view:\nkind: lines\npattern: ^v{{version}}$", "op: search_pages\narg: pattern = ^v{{version}}$"])(
   "an input is plain text in %j",
   async (block) => {
-    const { paths } = open({ "a.md": "v1.2", "b.md": "v132", "tools/t.md": toolPage(`input: version\n${block}`) });
+    const { paths } = open({
+      "a.md": "v1.2",
+      "b.md": "v132",
+      "tools/t.md": toolPage(`input: version\n${block}`),
+    });
     expect(await paths("tool_t", { version: "1.2" })).toEqual(["a.md"]);
     expect(await paths("tool_t", { version: "(|.*" })).toEqual([]);
   },

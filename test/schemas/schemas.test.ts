@@ -7,15 +7,25 @@ import { filesIn, makeFolder } from "../support/folders.js";
 import { open } from "../support/in-process.js";
 
 const STATUS = { enum: ["stable", "retired"] };
-const METRIC = { required: ["status"], properties: { status: STATUS, tags: { items: { enum: ["a", "b"] } } } };
+const METRIC = {
+  required: ["status"],
+  properties: { status: STATUS, tags: { items: { enum: ["a", "b"] } } },
+};
 
 const page = (fields) => `---\n${fields}\n---\nText.\n`;
-const settings = (schema, glob = "m/**") => ({ "pagetools.json": JSON.stringify({ schemas: { [glob]: schema } }) });
+const settings = (schema, glob = "m/**") => ({
+  "pagetools.json": JSON.stringify({ schemas: { [glob]: schema } }),
+});
 const field = (schema) => ({ properties: { x: schema } });
 
 /** Each diagnostic as the text that it marks, and its words. */
 async function findings(schema, stored, more = {}) {
-  const { diagnostics } = await open({ ...settings(schema), "m/a.md": stored, "b.md": "B", ...more }).report();
+  const { diagnostics } = await open({
+    ...settings(schema),
+    "m/a.md": stored,
+    "b.md": "B",
+    ...more,
+  }).report();
   const lines = stored.split(/\r?\n/);
   return diagnostics.map(
     ({ line, column, endColumn, message, hint }) =>
@@ -25,22 +35,58 @@ async function findings(schema, stored, more = {}) {
 
 describe("validate", () => {
   test.each([
-    [METRIC, "status: stabel", "stabel → `status` cannot be `stabel`. It takes one of `stable`, `retired`. Hint: did you mean `stable`?"],
-    [METRIC, "title: A", "--- → `status` is required, and is missing. Hint: it takes one of `stable`, `retired`"],
+    [
+      METRIC,
+      "status: stabel",
+      "stabel → `status` cannot be `stabel`. It takes one of `stable`, `retired`. Hint: did you mean `stable`?",
+    ],
+    [
+      METRIC,
+      "title: A",
+      "--- → `status` is required, and is missing. Hint: it takes one of `stable`, `retired`",
+    ],
     [METRIC, "status:", "status → `status` is required, and is empty."],
     [METRIC, "Status: stable", "Status → `status` is required, and is missing. Hint: did you mean `status`?"],
     [METRIC, "status: stable\ntags:\n  - a\n  - zed", "zed → An item of `tags` cannot be `zed`."],
     [field({ type: "string" }), "x: 1.10", "1.10 → `x` must be text, and is `1.10`. Hint: put it in quotes"],
-    [field({ type: "integer" }), 'x: "5"', '"5" → `x` must be a whole number, and is `5`. Hint: leave out the quotes'],
+    [
+      field({ type: "integer" }),
+      'x: "5"',
+      '"5" → `x` must be a whole number, and is `5`. Hint: leave out the quotes',
+    ],
     [field({ type: "string", ...STATUS }), "x: 5", "5 → `x` cannot be `5`."],
     [field({ format: "date" }), "x: 2026-02-30", "2026-02-30 → `x` must be a date such as `2026-03-01`"],
-    [field({ pattern: "^A\\-\\d+$" }), "x: A-b", "A-b → `x` must match the pattern `^A\\-\\d+$`, and is `A-b`."],
+    [
+      field({ pattern: "^A\\-\\d+$" }),
+      "x: A-b",
+      "A-b → `x` must match the pattern `^A\\-\\d+$`, and is `A-b`.",
+    ],
     [field({ properties: { n: { maximum: 3 } } }), "x: { n: 4 }", "4 → `x.n` must be at most 3, and is `4`."],
-    [field({ oneOf: [{ const: "low" }, { const: "high" }] }), "x: hihg", "hihg → `x` cannot be `hihg`. It takes one of `low`, `high`."],
-    [{ ...field({ anyOf: [{ $ref: "#/$defs/n" }, { type: "array" }] }), $defs: { n: { type: "number" } } }, "x: y", "y → `x` fits none of the schema's forms. Mend one of these: `x` must be a number, and is `y`. `x` must be a list"],
-    [{ properties: { owner: {} }, additionalProperties: false }, "onwer: a", "onwer → The schema allows no field `onwer`. Hint: did you mean `owner`?"],
-    [JSON.parse('{ "if": { "required": ["a"] }, "then": { "required": ["constructor"] } }'), "a: 1", "--- → `constructor` is required"],
-    [{ $schema: "http://json-schema.org/draft-07/schema#", ...field({ items: [{ type: "number" }] }) }, "x: [a]", "a → An item of `x` must be a number"],
+    [
+      field({ oneOf: [{ const: "low" }, { const: "high" }] }),
+      "x: hihg",
+      "hihg → `x` cannot be `hihg`. It takes one of `low`, `high`.",
+    ],
+    [
+      { ...field({ anyOf: [{ $ref: "#/$defs/n" }, { type: "array" }] }), $defs: { n: { type: "number" } } },
+      "x: y",
+      "y → `x` fits none of the schema's forms. Mend one of these: `x` must be a number, and is `y`. `x` must be a list",
+    ],
+    [
+      { properties: { owner: {} }, additionalProperties: false },
+      "onwer: a",
+      "onwer → The schema allows no field `onwer`. Hint: did you mean `owner`?",
+    ],
+    [
+      JSON.parse('{ "if": { "required": ["a"] }, "then": { "required": ["constructor"] } }'),
+      "a: 1",
+      "--- → `constructor` is required",
+    ],
+    [
+      { $schema: "http://json-schema.org/draft-07/schema#", ...field({ items: [{ type: "number" }] }) },
+      "x: [a]",
+      "a → An item of `x` must be a number",
+    ],
   ])("%j marks %j once", async (schema, fields, start) => {
     const found = await findings(schema, page(fields).replaceAll("\n", "\r\n"));
     expect(found.map((text) => text.slice(0, start.length))).toEqual([start]);
@@ -54,14 +100,23 @@ describe("validate", () => {
   });
 
   test("reads TOML, and a schema's file as it is now, from a content root too", async () => {
-    const brain = open({ ...settings("./s.json"), "s.json": "\uFEFF{}", "wiki/m/a.md": '+++\nstatus = "x"\n+++\n' });
+    const brain = open({
+      ...settings("./s.json"),
+      "s.json": "\uFEFF{}",
+      "wiki/m/a.md": '+++\nstatus = "x"\n+++\n',
+    });
     expect(await brain.codes()).toEqual([]);
     writeFileSync(join(brain.folder, "s.json"), JSON.stringify(METRIC));
-    expect((await brain.report()).diagnostics).toMatchObject([{ code: "schema-breach", line: 2, column: 10 }]);
+    expect((await brain.report()).diagnostics).toMatchObject([
+      { code: "schema-breach", line: 2, column: 10 },
+    ]);
   });
 
   const doubling = Object.fromEntries(
-    Array.from({ length: 60 }, (_, n) => [n, n < 59 ? { allOf: [1, 2].map(() => ({ $ref: `#/$defs/${n + 1}` })) } : {}]),
+    Array.from({ length: 60 }, (_, n) => [
+      n,
+      n < 59 ? { allOf: [1, 2].map(() => ({ $ref: `#/$defs/${n + 1}` })) } : {},
+    ]),
   );
 
   test.each([
@@ -82,7 +137,12 @@ describe("validate", () => {
 });
 
 describe("a change", () => {
-  const files = { ...settings(METRIC), "m/good.md": page("status: stable"), "m/old.md": page("status: gone\ntags: [z]"), "loose.md": "Loose." };
+  const files = {
+    ...settings(METRIC),
+    "m/good.md": page("status: stable"),
+    "m/old.md": page("status: gone\ntags: [z]"),
+    "loose.md": "Loose.",
+  };
 
   test.each([
     ["write_page", { path: "m/good.md", set: { status: "stabel" } }],
@@ -142,7 +202,7 @@ test("the editor completes keys and values", async () => {
   const schema = { allOf: [{ $ref: "#/$defs/metric" }], properties: { people }, $defs: { metric: METRIC } };
   const editor = await startEditor(makeFolder({ ...settings(schema), "m/a.md": "" }));
   const offered = async (text) =>
-    (await editor.ask("textDocument/completion", "m/a.md", text))?.items.map(({ textEdit }) => textEdit.newText);
+    (await editor.ask("completion", "m/a.md", text))?.items.map(({ textEdit }) => textEdit.newText);
   expect(await offered(page("tags: []\n‸"))).toEqual(["status: ", "people: "]);
   expect(await offered("---\nstatus: r‸")).toEqual(["retired"]);
   expect(await offered(page("tags: [a, b‸]"))).toEqual(["b"]);

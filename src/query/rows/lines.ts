@@ -1,14 +1,16 @@
 import { uniqBy } from "es-toolkit";
+import type { BrainFile } from "../../brain/files/brain-file.js";
 import { findFiles } from "../../brain/files/find-file.js";
-import { findPage, type PageRef } from "../../brain/find-page.js";
+import type { PageRef } from "../../brain/find-page.js";
+import type { Page } from "../../brain/page.js";
 import { fillPattern } from "../../parser/pattern.js";
 import { rangeOfLines, within } from "../../parser/ranges.js";
 import { isWithin } from "../../platform/paths.js";
 import type { FoundLine } from "../../search/lines/line-search.js";
 import type { Context } from "../context.js";
-import { findLines, headingAt, type LineSource, sourceOf, sourcesAmong } from "../find-lines.js";
+import { findLines, headingAt, pagesFor } from "../find-lines.js";
 import { type Plain, toValue } from "../value.js";
-import { findEach, foldersOf, noteUnreadable, pagesUnder } from "./pages.js";
+import { findEach, foldersOf, pagesIn, pagesUnder } from "./pages.js";
 import type { Extent, Row, RowKind } from "./row.js";
 
 const FIELDS = new Map<string, (found: FoundLine, heading: string | undefined) => Plain>([
@@ -33,47 +35,49 @@ export const lines: RowKind = {
     const rows: Row[] = [];
     const pattern = extent.pattern ? fillPattern(extent.pattern) : LINE_WITH_TEXT;
     const search = { pattern, wanted: "all matches" } as const;
-    const skipped = await findLines(reader, await sourcesIn(extent, context), search, (found, source) => {
+    const skipped = await findLines(reader, await pagesAndFilesIn(extent, context), search, (found, page) => {
       budget.spend(ROW_STEPS + found.matches.length);
-      rows.push(lineRow(source, found));
+      rows.push(lineRow(page, found));
     });
     for (const note of skipped) notes.add(note);
     return rows;
   },
 };
 
-async function sourcesIn(extent: Extent, context: Context): Promise<LineSource[]> {
+async function pagesAndFilesIn(extent: Extent, context: Context): Promise<readonly Page[]> {
   if (extent.of) {
-    const named = await findEach(extent.of, context, (ref) => sourcesNamed(ref, context));
+    const named = await findEach(extent.of, context, (ref) => pagesNamed(ref, context));
     return uniqBy(named.flat(), ({ path }) => path);
   }
   const folders = foldersOf(context.reader, extent.under ?? "/");
-  const files = context.reader.files.all().filter(({ path }) => folders.some((one) => isWithin(one, path)));
-  const { sources, notes } = await sourcesAmong(context.reader, files);
-  for (const note of notes) context.notes.add(note);
-  return [...pagesUnder(extent, context).map(sourceOf), ...sources];
+  const isUnder = ({ path }: { readonly path: string }): boolean =>
+    folders.some((one) => isWithin(one, path));
+  const files = await filesAsPages(context.reader.files.all().filter(isUnder), context);
+  // A folder of files alone is not to be reported as empty.
+  return files.length > 0 && !context.pages.some(isUnder)
+    ? files
+    : [...pagesUnder(extent, context), ...files];
 }
 
-async function sourcesNamed(ref: PageRef, context: Context): Promise<LineSource[]> {
-  const { reader } = context;
-  const named = findFiles(reader, ref);
-  if (!named) {
-    const page = await findPage(reader, ref);
-    noteUnreadable([page], context, []);
-    return [sourceOf(page)];
-  }
+async function pagesNamed(ref: PageRef, context: Context): Promise<readonly Page[]> {
+  const named = findFiles(context.reader, ref);
+  if (!named) return pagesIn({ of: ref }, context);
+  const [file] = named.files;
   // A document that is asked for by name is waited for.
-  for (const file of named.isGlob ? [] : named.files)
-    if (file.format === "document") await reader.files.text(file);
-  const { sources, notes } = await sourcesAmong(reader, named.files);
-  for (const note of notes) context.notes.add(note);
-  return sources;
+  if (!named.isGlob && file?.format === "document") return [(await context.reader.files.text(file)).page];
+  return filesAsPages(named.files, context);
 }
 
-function lineRow(source: LineSource, found: FoundLine): Row {
-  const { path, title, page } = source;
+async function filesAsPages(files: readonly BrainFile[], context: Context): Promise<readonly Page[]> {
+  const { pages, notes } = await pagesFor(files, context.reader);
+  for (const note of notes) context.notes.add(note);
+  return pages;
+}
+
+function lineRow(page: Page, found: FoundLine): Row {
+  const { path, title } = page;
   const { line, text } = found;
-  const heading = headingAt(source, line)?.text;
+  const heading = headingAt(page, line)?.text;
   return {
     title,
     path,
@@ -86,6 +90,6 @@ function lineRow(source: LineSource, found: FoundLine): Row {
       get: (name) => (FIELDS.has(name) ? toValue(FIELDS.get(name)?.(found, heading)) : undefined),
     }),
     markdown: () => text,
-    links: () => within(page?.links ?? [], rangeOfLines({ line, lastLine: line })),
+    links: () => within(page.links, rangeOfLines({ line, lastLine: line })),
   };
 }

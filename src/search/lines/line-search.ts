@@ -30,9 +30,9 @@ const TURN_MILLISECONDS = 10;
 /** The built-in engine counts no steps, so the call's budget is charged for the time. */
 const STEPS_IN_A_MILLISECOND = 1_000;
 /** Of our own engine. It cannot pause while it tries one place in a line. */
-const MAX_STEPS = { atOnePlace: 2_000_000, inOneLine: 50_000_000 };
+const MAX_STEPS = { atOnePlace: 2_000_000, atOnePlaceForEachCharacter: 2_000, inOneLine: 50_000_000 };
 const MAX_SKIPPED_LINES = 5;
-const ADVICE = "Avoid a repeat inside a repeat, and a `.*` at its start.";
+const ADVICE = "Avoid a repeat inside a repeat, or start it with fixed text.";
 
 /** Finds the lines that match a pattern, in one call's files. It gives other calls their turn as it goes. */
 export class LineSearch {
@@ -46,7 +46,9 @@ export class LineSearch {
   #since = 0;
 
   constructor({ source, flags }: LinePattern, wanted: Wanted, budget: Budget) {
-    const tree = new RegExpParser().parsePattern(source, 0, source.length, { unicode: true });
+    // A leading `.*` that fails at a line's start fails everywhere, and trying takes quadratic time.
+    const anchored = source.replace(/^(?=\.\*[^?])/, "^");
+    const tree = new RegExpParser().parsePattern(anchored, 0, anchored.length, { unicode: true });
     this.#sieve = sieveFor(tree, flags);
     this.#builtIn = forBuiltInEngine(tree, flags);
     this.#metered = once(() => new Pattern(withUnicodeWords(tree), flags));
@@ -85,11 +87,15 @@ export class LineSearch {
 
   /** Throws a `RangeError` if the line takes too much. */
   async #matchInSteps(text: string): Promise<Matches | undefined> {
+    const maxAtPlace = Math.min(
+      MAX_STEPS.atOnePlace,
+      (text.length + 50) * MAX_STEPS.atOnePlaceForEachCharacter,
+    );
     let [inLine, atPlace] = [0, 0];
     const meter = (steps: number): void => {
       inLine += steps;
       atPlace += steps;
-      if (inLine > MAX_STEPS.inOneLine || atPlace > MAX_STEPS.atOnePlace) throw new RangeError();
+      if (inLine > MAX_STEPS.inOneLine || atPlace > maxAtPlace) throw new RangeError();
     };
     const matches: string[] = [];
     let start: number | undefined;
