@@ -21,7 +21,7 @@ export interface Compiled {
   readonly keywords: readonly string[];
 }
 
-const MAX_STEPS_FOR_A_VALUE = 2_000_000;
+const STEPS_FOR_A_VALUE = { least: 200_000, forEachCharacter: 20 };
 
 /** By the schema's text, since its file is read for each call. */
 const compiledSchemas = new LRUCache<string, Compiled>({ max: 100 });
@@ -86,10 +86,10 @@ function meteredPattern(typed: string): { test(text: string): boolean; toString(
   const pattern = new Pattern(read.source, read.flags.replace("s", ""));
   return {
     test(text) {
-      let spent = 0;
+      let stepsLeft = STEPS_FOR_A_VALUE.least + STEPS_FOR_A_VALUE.forEachCharacter * text.length;
       const meter = (steps: number): void => {
-        spent += steps;
-        if (spent > MAX_STEPS_FOR_A_VALUE) throw new Error(`its pattern ${quote(typed)} takes too long`);
+        stepsLeft -= steps;
+        if (stepsLeft < 0) throw new Error(`its pattern ${quote(typed)} takes too long`);
       };
       return !pattern.matchesIn(text, meter).next().done;
     },

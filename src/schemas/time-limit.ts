@@ -1,6 +1,6 @@
 import { createContext, Script } from "node:vm";
 
-const MILLISECONDS = 1_000;
+const MILLISECONDS = 2_000;
 
 const sandbox = createContext({ work: undefined });
 const callWork = new Script("work()");

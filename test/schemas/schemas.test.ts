@@ -2,8 +2,9 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { withHint } from "../../src/platform/suggest.js";
+import { filesIn } from "../authoring/files.js";
 import { startEditor } from "../lsp/editor.js";
-import { filesIn, makeFolder } from "../support/folders.js";
+import { makeFolder } from "../support/folders.js";
 import { open } from "../support/in-process.js";
 
 const STATUS = { enum: ["stable", "retired"] };

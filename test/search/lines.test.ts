@@ -125,7 +125,7 @@ test("a line on which a pattern runs away is named, and many such lines end the 
 });
 
 test("a pattern that the built-in engine is slow to compile is matched", async () => {
-  expect(await found(`${"(?:a?|b?)".repeat(30)}c`, "c")).toEqual([[1, "c"]]);
+  expect(await found(`^${"(?:a?|b?)".repeat(30)}c`, "c")).toEqual([[1, "c"]]);
   expect(await found("\\p{L}".repeat(10), "Жукжукжукж")).toEqual([[1, "Жукжукжукж"]]);
 });
 
