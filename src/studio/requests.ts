@@ -97,14 +97,16 @@ async function history(
   return result.kind === "changes" ? showChanges(result, context) : showListing(result, context);
 }
 
-/** With no words, the pages that changed last. */
+/** With no words, the pages that changed last. Between slashes, a regular expression. */
 async function search({ reader }: Snapshot, query: string): Promise<ShownListing> {
+  const pattern = /^\/(.+)\/$/.exec(query.trim())?.[1];
+  const question = { ...(pattern ? { pattern } : { query }), limit: MAX_LISTED };
   const listing =
     query.trim() === ""
       ? {
           ...(await listPages.run(reader, { sort: "modified", limit: MAX_LISTED })),
           summary: "The pages that changed last.",
         }
-      : await searchPages.run(reader, checkArguments(searchPages.args, { query, limit: MAX_LISTED }));
+      : await searchPages.run(reader, checkArguments(searchPages.args, question));
   return showListing(listing, await screenContext(reader));
 }

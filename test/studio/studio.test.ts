@@ -110,6 +110,8 @@ describeInBrowser("the studio", () => {
     await tab.getByRole("link", { name: "Pages" }).click();
     await expectTexts(main.getByRole("status"), ["The pages that changed last."]);
     expect(await main.getByRole("searchbox").inputValue()).toBe("");
+    await main.getByRole("searchbox").fill("/\\[A\\w+/");
+    await expectTexts(main.locator(".excerpt"), ["Ask [[Ada]]."]);
     await tab.goBack();
     await expectTexts(main.locator(".main"), ["Ada"]);
     expect(await main.getByRole("searchbox").inputValue()).toBe("keeps bees");

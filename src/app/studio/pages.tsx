@@ -34,7 +34,7 @@ export function SearchPage({ query: first }: { query: string }): VNode {
           ref={box}
           type="search"
           aria-label="Search the pages"
-          placeholder='Words, a question or a "quoted phrase"'
+          placeholder='Words, a "quoted phrase" or a /pattern/'
           value={typed}
           onInput={({ currentTarget }) => type(currentTarget.value)}
         />

@@ -20,7 +20,7 @@ export function linesOf({ text, diagnostics }: Source): Line[] {
       if (closing !== undefined) closing = line.startsWith(closing) ? undefined : closing;
       else if (index === 0 && line === "---") closing = line;
       else closing = /^(`{3,}|~{3,}) ?(tool|tool-test|okf-view)$/.exec(line)?.[1];
-      const key = (wasInside && /^\s*([\w-]+:|widget$)/.exec(line)?.[0]) || "";
+      const key = (wasInside && /^\s*([\w-]+:|(?:widget|quiet)$)/.exec(line)?.[0]) || "";
       const isDirective = wasInside || closing !== undefined;
       return { number: index + 1, key, rest: line.slice(key.length), isDirective, diagnostics: [] };
     });
