@@ -29,6 +29,16 @@ export interface ToolEntry {
   readonly remedy: string | undefined;
 }
 
+export interface SkillEntry {
+  readonly name: string;
+  /** Of its SKILL.md. */
+  readonly path: string;
+  /** Its description, or why it is not served. */
+  readonly about: string;
+  /** Absent if it is not served. */
+  readonly fileCount: number | undefined;
+}
+
 export interface Overview {
   readonly name: string;
   readonly pages: number;
@@ -38,6 +48,7 @@ export interface Overview {
   /** One for each `tools` folder that seems to hold ordinary notes. */
   readonly notices: readonly Diagnostic[];
   readonly tools: readonly ToolEntry[];
+  readonly skills: readonly SkillEntry[];
 }
 
 export interface Source {

@@ -1,21 +1,23 @@
+import { upperFirst } from "es-toolkit";
 import type { Snapshot } from "../brain/brain.js";
 import { byPosition } from "../parser/diagnostic.js";
 import { textAt } from "../parser/yaml-fields.js";
 import { RequestError } from "../platform/errors.js";
 import { LIMITS } from "../platform/limits.js";
-import { isBaseName } from "../platform/paths.js";
+import { baseName, folderOf, isBaseName } from "../platform/paths.js";
 import { quote } from "../platform/text.js";
 import type { ScreenContext } from "../screens/context.js";
 import { formOf, readForm } from "../screens/form.js";
 import type { Arguments, Trial } from "../screens/shapes.js";
 import { pageAt } from "../screens/show-page.js";
 import { tryTool } from "../screens/show-run.js";
+import { type SkillCandidate, skillCandidatesOf } from "../skills/skills.js";
 import { type Candidate, REMEDIES } from "../tools/admit.js";
 import { plainNotesOf } from "../tools/plain-notes.js";
 import type { Tool } from "../tools/tool.js";
 import { candidatesOf, findTool, toolboxOf } from "../tools/toolbox.js";
 import { checkPages } from "../validate/validate.js";
-import type { Overview, Source, ToolEntry, ToolScreen } from "./shapes.js";
+import type { Overview, SkillEntry, Source, ToolEntry, ToolScreen } from "./shapes.js";
 
 export const MAX_DIAGNOSTICS = 2_000;
 
@@ -37,7 +39,16 @@ function entryOf(candidate: Candidate): ToolEntry {
   };
 }
 
-export function overviewOf(snapshot: Snapshot, name: string): Overview {
+function skillEntryOf({ page: { path }, skill, problems }: SkillCandidate): SkillEntry {
+  return {
+    name: skill?.name ?? baseName(folderOf(path)),
+    path,
+    about: skill?.description ?? problems.map(({ reason }) => `${upperFirst(reason)}.`).join(" "),
+    fileCount: skill?.files.length,
+  };
+}
+
+export async function overviewOf(snapshot: Snapshot, name: string): Promise<Overview> {
   const candidates = candidatesOf(snapshot);
   return {
     name,
@@ -48,6 +59,7 @@ export function overviewOf(snapshot: Snapshot, name: string): Overview {
     ),
     notices: plainNotesOf(snapshot.reader).map(({ notice }) => notice),
     tools: candidates.map(entryOf),
+    skills: (await skillCandidatesOf(snapshot.reader)).map(skillEntryOf),
   };
 }
 

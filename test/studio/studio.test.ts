@@ -20,7 +20,7 @@ const FILES = {
 };
 
 describeInBrowser("the studio", () => {
-  test("lists the tools and their count, and follows new and deleted pages until its server stops", async () => {
+  test("lists the tools, their count and the skills, and follows new and deleted pages until its server stops", async () => {
     const { tab, main, folder, stop } = await openStudio(FILES);
     await expectTexts(main.locator(".badges"), ["tool_findlookup", "tool_typonot served"]);
     await expectTexts(main.locator(".tool-count"), ["1 of 25 tools used"]);
@@ -32,6 +32,17 @@ describeInBrowser("the studio", () => {
     await expectTexts(main.locator(".finding"), [
       expect.stringContaining("it has 2 pages with no description"),
     ]);
+    writeFiles(folder, {
+      "skills/brief/SKILL.md": "---\nname: brief\ndescription: Write a brief.\n---\nDo it.",
+      "skills/bare/SKILL.md": "---\nname: bare\n---\nDo it.",
+    });
+    const skills = main.getByRole("region", { name: "Skills" }).getByRole("link");
+    await expectTexts(skills, [
+      expect.stringMatching(/^bare.*description is missing.*not served$/),
+      "briefWrite a brief.skills/brief/SKILL.md1 file",
+    ]);
+    await skills.first().click();
+    await expectTexts(main.locator(".source .finding"), [expect.stringContaining("is missing")]);
     await stop();
     await expectTexts(tab.locator(".pulse"), ["Studio stopped"]);
     await tab.getByRole("link", { name: "Pages" }).click();

@@ -5,6 +5,7 @@ import { Empty, Failure } from "../components/states.js";
 import { useBatches } from "../components/use-batches.js";
 import { plural } from "../components/wording.js";
 import { hrefOf } from "./route.js";
+import { Skills } from "./skills.js";
 import { Finding } from "./source.js";
 
 const MAX_NAMED = 10;
@@ -81,6 +82,7 @@ export function ToolsPage({ overview }: { overview: Overview }): VNode {
         ))}
       </div>
       {more}
+      <Skills skills={overview.skills} />
     </>
   );
 }
