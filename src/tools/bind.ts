@@ -132,13 +132,14 @@ export function bindUse({ args }: Use, values: Values): Record<string, string> {
   return Object.fromEntries(given.map(({ key, value }) => [key.text, fill(value, values)]));
 }
 
-export function bindText(key: string, template: Template, values: Values): string {
+function bindText(key: string, template: Template, values: Values): string {
   if (key === "prefix") return bindPrefix(template, values);
-  if (key === "pattern")
-    return fillPattern(
-      template.parts.map((part) =>
-        typeof part === "string" ? part : { literal: values.get(part.name) ?? "" },
-      ),
-    );
+  if (key === "pattern") return bindPattern(template, values);
   return fill(template, key === "query" ? asSearchWords(values) : values);
+}
+
+export function bindPattern({ parts }: Template, values: Values): string {
+  return fillPattern(
+    parts.map((part) => (typeof part === "string" ? part : { literal: values.get(part.name) ?? "" })),
+  );
 }

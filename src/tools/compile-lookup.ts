@@ -10,6 +10,7 @@ import { readInlineList } from "../parser/view/entries.js";
 import { LIMITS } from "../platform/limits.js";
 import { chooseFrom, didYouMean, type Hint } from "../platform/suggest.js";
 import { quote, quoteAll } from "../platform/text.js";
+import { bindPattern } from "./bind.js";
 import type { Lookup } from "./tool.js";
 import { TOOL_PREFIX } from "./tool-name.js";
 
@@ -97,8 +98,10 @@ function parseConditions(value: Span, diagnostics: Diagnostic[]): Condition[] {
 }
 
 function checkValue(op: Op, key: string, template: Template, samples: Values): Diagnostic[] {
-  // In a pattern a value is bound as plain text, so a sample tells nothing.
-  if (!placeholdersOf(template).every(({ name }) => key !== "pattern" && samples.has(name))) return [];
-  const reason = errorIn(op.args, key, fill(template, samples));
+  // A value in a pattern is plain text, so the pattern is valid with any value or with none.
+  const isKnown = key === "pattern" || placeholdersOf(template).every(({ name }) => samples.has(name));
+  const reason =
+    isKnown &&
+    errorIn(op.args, key, key === "pattern" ? bindPattern(template, samples) : fill(template, samples));
   return reason ? [diagnose("bad-arg", template, reason)] : [];
 }

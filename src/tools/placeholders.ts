@@ -70,7 +70,7 @@ function unknownHint(name: string, known: readonly string[], { earlier }: Names)
 }
 
 const LIST_SLOTS =
-  "a step's values fit alone in `path`, in `of` or after `in`, and in a formula or the prose";
+  "a step's values must be all of a `path`, an `of` or what follows `in`, or stand in a formula or the prose; for a section of each page, add `arg: section = HEADING`";
 
 /** Tells whether the placeholder at a position may be a list. */
 function listSlotTest(read: Read): (at: Range) => boolean {

@@ -10,7 +10,7 @@ import type { Selection } from "../query/run.js";
 import { noteUnknownFields } from "../query/unknown-fields.js";
 import { leavesOf, pageLink, toValue, type Value } from "../query/value.js";
 import { fieldTerm } from "../query/view/language.js";
-import type { PagesResult, Result } from "../results/result.js";
+import type { Result } from "../results/result.js";
 
 /** What one read found, from which `{{step}}` and `{{step.FIELD}}` are taken. */
 export interface Found {
@@ -31,7 +31,7 @@ export function foundByView({ rows, members }: Selection, context: Context): Fou
   return { rows: [...new Set(groups.flatMap(shownIn))], groups, context };
 }
 
-export function foundByOp(result: Result | PagesResult, reader: Reader): Found {
+export function foundByOp(result: Result, reader: Reader): Found {
   const rowFor = ({ path, title }: Pick<Row, "path" | "title">): Row => ({
     path,
     title,

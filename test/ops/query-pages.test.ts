@@ -24,7 +24,7 @@ test("the overview stays under 3,000 characters, however much a brain has", asyn
     ...many(30, (n) => [`${n}.${["pdf", "docx", "xlsx", "pptx", "txt"][n % 5]}`, ""]),
   };
   const text = await open(files).text("query_pages");
-  expect(text).toContain("6 PDF files");
+  expect(text).toContain("Documents: 6 .pdf");
   expect(text.length).toBeLessThan(3_000);
 });
 

@@ -216,6 +216,17 @@ test("an input in `follow` is one field's name, and in `of` one page's", async (
   await fc.assert(fc.asyncProperty(fc.array(piece), staysData), { seed: 5, numRuns: 40 });
 });
 
+test("an input is no list in `path`, no pattern in `pattern`, and stays in the folder of `like`", async () => {
+  const call = (read, x) => withSteps(block(`input: x\n${read}`)).call("tool_t", { x });
+  expect((await call("op: read_page\narg: path = {{x}}", '["oak","elm"]')).isError).toBe(true);
+  const search = "op: search_pages\narg: pattern = ^The {{x}}";
+  expect(pathsIn((await call(search, "roof")).text)).toEqual(["customers/oak.md"]);
+  expect(pathsIn((await call(search, "r..f")).text)).toEqual([]);
+  expect((await call("op: search_pages\narg: like = tickets/{{x}}", "../customers/oak")).text).toContain(
+    "`..` segment",
+  );
+});
+
 test("a quiet step says so if its op cannot pass on all that it found", async () => {
   const many = Object.fromEntries(Array.from({ length: 401 }, (_, n) => [`${n}.md`, ""]));
   const folder = makeFolder({
@@ -243,6 +254,8 @@ test.each([
   [[TOP, TOP], "bad-step", "already names the step"],
   [[`input: top\n${TOP}`], "bad-step", "already names the input"],
   [["name: a.b\nop: list_pages"], "bad-step", "cannot name a step"],
+  [["input: x\nop: search_pages\narg: pattern = ({{x}}"], "bad-arg", "no regular expression"],
+  [["input: x (optional)\nop: search_pages\narg: pattern = {{x}}"], "bad-arg", "would have no value"],
   [["name: top"], "bad-step", "reads nothing"],
   [["quiet\nop: list_pages"], "ignored-key", "give the step a `name:`"],
 ])("%j is reported", async (blocks, code, words) => {

@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { findTool } from "../../src/tools/toolbox.js";
 import { daysAgo, toolPage } from "../support/folders.js";
 import { open, pathsIn } from "../support/in-process.js";
 import { stepsPage } from "../support/tool-pages.js";
@@ -150,6 +151,17 @@ describe("when the used page changes", () => {
       "`tool_t`",
     );
   });
+});
+
+test("a hidden tool is a missing one", async () => {
+  const tool = { "tools/t.md": toolPage("use: tool_book\narg: who = Ada") };
+  const { "tools/book.md": _, ...rest } = pages;
+  const { brain } = open({ ...pages, ...tool });
+  const saved = await brain.snapshot();
+  // A caller's reader, which lacks the used page, on a brain that has it.
+  const { reader } = saved.overlay(new Map([["tools/book.md", undefined]]));
+  const missing = await open({ ...rest, ...tool }).refusal("tool_t");
+  expect(() => findTool({ reader, wholeBrain: saved.wholeBrain }, "t")).toThrow(missing);
 });
 
 test("a draft can use a saved tool, and is not saved with a wrong `use`", async () => {
