@@ -37,7 +37,7 @@ export async function* measure(bench) {
   const home = bench.newHome();
   const { launch } = bench.product(folder, home);
   const toAllRead = async () => {
-    const { time, server } = await bench.startUntil(launch, searchable);
+    const { time, server } = await bench.startUntil(launch, (one) => searchable(one, home, count));
     const read = await timeOf(() =>
       server.call("read_page", { path: "wiki/reports/0.pdf", section: "Page 3" }),
     );
@@ -77,12 +77,17 @@ function writePdfs(folder, count) {
   }
 }
 
-async function searchable(server) {
-  for (;;) {
-    const { text } = await server.call("search_pages", { query: "colophon" });
-    if (!STILL_READING.test(text)) return ok(text.includes(".pdf"), text);
-    await setTimeout(250);
+/** It watches the cache, as a stream of searches would take a core from the work that is timed. */
+async function searchable(server, home, count) {
+  const search = async () => (await server.call("search_pages", { query: "colophon" })).text;
+  let text = await search();
+  const deadline = Date.now() + 600_000;
+  while (STILL_READING.test(text)) {
+    ok(Date.now() < deadline, text);
+    await setTimeout(100);
+    if (extractionsIn(home).length === count) text = await search();
   }
+  ok(text.includes(".pdf"), text);
 }
 
 /** An extraction writes its file in the cache anew, so each name comes with its time. */

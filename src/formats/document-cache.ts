@@ -27,6 +27,8 @@ export class DocumentCache {
   readonly #folder: string;
   readonly #saves: boolean;
   readonly #index: Index;
+  readonly #unwritten = new Map<string, Stored>();
+  #writing = Promise.resolve();
   #isIndexSaved = true;
 
   constructor(root: string, saves: boolean) {
@@ -41,16 +43,22 @@ export class DocumentCache {
   }
 
   byKey(key: string): Packed | undefined {
-    const stored = readCache<Stored>(join(this.#folder, key));
+    const stored = this.#unwritten.get(key) ?? readCache<Stored>(join(this.#folder, key));
     if (!stored) return undefined;
     const { extraction, storedAt } = stored;
     const wasSlow = extraction.kind === "unread" && extraction.problem === "too-slow";
     return wasSlow && Date.now() - storedAt > RETRY_MILLISECONDS ? undefined : extraction;
   }
 
-  async store(key: string, extraction: Packed): Promise<void> {
+  /** The file is written while the next document is read. */
+  store(key: string, extraction: Packed): void {
     const stored: Stored = { extraction, storedAt: Date.now() };
-    if (this.#saves) await writeCache(join(this.#folder, key), stored);
+    if (!this.#saves) return;
+    this.#unwritten.set(key, stored);
+    this.#writing = this.#writing.then(async () => {
+      await writeCache(join(this.#folder, key), stored);
+      this.#unwritten.delete(key);
+    });
   }
 
   link(path: string, signature: string | undefined, key: string): void {
@@ -58,7 +66,8 @@ export class DocumentCache {
     this.#isIndexSaved = false;
   }
 
-  async saveIndex(): Promise<void> {
+  async save(): Promise<void> {
+    await this.#writing;
     if (this.#isIndexSaved || !this.#saves) return;
     this.#isIndexSaved = true;
     await writeCache(join(this.#folder, INDEX_FILE), this.#index);
@@ -74,6 +83,6 @@ export class DocumentCache {
     }
     const kept = new Set([INDEX_FILE, ...Array.from(this.#index.values(), ({ key }) => key)]);
     const stale = names.filter((name) => !kept.has(name));
-    await Promise.allSettled([this.saveIndex(), ...stale.map((name) => rm(join(this.#folder, name)))]);
+    await Promise.allSettled([this.save(), ...stale.map((name) => rm(join(this.#folder, name)))]);
   }
 }

@@ -135,7 +135,7 @@ export class Extractor {
         this.#finish(path, job, extraction);
       }
       // WebAssembly gives its memory back only when its thread ends.
-      await Promise.all([this.#stopThread(), this.#cache.saveIndex()]);
+      await Promise.all([this.#stopThread(), this.#cache.save()]);
     } while (this.#toRead.size > 0);
     this.#reading = undefined;
   }
@@ -150,7 +150,7 @@ export class Extractor {
     const known = this.#cache.byKey(key);
     const extraction = known ?? (await this.#convert(kind, file.bytes));
     if (extraction === CLOSED) return CLOSED;
-    if (!known) await this.#cache.store(key, extraction);
+    if (!known) this.#cache.store(key, extraction);
     this.#cache.link(path, file.signature, key);
     return extraction;
   }
