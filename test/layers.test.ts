@@ -35,8 +35,10 @@ const HARMLESS = [
   /^node:(crypto|path|querystring|timers\/promises)$/,
   /^platform\/(budget|calendar|errors|limits|paths|regexp|suggest|text)$/,
   /^brain\/(find-base|find-page|find-target|page|past-page|unread|links\/.*)$/,
+  /^brain\/files\/(brain-file|file-links|find-file)$/,
+  /^formats\/(kinds|markdown|picture)$/,
   /^history\/(diff\/.*|diffs|history|change)$/,
-  /^search\/(best-line|matches|query|replacements)$/,
+  /^search\/(best-line|query|replacements|lines\/line-search)$/,
 ];
 
 const SOURCE = join(PROJECT, "src");

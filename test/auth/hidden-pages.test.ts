@@ -6,6 +6,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { createServer } from "../../src/mcp/legacy/adapter.js";
 import { connectClient } from "../support/command.js";
+import { toyMeaning } from "../support/embeddings.js";
 import { commit, makeFolder, toolPage, writeFiles } from "../support/folders.js";
 import { open } from "../support/in-process.js";
 
@@ -15,6 +16,10 @@ const PATHS = FOLDERS.flatMap((folder) => NAMES.map((name) => `${folder}/${name}
 const WORDS = ["salary", "salami", "salaries", "renewal", "billing", "merger", "予算", "Ada", "Plan"];
 const TYPOS = ["salry", "sala", "renewl", "mergre", "pln", "hr/adda", "wiki/hr/opn"];
 const PLACES = [...FOLDERS, "hr", "hr/open"];
+
+/** Between two blocks of a tool with steps, whose first is named `top`. */
+const THEN = "\n```\n\n{{top}}: {{top.owner}} {{top.owner.bonus}} {{top.links}}\n\n```tool\n";
+const pageOf = (block: string) => toolPage(block, { front: block.includes(THEN) ? "steps: true" : "" });
 
 const TOOLS = {
   ask: 'input: topic (enum: salary|merger, default=salary)\ninput: q (string, default="x")',
@@ -29,6 +34,14 @@ const TOOLS = {
   tasks: "view:\nkind: tasks\nas: count\ngroup-by: owner",
   cited: "view:\nkind: count\nof: plan",
   broken: "op: serch_pages",
+  fed: [
+    "name: top\nquiet\nview:\nsort: bonus desc\nlimit: 3",
+    "op: read_page\narg: path = {{top.links}}",
+    "view:\nwhere: owner in {{top.owner}}\nformula: n = {{top}}.length\ndescribe: n",
+    "view:\nof: {{top}}\nfollow: owner",
+  ].join(THEN),
+  reuse: "use: tool_board",
+  misuse: ["name: top\nuse: tool_find\narg: q = salary", "use: tool_bord"].join(THEN),
 };
 const VIEWS = ["kind: backlinks", "kind: folders", "kind: pages\nunder: hr\nas: count", "kind: tasks"];
 const QUERIES = [
@@ -37,6 +50,23 @@ const QUERIES = [
   "where: owner = [[hr/ada]] or owner.bonsu exists or links in [plan, Salary]",
   "kind: sections\nsearch: salary\nas: text",
   "kind: items\nof: plan\ndescribe: links",
+];
+const CHAINS = [
+  "of: home\nfollow: links\nunder: hr",
+  "of: plan\nfollow: owner",
+  "of: ada\nfollow: backlinks\nwhere: depth <= 2",
+];
+const TABLES = [
+  "flatten: who\ncolumns: who, who.bonus, pay, links",
+  "group-by: who\nhaving: sum(pay) > 1\nwhere: pya missing",
+  "of: hr/plan#Salary",
+  "of: **/pl*.md#Salry",
+];
+const DATA = [
+  "of: hr/pay.csv",
+  "of: pay.csv",
+  "of: **/*.csv\nfill: who\ncolumns: who, who.bonus, pay",
+  "of: **/pay.yaml#staff",
 ];
 const DATAVIEW = [
   "TABLE owner, owner.bonus, owner.file.size, file.inlinks, file.outlinks.title, file.mtime, meta(link(title)).path",
@@ -56,9 +86,20 @@ views:
   - { name: Scans, filters: { or: [bonsu, 'file.path.endsWith("hr/scan.png")'] } }
 `;
 const BASES = ["Staff.base", "hr/Staff.base#Scans", "Staff.base#Scans", "Staff.base#wiki/hr", "Staf.base"];
+const PNG = Buffer.from(
+  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==",
+  "base64",
+);
 /** The files of every brain that are no pages. */
 const ATTACHMENTS = [
-  ["wiki/hr/scan.png", ""],
+  ["pagetools.json", JSON.stringify({ data: ["**/pay.yaml"] })],
+  ["wiki/hr/scan.png", PNG],
+  ["wiki/hr/keys.json", "{}"],
+  ["wiki/hr/damaged.pdf", "%PDF-"],
+  ...FOLDERS.slice(0, 3).flatMap((folder) => [
+    [`${folder}/pay.csv`, `who,pay\n[[hr/ada]],${folder.length}\n[[ada]],1\nmerger,2\n`],
+    [`${folder}/pay.yaml`, `staff:\n  - { who: "[[hr/ada]]", salary: ${folder.length} }\n`],
+  ]),
   ...FOLDERS.map((folder) => [
     `${folder}/Map.canvas`,
     JSON.stringify({ nodes: [{ file: "wiki/plan.md" }, { text: "[[ada]] [[hr/plan]] [[salry]]" }] }),
@@ -79,7 +120,10 @@ const line = fc.oneof(
   oneOf(VIEWS).map((view) => `\`\`\`okf-view\n${view}\n\`\`\``),
   oneOf([...DATAVIEW.map((query) => `\`\`\`dataview\n${query}\n\`\`\``), "`= [[plan]].file.inlinks`"]),
   oneOf([...BASES.map((name) => `![[${name}]]`), `\`\`\`base\n${baseIn("wiki")}\`\`\``]),
-  oneOf([...NAMES, "hr/plan", "plan#Salary", "plan#^pay", "hr/scan.png"]).map((name) => `![[${name}]]`),
+  oneOf([...NAMES, "hr/plan", "plan#Salary", "plan#^pay", "hr/scan.png", "hr/pay.csv"]).map(
+    (name) => `![[${name}]]`,
+  ),
+  fc.constant("| Who | Pay |\n|---|---|\n| [[hr/ada]] | 5 |\n| [her](/wiki/hr/ada.md)<br>[[ada]] | 2 |"),
   oneOf(["## Salary", "The salary. ^pay"]),
 );
 const frontMatter = fc.record(
@@ -99,6 +143,7 @@ const page = fc.tuple(frontMatter, fc.array(line, { maxLength: 5, size: "max" })
 });
 const brains = fc.record({
   isInGit: fc.boolean(),
+  readsFiles: oneOf([true, true, false]),
   pages: fc.dictionary(oneOf(PATHS), page, { minKeys: 6, maxKeys: 14 }),
   symlinks: fc.dictionary(oneOf(FOLDERS.map((folder) => `${folder}/link.md`)), fc.nat(), { maxKeys: 3 }),
   toolFolders: fc.tuple(...Object.keys(TOOLS).map(() => oneOf(["wiki", ...FOLDERS]))),
@@ -114,6 +159,7 @@ const brains = fc.record({
 
 /** An open folder that holds only a hidden page, and a closed one that holds an open page. */
 const LINKED_FOLDERS = {
+  readsFiles: true,
   pages: {
     "wiki/plan.md": "[a](hrm/) and [b](hr/)\n\n![[hrm/ada]] ![[hrm/ada#Ada]] ![[ada]]\n",
     "wiki/hrm/ada.md": "# Ada\n",
@@ -134,7 +180,7 @@ function writeBrain({ isInGit, pages, symlinks, toolFolders }, keeps = (_: strin
   const folder = join(makeFolder(), "brain");
   const tools = Object.entries(TOOLS).map(([name, block], index) => [
     `${toolFolders[index]}/tools/${name}.md`,
-    toolPage(block) + (name === "recent" ? TEST_BLOCK : ""),
+    pageOf(block) + (name === "recent" ? TEST_BLOCK : ""),
   ]);
   for (const [path, text] of [
     ["wiki/home.md", "# Home\n"],
@@ -215,6 +261,24 @@ const WAYS = {
     }),
     ...calls("search_pages", "prefix", PREFIXES, { query: "salary" }),
   ],
+  "pages like one": calls("search_pages", "like", ["plan", "hr/plan", "home", "pln"]),
+  meaning: calls("search_pages", "query", ["wages", "wages -merger", "salary -renewal"]),
+  lines: [
+    call("search_pages", { pattern: "(?i)sal\\w+|pay" }),
+    call("search_pages", { pattern: "ada", query: "salary" }),
+    call("query_pages", { view: "kind: lines\npattern: \\[\\[[^\\]]+\ngroup-by: match\nas: count" }),
+  ],
+  chains: calls("query_pages", "view", CHAINS),
+  tables: TABLES.map((view) => call("query_pages", { view: `kind: rows\n${view}` })),
+  "data files": [
+    ...DATA.map((view) => call("query_pages", { view: `kind: rows\n${view}` })),
+    ...calls("read_page", "path", ["hr/pay.csv", "pay.yaml", "hr/pay.cvs", "hr/keys.json"]),
+    call("find_inbound_links", { path: "hr/pay.csv" }),
+  ],
+  documents: calls("read_page", "path", ["hr/Map.canvas", "Map.canvas", "hr/damaged.pdf"]),
+  pictures: calls("read_page", "path", ["hr/scan.png", "scan.png"]),
+  files: [call("query_pages", { view: "kind: files\nas: table" })],
+  "several pages": [call("read_page", { path: ["hr/plan", "ada", "pln"], section: "Salary" })],
   pages: calls("read_page", "path", REFERENCES),
   backlinks: calls("find_inbound_links", "path", REFERENCES),
   resources: FILES.map((path) => ["readResource", { uri: `page:///${encodeURI(path)}` }]),
@@ -225,9 +289,7 @@ const WAYS = {
   "the widget's tools": forEachTool(({ name }) => [call("widget_data", { tool: name })]),
   tools: forEachTool(({ name, args }) => [call(name, args), call(`${name}s`)]),
   run_tool: forEachTool(({ stem, args }) => [call("run_tool", { name: stem, arguments: args })]),
-  drafts: forEachTool(({ block, args }) => [
-    call("check_tool", { source: toolPage(block), arguments: args }),
-  ]),
+  drafts: forEachTool(({ block, args }) => [call("check_tool", { source: pageOf(block), arguments: args })]),
   "drafts that list their own folder": FOLDERS.map((folder) =>
     call("check_tool", {
       path: `${folder}/tools/own.md`,
@@ -259,6 +321,15 @@ async function askerOf(catalogue, caller: object) {
   return (way: string) => Promise.all(WAYS[way].map(ask));
 }
 
+/** With its documents read and its passages embedded, so that no answer depends on how far that has got. */
+async function openIndexed(folder: string, policy: object) {
+  const meaning = toyMeaning();
+  const opened = open(folder, { policy: () => policy, meaning });
+  await opened.brain.buildIndexes();
+  await meaning.complete();
+  return opened;
+}
+
 function userIn(...groups: string[]) {
   return { kind: "user", name: "bo", groups };
 }
@@ -274,11 +345,18 @@ test("a restricted caller gets what a brain without the hidden pages gives", {
       path: path.toUpperCase().normalize("NFD"),
       allow: isOpen ? ["group:staff", "group:people"] : ["group:people"],
     }));
-    const isVisible = (path: string) => isAllowed(brain.rules, path);
-    const whole = open(writeBrain(brain), { policy: () => ({ access }) });
-    const reduced = open(writeBrain(brain, isVisible));
+    // Data files and documents do not exist for one who may not read them.
+    const isVisible = (path: string) =>
+      isAllowed(brain.rules, path) && (brain.readsFiles || !/\.(csv|yaml|pdf)$/.test(path));
+    const fileReaders = brain.readsFiles ? ["group:staff", "group:people"] : ["group:people"];
+    const whole = await openIndexed(writeBrain(brain), { access, fileReaders });
+    const reduced = await openIndexed(writeBrain(brain, isVisible), { fileReaders });
     // What the owner's calls leave in a cache must not reach the next caller.
-    await Promise.all([whole.text("validate"), whole.text("search_pages", { query: "salry" })]);
+    await Promise.all([
+      whole.text("validate"),
+      whole.text("search_pages", { query: "salry" }),
+      whole.text("query_pages", { view: `kind: rows\n${DATA[2]}` }),
+    ]);
     const askInsider = await askerOf(whole.catalogue, userIn("people"));
     const askRestricted = await askerOf(whole.catalogue, userIn("staff"));
     const askReduced = await askerOf(reduced.catalogue, userIn("staff"));
