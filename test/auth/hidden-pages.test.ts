@@ -5,6 +5,7 @@ import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { createServer } from "../../src/mcp/legacy/adapter.js";
+import { makePdf } from "../formats/documents/make.js";
 import { connectClient } from "../support/command.js";
 import { toyMeaning } from "../support/embeddings.js";
 import { commit, makeFolder, toolPage, writeFiles } from "../support/folders.js";
@@ -98,6 +99,7 @@ const ATTACHMENTS = [
   ["wiki/hr/damaged.pdf", "%PDF-"],
   ...FOLDERS.slice(0, 3).flatMap((folder) => [
     [`${folder}/pay.csv`, `who,pay\n[[hr/ada]],${folder.length}\n[[ada]],1\nmerger,2\n`],
+    [`${folder}/Deal.pdf`, makePdf([`${folder} salary renewal`])],
     [`${folder}/pay.yaml`, `staff:\n  - { who: "[[hr/ada]]", salary: ${folder.length} }\n`],
   ]),
   ...FOLDERS.map((folder) => [
@@ -106,6 +108,8 @@ const ATTACHMENTS = [
   ]),
   ...FOLDERS.slice(1).map((folder) => [`${folder}/Staff.base`, baseIn(folder)]),
 ];
+/** For one who may not read files. A link to one is not broken, but nothing may depend on what it holds. */
+const EMPTIED = ATTACHMENTS.map(([path, text]) => [path, /\.(csv|yaml|pdf)$/.test(path) ? "" : text]);
 const ANCHORED = ["plan#Salary", "hr/ada#^pay", "Ada#Salry"];
 const TEST_BLOCK = "\n```tool-test\nexpect: wiki/hr/\n```\n";
 
@@ -120,7 +124,7 @@ const line = fc.oneof(
   oneOf(VIEWS).map((view) => `\`\`\`okf-view\n${view}\n\`\`\``),
   oneOf([...DATAVIEW.map((query) => `\`\`\`dataview\n${query}\n\`\`\``), "`= [[plan]].file.inlinks`"]),
   oneOf([...BASES.map((name) => `![[${name}]]`), `\`\`\`base\n${baseIn("wiki")}\`\`\``]),
-  oneOf([...NAMES, "hr/plan", "plan#Salary", "plan#^pay", "hr/scan.png", "hr/pay.csv"]).map(
+  oneOf([...NAMES, "hr/plan", "plan#Salary", "plan#^pay", "hr/scan.png", "hr/pay.csv", "Deal.pdf"]).map(
     (name) => `![[${name}]]`,
   ),
   fc.constant("| Who | Pay |\n|---|---|\n| [[hr/ada]] | 5 |\n| [her](/wiki/hr/ada.md)<br>[[ada]] | 2 |"),
@@ -176,7 +180,11 @@ function isAllowed(rules: Record<string, boolean>, path: string) {
 }
 
 /** The brain on disk, with only the paths that `keeps` lets through. */
-function writeBrain({ isInGit, pages, symlinks, toolFolders }, keeps = (_: string) => true) {
+function writeBrain(
+  { isInGit, pages, symlinks, toolFolders },
+  keeps = (_: string) => true,
+  attachments = ATTACHMENTS,
+) {
   const folder = join(makeFolder(), "brain");
   const tools = Object.entries(TOOLS).map(([name, block], index) => [
     `${toolFolders[index]}/tools/${name}.md`,
@@ -186,7 +194,7 @@ function writeBrain({ isInGit, pages, symlinks, toolFolders }, keeps = (_: strin
     ["wiki/home.md", "# Home\n"],
     ...Object.entries(pages),
     ...tools,
-    ...ATTACHMENTS,
+    ...attachments,
   ]) {
     if (!keeps(path)) continue;
     writeFiles(folder, { [path]: text });
@@ -274,8 +282,15 @@ const WAYS = {
     ...DATA.map((view) => call("query_pages", { view: `kind: rows\n${view}` })),
     ...calls("read_page", "path", ["hr/pay.csv", "pay.yaml", "hr/pay.cvs", "hr/keys.json"]),
     call("find_inbound_links", { path: "hr/pay.csv" }),
+    call("list_changes", { path: "hr/pay.csv" }),
   ],
-  documents: calls("read_page", "path", ["hr/Map.canvas", "Map.canvas", "hr/damaged.pdf"]),
+  documents: calls("read_page", "path", [
+    "hr/Map.canvas",
+    "Map.canvas",
+    "hr/damaged.pdf",
+    "Deal.pdf",
+    "hr/Deal.pdf#page=1",
+  ]),
   pictures: calls("read_page", "path", ["hr/scan.png", "scan.png"]),
   files: [call("query_pages", { view: "kind: files\nas: table" })],
   "several pages": [call("read_page", { path: ["hr/plan", "ada", "pln"], section: "Salary" })],
@@ -345,12 +360,13 @@ test("a restricted caller gets what a brain without the hidden pages gives", {
       path: path.toUpperCase().normalize("NFD"),
       allow: isOpen ? ["group:staff", "group:people"] : ["group:people"],
     }));
-    // Data files and documents do not exist for one who may not read them.
-    const isVisible = (path: string) =>
-      isAllowed(brain.rules, path) && (brain.readsFiles || !/\.(csv|yaml|pdf)$/.test(path));
+    const isVisible = (path: string) => isAllowed(brain.rules, path);
     const fileReaders = brain.readsFiles ? ["group:staff", "group:people"] : ["group:people"];
     const whole = await openIndexed(writeBrain(brain), { access, fileReaders });
-    const reduced = await openIndexed(writeBrain(brain, isVisible), { fileReaders });
+    const reduced = await openIndexed(
+      writeBrain(brain, isVisible, brain.readsFiles ? ATTACHMENTS : EMPTIED),
+      { fileReaders },
+    );
     // What the owner's calls leave in a cache must not reach the next caller.
     await Promise.all([
       whole.text("validate"),
