@@ -8,7 +8,7 @@ import { createServer } from "../../src/mcp/legacy/adapter.js";
 import { makePdf } from "../formats/documents/make.js";
 import { connectClient } from "../support/command.js";
 import { toyMeaning } from "../support/embeddings.js";
-import { commit, makeFolder, toolPage, writeFiles } from "../support/folders.js";
+import { commit, makeFolder, PIXEL, toolPage, writeFiles } from "../support/folders.js";
 import { open } from "../support/in-process.js";
 
 const FOLDERS = ["wiki", "wiki/hr", "wiki/hr/open", "wiki/hrm", "wiki/Café"];
@@ -87,14 +87,10 @@ views:
   - { name: Scans, filters: { or: [bonsu, 'file.path.endsWith("hr/scan.png")'] } }
 `;
 const BASES = ["Staff.base", "hr/Staff.base#Scans", "Staff.base#Scans", "Staff.base#wiki/hr", "Staf.base"];
-const PNG = Buffer.from(
-  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==",
-  "base64",
-);
 /** The files of every brain that are no pages. */
 const ATTACHMENTS = [
   ["pagetools.json", JSON.stringify({ data: ["**/pay.yaml"] })],
-  ["wiki/hr/scan.png", PNG],
+  ["wiki/hr/scan.png", PIXEL],
   ["wiki/hr/keys.json", "{}"],
   ["wiki/hr/damaged.pdf", "%PDF-"],
   ...FOLDERS.slice(0, 3).flatMap((folder) => [
