@@ -7,7 +7,7 @@ import type { History } from "../../history/history.js";
 import { textAt } from "../../parser/yaml-fields.js";
 import { RequestError } from "../../platform/errors.js";
 import { LIMITS } from "../../platform/limits.js";
-import { typedPath } from "../../platform/paths.js";
+import { isPageName, typedPath } from "../../platform/paths.js";
 import { CODE_LIMITS, megabytes } from "../limits.js";
 
 /** A page as the module format names it: the brain is a board, and a page is a node. */
@@ -55,7 +55,10 @@ export async function getNode(reader: Reader, id: string): Promise<BoardNode | n
 function nodeTest(reader: Reader, { type, types }: NodeFilter): (page: Page) => boolean {
   const wanted = [...(type ? [type] : []), ...(types ?? [])].map((name) => name.toLowerCase());
   return (page) =>
-    !reader.isDeclaredTool(page) && (wanted.length === 0 || wanted.includes(typeOf(page).toLowerCase()));
+    // A search also finds documents and data files, which are not nodes.
+    isPageName(page.path) &&
+    !reader.isDeclaredTool(page) &&
+    (wanted.length === 0 || wanted.includes(typeOf(page).toLowerCase()));
 }
 
 async function nodesOf(reader: Reader, pages: readonly Page[]): Promise<BoardNode[]> {
