@@ -89,7 +89,10 @@ views:
 const BASES = ["Staff.base", "hr/Staff.base#Scans", "Staff.base#Scans", "Staff.base#wiki/hr", "Staf.base"];
 /** The files of every brain that are no pages. */
 const ATTACHMENTS = [
-  ["pagetools.json", JSON.stringify({ data: ["**/pay.yaml"] })],
+  [
+    "pagetools.json",
+    JSON.stringify({ data: ["**/pay.yaml"], schemas: { "wiki/hr/**": { required: ["bonus"] } } }),
+  ],
   ["wiki/hr/scan.png", PIXEL],
   ["wiki/hr/keys.json", "{}"],
   ["wiki/hr/damaged.pdf", "%PDF-"],
@@ -270,6 +273,7 @@ const WAYS = {
   lines: [
     call("search_pages", { pattern: "(?i)sal\\w+|pay" }),
     call("search_pages", { pattern: "ada", query: "salary" }),
+    call("search_pages", { pattern: ".", prefix: "hr" }),
     call("query_pages", { view: "kind: lines\npattern: \\[\\[[^\\]]+\ngroup-by: match\nas: count" }),
   ],
   chains: calls("query_pages", "view", CHAINS),
@@ -297,6 +301,9 @@ const WAYS = {
     complete({ type: "ref/resource", uri: "page:///{+path}" }, "path", prefix),
   ),
   "the widget's pages": calls("widget_data", "page", NAMES),
+  "the widget's files": calls("widget_data", "page", ["hr/pay.csv", "hr/Deal.pdf", "hr/scan.png"], {
+    at: { row: 2, part: "page=1" },
+  }),
   "the widget's tools": forEachTool(({ name }) => [call("widget_data", { tool: name })]),
   tools: forEachTool(({ name, args }) => [call(name, args), call(`${name}s`)]),
   run_tool: forEachTool(({ stem, args }) => [call("run_tool", { name: stem, arguments: args })]),
