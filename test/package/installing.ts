@@ -32,7 +32,7 @@ export async function expectToWork(command: string) {
   const { call } = await connectClient(new StdioClientTransport(launch));
   const { text } = await call("tool_project_search", { project: "billing", question: "charged twice" });
   expect(text).toContain("wiki/projects/billing/double-charge.md");
-  const brain = makeFolder({ "lease.pdf": makePdf(["Notice is three months."]) });
+  const brain = makeFolder({ "index.md": "# Index", "lease.pdf": makePdf(["Notice is three months."]) });
   expect(await run(brain, command, "call", "read_page", "path=lease.pdf")).toContain(
     "Notice is three months.",
   );
