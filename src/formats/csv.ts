@@ -85,9 +85,18 @@ function separatorOf(text: string): string {
   const sample = text.slice(0, SAMPLE_CHARACTERS).replace(/(?<=^|[\t;,|] ?)"(?:[^"]|"")*"/gm, "text");
   const all = sample.split("\n").filter((line) => line.trim() !== "");
   const lines = all.filter((line) => SEPARATORS.some((separator) => line.includes(separator)));
-  const options = { delimitersToGuess: SEPARATORS, newline: "\n", fastMode: true } as const;
   for (let first = 0; first < MAX_TITLE_LINES && 2 * (lines.length - first) >= all.length; first++) {
-    const { errors, meta } = Papa.parse(lines.slice(first, first + 10).join("\n"), options);
+    const some = lines.slice(first, first + 10);
+    // Commas may be as steady as the separator, where each row has one decimal number.
+    const outnumbersCommas = (separator: string): boolean =>
+      some.every((line) => line.split(separator).length > line.split(",").length);
+    const likely = SEPARATORS.filter(outnumbersCommas);
+    const delimitersToGuess = likely.length > 0 ? likely : SEPARATORS;
+    const { errors, meta } = Papa.parse(some.join("\n"), {
+      delimitersToGuess,
+      newline: "\n",
+      fastMode: true,
+    });
     if (!errors.some(({ type }) => type === "Delimiter")) return meta.delimiter;
   }
   return ",";

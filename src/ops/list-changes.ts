@@ -119,7 +119,7 @@ async function byRevisions(
   const hasDiff = (run: Run): boolean =>
     run.every(({ subject: { path } }) => isPageName(path) || isBaseName(path));
   const diffs = await diffsOf(
-    reader,
+    { page: (own) => reader.page(own) ?? reader.base(own) },
     stretch.map((run) => (hasDiff(run) ? run : [])),
   );
   const entries = stretch.flatMap((run, index) => {

@@ -29,6 +29,7 @@ test.each([
   ["a row of group names", "Item,Stock,\na,b,c\nx,1,2\ny,3,4\n", ["a", "b", "c"]],
   ["an unnamed first column", ",b\nx,1\ny,3\n", ["", "b"]],
   ["years as names", "region,2025,2026\nEast,1,2\nWest,3,4\n", ["region", "2025", "2026"]],
+  ["a comma in every line", "a;b, net;c;\nx;1,5;1\ny;2,5;2\n", ["a", "b, net", "c"]],
   ["a gap in the names", "a,,c\nx,y,z\nu,v,w\n", ["a", "", "c"]],
 ])("the header is found with %s", async (_, source, headers) => {
   expect(await read(source)).toMatchObject({ headers, rows: { length: 2 } });

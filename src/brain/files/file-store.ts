@@ -21,6 +21,7 @@ export interface FileText {
   readonly page: Page;
   /** Sentences on what it lacks. */
   readonly notes: readonly string[];
+  /** They are unpacked when first wanted. */
   readonly sheets: readonly Sheet[] | undefined;
 }
 
@@ -135,7 +136,14 @@ export class FileStore {
     const pack = isData(format) ? packPage : packAside;
     const packed = await pack(path, "markdown", Buffer.from(read.markdown));
     const page = new Page({ path, area, modifiedAt, createdAt: birthtimeMs || modifiedAt }, packed);
-    return { kind: "read", page, notes: read.notes ?? [], sheets: read.sheets };
+    return {
+      kind: "read",
+      page,
+      notes: read.notes ?? [],
+      get sheets() {
+        return read.sheets;
+      },
+    };
   }
 
   async #convert({ path, diskPath, format }: BrainFile): Promise<Extraction> {
