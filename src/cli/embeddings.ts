@@ -21,8 +21,8 @@ export interface EmbeddingFlags {
 
 const DEFAULT_MODELS = { local: "Xenova/all-MiniLM-L6-v2", endpoint: "text-embedding-3-small" };
 const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
-/** A small model gains little from more. */
-const MAX_THREADS = 4;
+/** The model takes half of the cores, within these bounds. */
+const THREADS = { least: 2, most: 4 };
 const EDIT_SETTLE_MILLISECONDS = 500;
 
 export function addEmbeddingFlags(command: Command): Command {
@@ -76,10 +76,10 @@ export async function openMeaning(
   if (model === undefined) return undefined;
   const caches = dirname(cacheFile(rootOf(folder), "search"));
   const { MeaningIndex } = await import("../search/meaning/meaning-index.js");
-  return new MeaningIndex(await embedderFor(model, flags, isOneOff), { folder: caches, isOneOff, warn });
+  return new MeaningIndex(await embedderFor(model, flags), { folder: caches, isOneOff, warn });
 }
 
-async function embedderFor(model: string, flags: EmbeddingFlags, isOneOff: boolean): Promise<Embedder> {
+async function embedderFor(model: string, flags: EmbeddingFlags): Promise<Embedder> {
   if (flags.embeddingsUrl) {
     const { Endpoint } = await import("../search/meaning/endpoint.js");
     return new Endpoint({
@@ -89,8 +89,8 @@ async function embedderFor(model: string, flags: EmbeddingFlags, isOneOff: boole
     });
   }
   const { LocalModel } = await import("../search/meaning/local-model.js");
-  // A server leaves half of the cores to its calls.
-  const threads = clamp(Math.floor(availableParallelism() / (isOneOff ? 1 : 2)), 1, MAX_THREADS);
+  const cores = availableParallelism();
+  const threads = Math.min(cores, clamp(Math.floor(cores / 2), THREADS.least, THREADS.most));
   return new LocalModel({ model, threads, commandLine, onDownload: progressBar(`Downloading ${model}`) });
 }
 

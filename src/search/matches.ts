@@ -52,7 +52,7 @@ const MEANING = {
   /** Of a similarity in the sum, where a score by words has 1. */
   weight: 1.5,
   /** What each passage of the closest chunk gets of the chunk's score, for being shown. */
-  passageShare: 0.5,
+  passageShare: 0.25,
   hitsWithoutWords: 10,
 };
 /** Most documents share some word, so one is alike if it has this share of the score at this rank. The first may be copies. */

@@ -28,6 +28,8 @@ const methods = {
     const weights = weightsIn(folder) as string;
     const session = await InferenceSession.create(weights, {
       intraOpNumThreads: threads,
+      // Threads that spin while they wait would take the processor from calls.
+      extra: { session: { intra_op: { allow_spinning: "0" } } },
       // Plans of memory are kept for each length of input, and nearly every text has another.
       enableMemPattern: false,
       logSeverityLevel: 4,

@@ -50,9 +50,10 @@ export const DECOYS: readonly string[] = [
   "之乎者也のはに",
 ];
 
+/** Unrelated texts come this close, even where the decoys happen not to. */
 const MIN_FLOOR = 0.1;
 /** The more documents there are, the closer one of them comes by chance. */
-const THRESHOLD = { base: 0.1, forEachTenfold: 0.035 };
+const THRESHOLD = { base: 0.04, forEachTenfold: 0.05 };
 
 /** Each document counts with its closest chunk, to any of the queries. */
 export function similaritiesOf(
