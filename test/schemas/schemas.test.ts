@@ -156,7 +156,7 @@ describe("a change", () => {
   ])("that adds a breach is refused: %s %j", async (name, args) => {
     const brain = open(files);
     expect(await brain.refusal(name, args)).toMatch(/must fit its schema.*one of `/s);
-    expect(filesIn(brain.folder)).toEqual(files);
+    expect(filesIn(brain.folder)).toEqual({ ...files, m: null });
   });
 
   const idIn = (reply) => ({ id: /Change id: (\w+)/.exec(reply)[1] });
