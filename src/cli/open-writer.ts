@@ -19,6 +19,8 @@ export async function openWriter(brain: Brain, flags: WriterFlags, warn: Warn): 
 
 /** Drops old entries from the undo journal, which a server without --allow-write would otherwise keep for ever. */
 export async function expireJournal(brain: Brain, { stateDir }: WriterFlags): Promise<void> {
+  // Before the import, by the end of which the brain's folder may be gone.
+  const stateFolder = stateFolderOf(brain.root, stateDir);
   const { expireChanges } = await import("../authoring/journal.js");
-  await expireChanges(stateFolderOf(brain.root, stateDir));
+  await expireChanges(stateFolder);
 }
