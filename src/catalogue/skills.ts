@@ -1,8 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import { extname } from "node:path";
-import { uniqBy } from "es-toolkit";
+import { mapAsync, uniqBy } from "es-toolkit";
 import type { Snapshot } from "../brain/brain.js";
+import type { SkillFile } from "../brain/skill-folders.js";
 import { RequestError } from "../platform/errors.js";
 import { childPath, isWithin } from "../platform/paths.js";
 import { compareCodePoints, oneLine, quote } from "../platform/text.js";
@@ -32,6 +33,7 @@ type SkillContent = { readonly uri: string; readonly mimeType: string } & (
 
 const SCHEME = "skill://";
 const SKILLS_IN_A_LIST = 100;
+const READS_AT_ONCE = 8;
 const FOLDER_TYPE = "inode/directory";
 
 const MIME_TYPES = new Map(
@@ -132,12 +134,12 @@ export function skillText({ name, folder, page, files }: Skill, request: string 
 }
 
 async function entryOf({ page, fields, files }: Skill): Promise<SkillEntry> {
-  const resources = [];
-  for (const { path, read } of files) {
+  const describe = async ({ path, read }: SkillFile): Promise<SkillEntry["resources"][number]> => {
     const bytes = await read();
     const digest = `sha256:${createHash("sha256").update(bytes).digest("hex")}`;
-    resources.push({ uri: uriOf(SCHEME, path), digest, size: bytes.length });
-  }
+    return { uri: uriOf(SCHEME, path), digest, size: bytes.length };
+  };
+  const resources = await mapAsync(files, describe, { concurrency: READS_AT_ONCE });
   return { uri: uriOf(SCHEME, page.path), frontmatter: fields, resources };
 }
 
