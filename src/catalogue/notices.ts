@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { isEqual, memoize } from "es-toolkit";
 import type { Caller } from "../brain/access.js";
 import type { Snapshot } from "../brain/brain.js";
@@ -167,8 +168,11 @@ export class Notices {
   }
 
   async #listsOf({ connection }: Listener, snapshot: Snapshot): Promise<Lists> {
+    const tools = JSON.stringify(await this.#catalogue.listTools(connection, snapshot));
+    // A new client is asking for its tools just now, and gets them before the skills are read.
+    await nextTurn();
     return {
-      tools: JSON.stringify(await this.#catalogue.listTools(connection, snapshot)),
+      tools,
       prompts: JSON.stringify(await listPrompts(snapshot)),
       resources: [snapshot.reader.paths(), await skillResources(snapshot)],
     };
