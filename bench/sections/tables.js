@@ -33,7 +33,7 @@ function salesCsv(count) {
 
 export async function* measure(bench) {
   const rowCount = bench.size(100_000, 2_000);
-  bench.note("Python reads with `csv.DictReader`. After a change, the file is read and parsed again.");
+  bench.note("Python reads with `csv.DictReader`. After a change, the file is read and parsed again. The large size is one run.");
 
   const timesFor = async (count, rounds) => {
     const folder = bench.newFolder();
@@ -59,11 +59,11 @@ export async function* measure(bench) {
   };
   const measureOf = (count) => `A grouped sum over ${UNITS.count(count)} rows`;
 
-  const small = await timesFor(rowCount, bench.size(7));
+  const small = await timesFor(rowCount, bench.size(5));
   const versus = ["Python's csv", small.python];
   yield row(measureOf(rowCount), small.unchanged, { versus, target: NO_SLOWER });
   yield row("The same, just after the file changed", small.changed, { versus, target: NO_SLOWER });
-  const large = await timesFor(10 * rowCount, bench.size(3));
+  const large = await timesFor(10 * rowCount, 1);
   for (const [key, measure] of [
     ["unchanged", measureOf(10 * rowCount)],
     ["changed", "The same, just after the file changed"],

@@ -110,6 +110,14 @@ test("a caller's value in `of` is no glob", async () => {
   expect(await refusal("tool_t", { name: "*" })).not.toContain("corks");
 });
 
+test("the largest tables are found by their rows, and not in code", async () => {
+  const table = (rows: number) => `| a | b |\n|---|---|\n${"| 1 | 2 |\n".repeat(rows)}`;
+  const pages = { "a.md": `## Big\n${table(12)}`, "b.md": `~~~\n${table(50)}~~~`, "c.md": table(3) };
+  const overview = await open(pages).text("query_pages");
+  expect(overview).toMatch(/a\.md#Big.*12.*a, b/);
+  expect(overview).not.toMatch(/[bc]\.md/);
+});
+
 test("200,000 rows can be filled, filtered, sorted, grouped and summed within one call's budget", async () => {
   const lines = Array.from({ length: 200_000 }, (_, index) => `${index % 4 ? "" : `g${index % 3}`},${index}`);
   const view =
