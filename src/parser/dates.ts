@@ -21,8 +21,9 @@ const MONTHS = "january february march april may june july august september octo
 const MONTH_FIRST = /^(?<month>[a-z]{3,9})\.? (?<date>\d\d?)(?:st|nd|rd|th)?,? (?<year>\d{4})$/i;
 const DATE_FIRST = /^(?<date>\d\d?)(?:st|nd|rd|th)?[ -](?<month>[a-z]{3,9})\.?,?[ -](?<year>\d{4})$/i;
 
-/** The day of `March 3, 2027` or `3 Mar 2027`. */
+/** The day of `March 3, 2027`, `3 Mar 2027` or `03.03.2027`. With slashes, either the day or the month may be first. */
 export function spelledDayOf(text: string): Day | undefined {
+  if (/^\d\d\.\d\d\.\d{4}$/.test(text)) return dayOf(text.split(".").reverse().join("-"));
   const { year, month, date } = (MONTH_FIRST.exec(text) ?? DATE_FIRST.exec(text))?.groups ?? {};
   if (!month) return undefined;
   return dayOf(`${year}-${MONTHS.findIndex((name) => name.startsWith(month.toLowerCase())) + 1}-${date}`);

@@ -14,8 +14,6 @@ import { type Row, withFields } from "./rows/row.js";
 import { noteUnknownFields } from "./unknown-fields.js";
 import { leavesOf, MISSING, type Value } from "./value.js";
 
-export { valuesOf };
-
 /** What a plan selects. */
 export interface Selection {
   /** These are groups, once a step has grouped. */
@@ -179,6 +177,10 @@ async function search(
     wanted.size,
     (page) => wanted.has(page.path) && (!needsEveryWord || matches.hasEveryWord(page)),
   );
+  if (rows[0]?.table)
+    context.notes.add(
+      "`search` keeps all rows of each page or file that has the words. To choose rows, use `where`.",
+    );
   const rowsByPage = new Map<string, Row[]>(pages.map(({ path }) => [path, []]));
   for (const row of rows) rowsByPage.get(row.path)?.push(row);
   const found = [...rowsByPage.values()].flat();

@@ -1,4 +1,3 @@
-import { uniq } from "es-toolkit";
 import type { Expression } from "../parser/expression.js";
 import { FILE_FIELDS } from "../parser/view/field.js";
 import { didYouMean, type Hint } from "../platform/suggest.js";
@@ -6,7 +5,7 @@ import { quote, quoteAll } from "../platform/text.js";
 import { type Context, oncePerQuery, type Term, withoutNotes } from "./context.js";
 import { fieldNamesOf, fieldOf } from "./fields.js";
 import { type Advice, RowError } from "./notes.js";
-import { pageRow, pageRows, type Row } from "./rows/row.js";
+import { columnsAmong, pageRow, pageRows, type Row } from "./rows/row.js";
 import type { Value } from "./value.js";
 
 /** A mistyped field gives an answer that looks true, so each one that no row has is noted. */
@@ -47,8 +46,7 @@ export function noteIfUnknown(
   if (rows.length === 0 || lookup.has(rows, field, quiet)) return;
   const hint = lookup.nearest(rows, field, quiet);
   if (rows[0]?.table) {
-    const columns = uniq(uniq(rows.map(({ table }) => table)).flatMap((table) => table?.columns ?? []));
-    const known = hint ?? `the columns are ${quoteAll(columns.slice(0, MAX_COLUMNS))}`;
+    const known = hint ?? `the columns are ${quoteAll(columnsAmong(rows).slice(0, MAX_COLUMNS))}`;
     context.notes.addAdvice({ message: `No row here has the field ${quote(field)}.`, hint: known });
     return;
   }

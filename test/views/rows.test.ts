@@ -85,6 +85,13 @@ test("a date with its month spelled out is compared and sorted as a date", async
   expect(await open({ "a.md": page }).text("query_pages", { view })).toMatch(/April.*Jan.*Sept[^\n]*$/s);
 });
 
+test("a data file in `of` needs no kind, a map's keys are columns, and a quoted header may hold a comma", async () => {
+  const { text } = open({ ...files, "n.csv": '"net, EUR",on\n1,01.03.2026\n2,15.02.2026\n' });
+  const view = 'of: n.csv\ngroup-by: "net, EUR"\nsort: "net, EUR" desc\nsummary: max(on)\nas: count';
+  expect(await text("query_pages", { view })).toMatch(/max\(on\): 01.03.2026\n\n- 2: .*\n- 1: [^\n]*$/);
+  expect(await text("query_pages", { view: "of: d/a.yaml" })).toContain("| name | teams.id | teams.leads |");
+});
+
 test("`having` keeps groups, and the totals are those of the groups that it keeps", async () => {
   const view = "of: d/*.csv\ngroup-by: file.name\nhaving: SUM( count ) > 5 and count >= 1\nas: count";
   expect(await ask(view)).toBe(
@@ -97,6 +104,7 @@ test.each([
   ["group-by: a\nhaving: cost > 1", "`sum(cost)`"],
   ["group-by: a\nhaving: avg(cost) > 1", "did you mean `average`"],
   ["of: plan#Kitt", "has no section `Kitt`. Hint: did you mean `Kit`"],
+  ["of: d/stok.csv", "no file `d/stok.csv`. Hint: did you mean `d/stock.csv`"],
   ["pattern: a", "write `kind: lines`"],
   ["follow: a", "`follow` gives pages"],
 ])("%j is refused", async (view, message) => {

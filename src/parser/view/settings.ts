@@ -26,14 +26,20 @@ export const CHOICES: Readonly<Partial<Record<string, readonly string[]>>> = {
   order: ["asc", "desc"],
 };
 
-/** Whether a value fits its key, be it typed in the page or passed in a call. For `sort`, it is one of the fields. */
-export function checkSetting(key: ViewSetting | "sort", value: Span, report: Reporter): boolean {
-  const [message, hint] = misfitOf(key, value.text) ?? [];
+/**
+ * Whether a value fits its key, be it typed in the page or passed in a call. For `sort`, it is one of the fields.
+ * A field that `isQuoted` may have any name, as a table's header may.
+ */
+export function checkSetting(
+  key: ViewSetting | "sort",
+  value: Span,
+  report: Reporter,
+  isQuoted = false,
+): boolean {
+  const isField = ["sort", "group-by", "describe", "follow"].includes(key);
+  const [message, hint] = (!(isField && isQuoted) && misfitOf(key, value.text)) || [];
   if (message !== undefined) report(value, message, hint);
-  return (
-    message === undefined &&
-    (!["sort", "group-by", "describe", "follow"].includes(key) || checkFieldName(value, report))
-  );
+  return message === undefined && (!isField || checkFieldName(value, report));
 }
 
 function misfitOf(key: ViewSetting | "sort", text: string): [message: string, hint?: Hint] | undefined {

@@ -4,7 +4,7 @@ import { quote } from "../../platform/text.js";
 import { type Diagnostic, diagnose, type Range, type Reporter, reporter } from "../diagnostic.js";
 import { type Expression, nodesOf } from "../expression.js";
 import { parseFormula } from "../formula/parse.js";
-import { rangeOver, type Span, splitAt, splitItems, subspan, unquote } from "../span.js";
+import { isQuoted, rangeOver, type Span, splitAt, splitItems, subspan, unquote } from "../span.js";
 import { fixedText, parseTemplate, type Template } from "../template.js";
 import { type Condition, exceedsLimit, parseCondition, templatesOfCondition } from "./condition.js";
 import { type Entry, readEntries, readList, readMap } from "./entries.js";
@@ -181,7 +181,7 @@ function applySetting(view: ViewSyntax, { key, value: typed, nested }: Entry, re
   const template = parseTemplate(value);
   if (nested.length > 0) report(key, `${quote(key.text)} takes one value, on the same line.`);
   else if (!setting) view.kind = value;
-  else if (fixedText(template) === undefined || checkSetting(setting, value, report))
+  else if (fixedText(template) === undefined || checkSetting(setting, value, report, isQuoted(typed)))
     view.settings[setting] = template;
 }
 
@@ -202,9 +202,11 @@ function parseNamedFormula(source: Span, diagnostics: Diagnostic[]): FormulaSynt
 function parseSortKey(typed: Span, report: Reporter): SortKeySyntax | undefined {
   const item = unquote(typed);
   const direction = /\s(asc|desc)$/i.exec(item.text);
-  const name = unquote(direction ? subspan(item, 0, direction.index) : item);
+  const typedName = direction ? subspan(item, 0, direction.index) : item;
+  const name = unquote(typedName);
+  const isWhole = isQuoted(typedName) || (!direction && isQuoted(typed));
   const field = parseTemplate(name);
-  if (fixedText(field) !== undefined && !checkSetting("sort", name, report)) return undefined;
+  if (fixedText(field) !== undefined && !checkSetting("sort", name, report, isWhole)) return undefined;
   return { field, summary: parseSummary(name), direction: direction?.[1]?.toLowerCase() };
 }
 

@@ -1,3 +1,4 @@
+import { uniq, uniqBy } from "es-toolkit";
 import type { PageRef } from "../../brain/find-page.js";
 import type { Page } from "../../brain/page.js";
 import type { Link } from "../../parser/links.js";
@@ -74,6 +75,12 @@ export function pageRows(pages: readonly Page[]): readonly Row[] {
   const rows = rowsByList.get(pages) ?? pages.map(pageRow);
   rowsByList.set(pages, rows);
   return rows;
+}
+
+/** The columns of the tables that these rows stand in, each once. */
+export function columnsAmong(rows: readonly Row[]): string[] {
+  const columns = uniq(rows.map(({ table }) => table)).flatMap((table) => table?.columns ?? []);
+  return uniqBy(columns, (name) => name.toLowerCase());
 }
 
 export function withFields(row: Row, fields: readonly (readonly [string, Value])[]): Row {

@@ -1,10 +1,11 @@
 import { sumBy } from "es-toolkit";
-import type { BrainFile } from "../../brain/files/brain-file.js";
+import { type BrainFile, formatOf } from "../../brain/files/brain-file.js";
 import { findFiles, findPagesByGlob } from "../../brain/files/find-file.js";
 import type { PageRef } from "../../brain/find-page.js";
-import { findTarget } from "../../brain/find-target.js";
+import { findTarget, partsOfLink } from "../../brain/find-target.js";
 import { RequestError } from "../../platform/errors.js";
 import { LIMITS } from "../../platform/limits.js";
+import { didYouMean, withHint } from "../../platform/suggest.js";
 import { formatNumber, plural, quote } from "../../platform/text.js";
 import type { Context } from "../context.js";
 import { tablesOfFile } from "./file-tables.js";
@@ -26,7 +27,13 @@ export const rows: RowKind = {
 
 export async function tablesFor(extent: Extent, context: Context): Promise<Table[]> {
   if (extent.of) return (await findEach(extent.of, context, (ref) => tablesNamed(ref, context))).flat();
-  return tablesOfEach(pagesUnder(extent, context), context, (page) => tablesOfPage(page, "", context));
+  const pages = pagesUnder(extent, context);
+  const tables = await tablesOfEach(pages, context, (page) => tablesOfPage(page, "", context));
+  if (tables.length === 0)
+    context.notes.add(
+      "No page here has a table. For data files, give `of` a path or a glob such as `**/*.csv`.",
+    );
+  return tables;
 }
 
 async function tablesNamed(ref: PageRef, context: Context): Promise<Table[]> {
@@ -47,7 +54,17 @@ async function tablesOfPages(ref: PageRef, context: Context): Promise<Table[]> {
     noteUnreadable(matched.pages, context, []);
     return tablesOfEach(matched.pages, context, (page) => tablesOfPage(page, matched.anchor, context));
   }
-  const { page, anchor } = await findTarget(context.reader, ref);
+  const { page, anchor } = await findTarget(context.reader, ref).catch((error) => {
+    const [name = ""] = partsOfLink(ref.name);
+    if (!(error instanceof RequestError) || !formatOf(name)) throw error;
+    const hint = ref.within
+      ? undefined
+      : didYouMean(
+          name,
+          context.reader.files.all().map(({ path }) => path),
+        );
+    throw new RequestError(withHint(`There is no file ${quote(name)}.`, hint));
+  });
   noteUnreadable([page], context, []);
   return tablesOfPage(page, anchor, context);
 }

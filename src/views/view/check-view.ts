@@ -1,7 +1,7 @@
 import { type Diagnostic, diagnose, isError, type Reporter, reporter } from "../../parser/diagnostic.js";
 import { fillPattern, readPattern } from "../../parser/pattern.js";
 import type { Span } from "../../parser/span.js";
-import { fixedText } from "../../parser/template.js";
+import { fill, fixedText } from "../../parser/template.js";
 import { testsOf } from "../../parser/view/condition.js";
 import { checkFieldName } from "../../parser/view/field.js";
 import {
@@ -35,10 +35,13 @@ export function checkView(view: ViewSyntax, diagnostics: Diagnostic[]): void {
     diagnostics.push(...ignoredKeys(view));
 }
 
-export function kindOf({ kind, keys }: ViewSyntax): string {
+const DATA_FILE = /\.(csv|tsv|xlsx|ya?ml|json)(#|$)/i;
+
+export function kindOf({ kind, keys, settings }: ViewSyntax): string {
   if (kind) return kind.text.toLowerCase();
   if (keys.has("pattern")) return "lines";
-  return keys.has("of") && !keys.has("follow") ? "backlinks" : "pages";
+  if (!keys.has("of") || keys.has("follow")) return "pages";
+  return DATA_FILE.test(settings.of ? fill(settings.of, new Map()) : "") ? "rows" : "backlinks";
 }
 
 /** A table's cells and a chain's depths would not show in a list. */

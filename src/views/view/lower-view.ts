@@ -1,4 +1,4 @@
-import { fill, type Template, type Values, vanishes } from "../../parser/template.js";
+import { fill, fixedText, type Template, type Values, vanishes } from "../../parser/template.js";
 import { checkSetting, type ViewSetting } from "../../parser/view/settings.js";
 import type { SummarySyntax, ViewSyntax } from "../../parser/view/view.js";
 import { RequestError } from "../../platform/errors.js";
@@ -89,8 +89,6 @@ export function lowerView(view: ViewSyntax, given: Arguments, home: string): Que
   };
 }
 
-export { labelOf };
-
 /** A value is search words. Only the author's own quotes make a phrase, and only their dashes an exclusion. */
 export function asSearchWords(values: Values): Values {
   return new Map([...values].map(([name, value]) => [name, asPlainWords(value)]));
@@ -110,6 +108,7 @@ function bindSetting(
 ): string | undefined {
   if (!template || vanishes(template, values)) return undefined;
   const text = fill(template, values);
+  if (fixedText(template) !== undefined) return text;
   checkSetting(key, { ...template, text }, (_, message) => {
     throw new RequestError(message);
   });
