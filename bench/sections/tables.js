@@ -33,7 +33,9 @@ function salesCsv(count) {
 
 export async function* measure(bench) {
   const rowCount = bench.size(100_000, 2_000);
-  bench.note("Python reads with `csv.DictReader`. After a change, the file is read and parsed again. The large size is one run.");
+  bench.note(
+    "Python reads with `csv.DictReader`. After a change, the file is read and parsed again. The large size is one run.",
+  );
 
   const timesFor = async (count, rounds) => {
     const folder = bench.newFolder();

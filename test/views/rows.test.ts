@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { toolPage } from "../support/folders.js";
+import { toolPage, writeFiles } from "../support/folders.js";
 import { open } from "../support/in-process.js";
 
 const files = {
@@ -124,6 +124,14 @@ test("the largest tables are found by their rows, and not in code", async () => 
   const overview = await open(pages).text("query_pages");
   expect(overview).toMatch(/a\.md#Big.*12.*a, b/);
   expect(overview).not.toMatch(/[bc]\.md/);
+});
+
+test("a file's rows are those of its latest text", async () => {
+  const { text, folder } = open(files);
+  const view = "of: d/more.csv\nsummary: sum(count)\nas: count";
+  expect(await text("query_pages", { view })).toMatch(/: 1$/);
+  writeFiles(folder, { "d/more.csv": "Item,Count\ncorks,25\n" });
+  expect(await text("query_pages", { view })).toMatch(/: 25$/);
 });
 
 test("200,000 rows can be filled, filtered, sorted, grouped and summed within one call's budget", async () => {

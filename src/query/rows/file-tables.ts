@@ -1,5 +1,6 @@
 import { uniqBy } from "es-toolkit";
 import type { BrainFile } from "../../brain/files/brain-file.js";
+import type { Layout } from "../../brain/layout.js";
 import type { Page } from "../../brain/page.js";
 import type { SheetCell } from "../../formats/document.js";
 import { headingOfFragment } from "../../formats/kinds.js";
@@ -24,22 +25,23 @@ export async function tablesOfFile(file: BrainFile, anchor: string, context: Con
   return all.map((records) => {
     if (records.kind === "items") return tableOfItems(records, page);
     for (const note of records.notes) notes.add(note);
-    return tableOfGrid(records, page, context);
+    return keptTable(records, page, reader.layout);
   });
 }
 
-/** Typing cells is most of a query's work. A grid lasts until its file changes, and dates depend on the time zone. */
-const typedByGrid = new WeakMap<
-  Grid,
-  { readonly timeZone: string | undefined; readonly columns: Value[][] }
->();
+/** Typing cells is most of a query's work. A grid lasts until its file changes, and a layout until the settings do. */
+const tablesByGrid = new WeakMap<Grid, { readonly layout: Layout; readonly table: Table }>();
 
-function tableOfGrid(grid: Grid, page: Page, { reader }: Context): Table {
-  const { sheet, headers, rows, lines } = grid;
-  const { timeZone } = reader.layout.settings;
-  const known = typedByGrid.get(grid);
-  const columns = known && known.timeZone === timeZone ? known.columns : [];
-  typedByGrid.set(grid, { timeZone, columns });
+function keptTable(grid: Grid, page: Page, layout: Layout): Table {
+  const known = tablesByGrid.get(grid);
+  const table =
+    known?.layout === layout && known.table.page.path === page.path ? known.table : tableOfGrid(grid, page);
+  tablesByGrid.set(grid, { layout, table });
+  return table;
+}
+
+function tableOfGrid({ sheet, headers, rows, lines }: Grid, page: Page): Table {
+  const columns: Value[][] = [];
   return {
     page,
     heading: sheet,

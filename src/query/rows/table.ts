@@ -32,16 +32,20 @@ interface TableRow extends Row {
   readonly index: number;
 }
 
-export function rowsOf(tables: readonly Table[]): Row[] {
-  const rows: TableRow[] = [];
-  for (const source of tables) {
-    const { page, heading: anchor = "", totals } = source;
-    const [{ title, path }, table] = [page, new Head(source)];
-    source.lines.forEach((line, index) => {
-      const isTotal = totals?.has(index) ?? false;
-      rows.push({ title, path, page, line, anchor, table, index, isTotal, fields, markdown, links });
-    });
-  }
+/** The table of a large file lasts from call to call, and making its rows anew would be much of each call's work. */
+const rowsByTable = new WeakMap<Table, readonly TableRow[]>();
+
+export function rowsOf(source: Table): readonly Row[] {
+  const known = rowsByTable.get(source);
+  known?.[0]?.table.placesOf.cache.clear();
+  if (known) return known;
+  const { page, heading: anchor = "", totals } = source;
+  const [{ title, path }, table] = [page, new Head(source)];
+  const rows = source.lines.map((line, index): TableRow => {
+    const isTotal = totals?.has(index) ?? false;
+    return { title, path, page, line, anchor, table, index, isTotal, fields, markdown, links };
+  });
+  rowsByTable.set(source, rows);
   return rows;
 }
 

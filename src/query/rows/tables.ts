@@ -22,7 +22,10 @@ export const rows: RowKind = {
   fields: PLACE_FIELDS,
   takesOf: "in place of under",
   isOrdered: true,
-  rows: async (extent, context) => rowsOf(await tablesFor(extent, context)),
+  async rows(extent, context) {
+    const lists = (await tablesFor(extent, context)).map(rowsOf);
+    return lists.length > 1 ? lists.flat() : (lists[0] ?? []);
+  },
 };
 
 export async function tablesFor(extent: Extent, context: Context): Promise<Table[]> {

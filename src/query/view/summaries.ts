@@ -52,8 +52,12 @@ export const SUMMARIES: ReadonlyMap<string, SummaryFunction> = new Map([
 
 type Kind = Ordered["kind"];
 
+function isNumber(value: Value): boolean {
+  return value.type === "number" && Number.isFinite(value.value);
+}
+
 function kindOf(value: Value): Kind {
-  return value.type === "number" && Number.isFinite(value.value) ? "number" : ordered(value).kind;
+  return isNumber(value) ? "number" : ordered(value).kind;
 }
 
 /** The items of the commonest of these kinds, or else of `otherwise`. What is left out is noted. */
@@ -61,11 +65,8 @@ function itemsOf(column: Column, kinds: readonly Kind[], otherwise: Kind): reado
   const { label, rows, context } = column;
   const values = withBareMinutes(withoutTotals(column));
   // A large column mostly holds just numbers, and then nothing is made for each.
-  if (
-    values.every(
-      (value) => value.type === "missing" || (value.type === "number" && Number.isFinite(value.value)),
-    )
-  )
+  if (values.every(isNumber)) return values;
+  if (values.every((value) => value.type === "missing" || isNumber(value)))
     return values.filter(({ type }) => type === "number");
   const counts = countBy(values.flatMap(leavesOf), kindOf);
   const kind =
