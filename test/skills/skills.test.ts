@@ -2,6 +2,7 @@ import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { getPrompt, listPrompts } from "../../src/catalogue/prompts.js";
+import { checkText } from "../../src/lsp/diagnostics.js";
 import { LIMITS } from "../../src/platform/limits.js";
 import { skillsOf } from "../../src/skills/skills.js";
 import { EXAMPLE_BRAIN, type Files, makeFolder, skillPage, toolPage } from "../support/folders.js";
@@ -204,4 +205,11 @@ test("`new` writes a valid skill and displaces nothing, and `list` shows it", as
   expect(stderr).toContain("Not served: 1 skill.");
   const { skills } = JSON.parse((await runCommand(["list", folder, "--json"])).stdout);
   expect(skills.map(({ name }) => name)).toEqual(["taken", "2026", "release-notes"]);
+});
+
+test("the editor checks a skill's unsaved text", async () => {
+  const { brain } = open({ "s/SKILL.md": skillPage("s") });
+  const snapshot = (await brain.snapshot()).overlay(new Map([["s/SKILL.md", skillPage("t")]]));
+  const found = await checkText({ snapshot, page: snapshot.reader.page("s/SKILL.md") });
+  expect(found).toMatchObject([{ code: "bad-skill", severity: "warning", line: 2, suggestion: "s" }]);
 });
