@@ -10,7 +10,7 @@ import { DEPTH, followed } from "./follow.js";
 import { formatValue } from "./format.js";
 import type { Plan, SortKey, Step, Summary } from "./plan.js";
 import { filled, flattened } from "./reshape.js";
-import { type Row, withFields } from "./rows/row.js";
+import { pageRows, type Row, withFields } from "./rows/row.js";
 import { noteUnknownFields } from "./unknown-fields.js";
 import { leavesOf, MISSING, type Value } from "./value.js";
 
@@ -51,7 +51,8 @@ export async function runPlan(plan: Plan, context: Context): Promise<Selection> 
       step.kind === "summarize" ? step.summaries : termsIn(step),
     );
     selection = await runStep(step, selection, context);
-    if (step.kind === "follow") checked = [...checked, ...selection.rows];
+    // A chain ends where a page lacks its field, so only one that the whole brain lacks is a slip.
+    if (step.kind === "follow") checked = [...selection.rows, ...pageRows(context.pages)];
     if (step.kind === "flatten" && step.needsItem && selection.total > 0) checked = selection.rows;
   }
   context.budget.task = "Checking the fields";

@@ -34,7 +34,8 @@ test("a chain names where it breaks off, unless a bound on the depth stops it be
   expect(await ask("of: a\nfollow: next\nwhere: depth <= 3")).not.toContain("stops at");
 });
 
-test("a mistyped field and a missing start are named", async () => {
+test("a mistyped field and a missing start are named, and the end of a chain is no slip", async () => {
   expect(await ask("of: a\nfollow: nxet")).toContain("did you mean `next`");
+  expect(await ask("of: f\nfollow: next")).toBe("No pages match.");
   expect(await open(files).refusal("query_pages", { view: "follow: next" })).toContain("needs `of`");
 });

@@ -92,6 +92,11 @@ test("a data file in `of` needs no kind, a map's keys are columns, and a quoted 
   expect(await text("query_pages", { view: "of: d/a.yaml" })).toContain("| name | teams.id | teams.leads |");
 });
 
+test("`columns` makes a table of any view", async () => {
+  const view = "where: team exists\ncolumns: team";
+  expect(await open(files).text("query_pages", { view })).toBe("| team |\n| --- |\n| Roof |");
+});
+
 test("`having` keeps groups, and the totals are those of the groups that it keeps", async () => {
   const view = "of: d/*.csv\ngroup-by: file.name\nhaving: SUM( count ) > 5 and count >= 1\nas: count";
   expect(await ask(view)).toBe(

@@ -44,9 +44,10 @@ export function kindOf({ kind, keys, settings }: ViewSyntax): string {
   return DATA_FILE.test(settings.of ? fill(settings.of, new Map()) : "") ? "rows" : "backlinks";
 }
 
-/** A table's cells and a chain's depths would not show in a list. */
+/** Columns, a table's cells and a chain's depths would not show in a list. */
 export function defaultStyleOf(view: ViewSyntax): ViewStyle {
   const { keys } = view;
+  if (keys.has("columns")) return "table";
   return (kindOf(view) === "rows" || keys.has("follow")) && !keys.has("describe") ? "table" : "list";
 }
 
