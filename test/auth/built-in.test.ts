@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { auth } from "@modelcontextprotocol/sdk/client/auth.js";
 import { createRemoteJWKSet, jwtVerify } from "jose";
 import { describe, expect, test } from "vitest";
@@ -40,9 +40,13 @@ describe("serve --auth", () => {
         saved.client.client_secret ?? token,
       ])
         expect(written).not.toContain(secret);
-      expect([team.state, ...files].map((file) => statSync(file).mode & 0o777)).toEqual([
-        0o700, 0o600, 0o600,
-      ]);
+      const modeOf = (path: string) => statSync(path).mode & 0o777;
+      expect(modeOf(team.state)).toBe(0o700);
+      expect(Object.fromEntries(files.map((file) => [basename(file), modeOf(file)]))).toEqual({
+        "holds.json": 0o600,
+        "oauth.json": 0o600,
+        "users.json": 0o600,
+      });
     }
   });
 
