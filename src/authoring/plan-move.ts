@@ -1,9 +1,9 @@
 import type { Brain, Snapshot } from "../brain/brain.js";
 import { LOGSEQ_CONFIG } from "../brain/folder/logseq-config.js";
-import { type Canvas, isCanvasName, readCanvases } from "../brain/links/canvases.js";
+import { type Canvas, readCanvases } from "../brain/links/canvases.js";
 import { isPartlyRead } from "../brain/unread.js";
 import { RequestError } from "../platform/errors.js";
-import { folderOf, isWithin } from "../platform/paths.js";
+import { folderOf, isPageName, isWithin } from "../platform/paths.js";
 import { quote } from "../platform/text.js";
 import { type ChangeSet, changeOfPage, type FileChange, messageOr, stateOf } from "./change-set.js";
 import { windowsWarning } from "./destination.js";
@@ -24,6 +24,7 @@ export interface MoveRequest {
 
 export interface MovePlan extends ChangeSet, Rename {
   readonly move: Move;
+  /** Those that the caller may be told of. */
   readonly rewritten: readonly LinkEdits[];
   /** Files in the folder that do not move. */
   readonly leftBehind: readonly string[];
@@ -69,24 +70,32 @@ export async function planMove(brain: Brain, snapshot: Snapshot, request: MoveRe
       ? changeOfCanvas(canvas, from, to, text)
       : { before: { path: from }, after: { path: to } };
   });
-  const unserved = unservedLinkers(reader, move, relinker, oldNamesFor(snapshot, move));
+  // For a caller who may not read files, canvases are kept whole in silence.
+  const isShown = (path: string): boolean => reader.files.isAllowed || isPageName(path);
+  const readOnly = [
+    ...inPages.filter(({ source }) => !texts.has(source.linkTarget ?? source.path)),
+    ...inCanvases.filter(({ source }) => !texts.has(source.path)),
+  ]
+    .map(({ source }) => source.path)
+    .filter(isShown);
+  const unserved = unservedLinkers(reader, move, relinker, oldNamesFor(snapshot, move)).filter(isShown);
   return {
     ...rename,
     message: messageOr(request.message, `Move ${rename.from} to ${rename.to}`),
     files,
     oldFolders: foldersWithin(rename.from, files),
-    hiddenLinkers: await hiddenLinkersOf(snapshot, moved, move, unserved),
+    hiddenLinkers: await hiddenLinkersOf(snapshot, moved, move, [...texts.keys(), ...readOnly, ...unserved]),
     move,
-    rewritten,
+    rewritten: rewritten.filter(({ source }) => isShown(source.path)),
     leftBehind: reader
       .otherFiles()
       .paths()
-      .filter((path) => isWithin(rename.from, path) && !move.paths.has(path)),
-    readOnly: [
-      ...inPages.filter(({ source }) => !texts.has(source.linkTarget ?? source.path)),
-      ...inCanvases.filter(({ source }) => !texts.has(source.path)),
-    ].map(({ source }) => source.path),
-    unread: [...(await reader.pages()).filter(isPartlyRead).map(({ path }) => path), ...unread],
+      .filter((path) => isWithin(rename.from, path) && !move.paths.has(path) && isShown(path)),
+    readOnly,
+    unread: [
+      ...(await reader.pages()).filter(isPartlyRead).map(({ path }) => path),
+      ...unread.filter(isShown),
+    ],
     toRewordedHeadings: (await linkersOfEditedHeadings(reader, pages)).map((path) =>
       relinker.newPathOf(path),
     ),
@@ -115,11 +124,11 @@ async function hiddenLinkersOf(
   { access, reader, wholeBrain }: Snapshot,
   moved: Snapshot,
   move: Move,
-  named: readonly string[],
+  handled: readonly string[],
 ): Promise<string[]> {
   if (access.isOwner) return [];
   const relinker = await Relinker.between(wholeBrain, moved.wholeBrain, move);
-  const known = new Set([...reader.paths(), ...reader.otherPaths().filter(isCanvasName), ...named]);
+  const known = new Set([...reader.paths(), ...handled]);
   const served = [...relinker.pages, ...readCanvases(wholeBrain).canvases]
     .filter(
       (source) => !known.has(source.path) && source.links.some((link) => !relinker.isKept(link, source)),

@@ -8,6 +8,10 @@ const guarding = (...paths) => ({
   caller,
   policy: () => ({ access: paths.map((path) => ({ path, allow: [] })), writers: ["user:bo"] }),
 });
+const readingFiles = (...paths) => ({
+  caller,
+  policy: () => ({ ...guarding(...paths).policy(), fileReaders: ["user:bo"] }),
+});
 const canvas = (...nodes) => JSON.stringify({ nodes, edges: [] }, null, "\t");
 const VAULT = { ".obsidian/app.json": "{}" };
 
@@ -195,11 +199,16 @@ describe("files that are not served", () => {
   });
 
   test("go to the log if the caller may not read them", async () => {
-    const { brain, reply, files } = await moved(FILES, "docs/guide/", "docs/manual/", guarding("docs/hr/"));
+    const { brain, reply, files } = await moved(
+      FILES,
+      "docs/guide/",
+      "docs/manual/",
+      readingFiles("docs/hr/"),
+    );
     expect(named(reply)).toEqual(["mkdocs.yml"]);
     expect(reply).not.toMatch(/hr|README|drafts/);
     expect(files["docs/hr/map.canvas"]).toBe(FILES["docs/hr/map.canvas"]);
-    const { hiddenLinkers } = await new PageWriter(open(FILES, guarding("docs/hr/")).brain).move(
+    const { hiddenLinkers } = await new PageWriter(open(FILES, readingFiles("docs/hr/")).brain).move(
       caller,
       { path: "docs/guide/", to: "docs/manual/" },
       true,
@@ -211,7 +220,7 @@ describe("files that are not served", () => {
 
 test("a page named after a guess does not find a hidden page in a site's navigation", async () => {
   const files = { "mkdocs.yml": "nav:\n  - hr/pay.md", "hr/pay.md": "", "mine/hr/pay.md": "" };
-  const { reply } = await moved(files, "mine/", "ours/", guarding("hr/"));
+  const { reply } = await moved(files, "mine/", "ours/", readingFiles("hr/"));
   expect(reply).not.toContain("mkdocs");
 });
 
@@ -232,4 +241,23 @@ test("a dry run onto a link's target does not confirm a hidden folder", async ()
     return Promise.all(moves.map(([path, to]) => brain.call("move_page", { path, to, dry_run: true })));
   };
   expect(await answers({ "team/pay.md": "[[b]]" })).toEqual(await answers({}));
+});
+
+test("a mover outside `fileReaders` keeps canvases whole, and learns of no file that names the page", async () => {
+  const before = {
+    ...VAULT,
+    "ada.md": "Ada.",
+    "layoffs.canvas": canvas({ file: "ada.md" }),
+    "layoffs.json": '["ada.md"]',
+    "layoffs-draft.canvas": "{",
+  };
+  const { reply, files } = await moved(before, "ada.md", "staff/ada.md", guarding());
+  expect(files["layoffs.canvas"]).toBe(canvas({ file: "staff/ada.md" }));
+  expect(reply).toMatch(/^Moved .*\nChange id: \w+\nNo link needs rewriting\.$/);
+  const plan = await new PageWriter(open(before, guarding()).brain).move(
+    caller,
+    { path: "ada.md", to: "staff/ada.md" },
+    true,
+  );
+  expect(plan.hiddenLinkers).toEqual(["layoffs.json"]);
 });

@@ -63,7 +63,7 @@ export function oldNamesOf({ paths, renames }: Move): Set<string> {
 }
 
 /**
- * A signed-in caller cannot read a site's files, and could test what they hold by naming a page after a guess. So
+ * A signed-in caller cannot read most of a site's files, and could test what they hold by naming a page after a guess. So
  * only a page's file name is looked for, and none that fits a page hidden from them.
  */
 export function oldNamesFor({ access, reader, wholeBrain }: Snapshot, move: Move): Set<string> {
