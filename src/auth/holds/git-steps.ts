@@ -7,6 +7,8 @@ import type { FileChange, Step } from "./tracer.js";
 
 /** `-B` lets git see a rename onto a path that is in use, as when two files swap. */
 const DIFF_OPTIONS = ["-r", "--raw", "-z", "-B", "-M", "--relative", "--ignore-submodules"];
+/** `-c` adds the paths that first appear in a merge. */
+const ADDED_PATHS = "-r -z -c --root --relative --no-commit-id --name-only --diff-filter=A".split(" ");
 const REGULAR_FILE = /^100/;
 
 /** What git has recorded of the brain's files: commit by commit, and then what is staged. */
@@ -48,6 +50,18 @@ export class GitSteps {
   async allRenames(): Promise<Step[]> {
     if (!gitFolderAbove(this.root)) return [];
     return renamesIn(await this.#stepsOf(await this.#commits("--no-merges", "HEAD")));
+  }
+
+  /** Every path that a file has had in the whole history. Throws a `GitError`. */
+  async allPaths(): Promise<string[]> {
+    if (!gitFolderAbove(this.root)) return [];
+    const output = await gitBatch(
+      this.root,
+      ["diff-tree", "--stdin", ...ADDED_PATHS, "--", "."],
+      await this.#commits("HEAD"),
+    );
+    const paths = output.toString().normalize("NFC").split("\0");
+    return paths.filter((path) => path !== "" && !path.split("/").some(isSkippedFolder));
   }
 
   /** The oldest first. */

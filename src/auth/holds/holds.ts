@@ -57,9 +57,11 @@ export class Holds {
       const { holds, seen } = this.#state;
       const reader = this.#git;
       const allRenames = async (): Promise<Step[]> => (await this.#orWarn(reader.allRenames())) ?? [];
-      const { lostRules, ...state } = advance(
+      const allPaths = async (): Promise<string[]> => (await this.#orWarn(reader.allPaths())) ?? [];
+      const { lostRules, ...state } = await advance(
         seen ? { holds, seen } : await firstState(holds, look, allRenames),
         look,
+        allPaths,
       );
       this.#report(state.holds, last ? this.#state.holds : [], lostRules);
       if (!isEqual(state, this.#state)) await this.#save(state);

@@ -13,10 +13,16 @@ export function strandedHolds(outdated: readonly Rule[], { files }: Trail): Hold
 /**
  * When a rule leaves the policy, the files that exist follow the edit, as the operator can see them.
  * Its deleted files, which history or an undo can bring back, keep the readers that it last had.
+ * `committed` has every path that git knows, since a file may have been deleted before any server saw it.
  */
-export function holdsOnDeleted(gone: string, guards: Guards, { files, versions }: Trail): Hold[] {
+export function holdsOnDeleted(
+  gone: string,
+  guards: Guards,
+  { files, versions }: Trail,
+  committed: readonly string[],
+): Hold[] {
   const folders = foldersOf([...files.keys()].map(foldCase));
-  const deleted = uniq([...versions.values()].flat()).filter((path) => !files.has(path));
+  const deleted = uniq([...versions.values(), committed].flat()).filter((path) => !files.has(path));
   return deleted.flatMap((path) => {
     const guard = guards.at(path).find(({ typed }) => typed === gone);
     if (!guard) return [];

@@ -62,7 +62,11 @@ export async function firstState(
 }
 
 /** Files are traced under the old rules as well as the new, since a move and an edit of the policy can come together. */
-export function advance({ holds, seen }: SeenState, look: Look): State & { lostRules: string[] } {
+export async function advance(
+  { holds, seen }: SeenState,
+  look: Look,
+  allPaths: () => Promise<string[]>,
+): Promise<State & { lostRules: string[] }> {
   const { policy, layout, inventory, head = seen.head, steps = [] } = look;
   const { written, neverHeld } = guardsOf(policy, layout);
   const outdated = seen.rules.filter(
@@ -84,9 +88,11 @@ export function advance({ holds, seen }: SeenState, look: Look): State & { lostR
 
   const gone = difference(namesOf(seen.rules), names);
   const kept = before.holds.filter(({ rule }) => !gone.includes(rule));
+  // Outside the content roots, the trail does not know which files are still there.
+  const committed = gone.length > 0 ? (await allPaths()).filter((path) => layout.areaOf(path)) : [];
   const now = new Guards(
     written,
-    [...kept, ...gone.flatMap((rule) => holdsOnDeleted(rule, before, trail))],
+    [...kept, ...gone.flatMap((rule) => holdsOnDeleted(rule, before, trail, committed))],
     neverHeld,
   );
   return {

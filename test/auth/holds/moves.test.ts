@@ -281,3 +281,14 @@ describe("a hold", () => {
     expect(warnings[0]).toContain("`wiki/people`");
   });
 });
+
+test("a page that gets a new name and a new text at once is open until git calls it a rename", async () => {
+  const team = makeTeam({ pages: { ...PAGES, "wiki/hr/long.md": LONG } });
+  commit(team.folder, "Ada", "2026-01-01");
+  const { seenBy, remove, write } = await start(team);
+  remove("wiki/hr/long.md");
+  write({ "wiki/bands.md": `${LONG}Edited.\n` });
+  expect(await seenBy()).toEqual(["wiki/bands.md", MENU]);
+  git(team.folder, ["add", "--all"]);
+  expect(await seenBy()).toEqual([MENU]);
+});
