@@ -14,6 +14,15 @@ describe("a rule's path", () => {
     expect(warnings).toEqual([]);
   });
 
+  test.each([
+    ["STRASSE", "Straße"],
+    ["ΜΙΣΘΟΣ", "μισθοσ"],
+  ])("%s guards %s, which is one folder with it on some disks", async (path, folder) => {
+    const pages = { [MENU]: "", [`wiki/${folder}/pay.md`]: "" };
+    const { seenBy } = await start(makeTeam({ pages, policy: { access: [rule(path)] } }));
+    expect(await seenBy()).toEqual([MENU]);
+  });
+
   test.each(["wiki/*/pay.md", "wiki/hr/*.md", "wiki/hr*", "**/hr"])("%s is invalid", async (path) => {
     await expect(startWith(rule(path))).rejects.toThrow(/access\.0\.path.*such as `wiki\/hr\/`/);
   });

@@ -128,6 +128,16 @@ describe("a value is data", () => {
     ).toHaveLength(2);
   });
 
+  test("it stays one value in the call that gets the rest of a list", async () => {
+    const x = 'Ada" or owner = "Bo';
+    const own = `---\nowner: '${x}'\n---\n`;
+    const block = "input: x\nop: list_pages\narg: where = [owner = {{x}}]\narg: limit = 1";
+    const brain = open({ ...pages, "wiki/a.md": own, "wiki/b.md": own, "wiki/tools/t.md": toolPage(block) });
+    const [, args] = /call list_pages with (\{.*\}) and/.exec(await brain.text("tool_t", { x }));
+    const all = await brain.paths("list_pages", { ...JSON.parse(args), limit: 9 });
+    expect(all.sort()).toEqual(["wiki/a.md", "wiki/b.md"]);
+  });
+
   test("binding never changes a plan's shape", async () => {
     const blocks = [
       "input: x\nview:\nfilter: { a: {{x}}, b: [1, {{x}}] }\nwhere: c contains {{x}}\nas: table\ncolumns: title, {{x}}",
