@@ -11,7 +11,7 @@ const DIFF_OPTIONS = ["-r", "--raw", "-z", "-B", "-M", "--relative", "--ignore-s
 const ADDED_PATHS = "-r -z -c --root --relative --no-commit-id --name-only --diff-filter=A".split(" ");
 const REGULAR_FILE = /^100/;
 
-/** What git has recorded of the brain's files: commit by commit, and then what is staged. */
+/** What one repository has recorded of a folder's files: commit by commit, and then what is staged. */
 export class GitSteps {
   readonly root: string;
   #folders: GitFolders | undefined;

@@ -3,14 +3,12 @@ import { difference, groupBy, isEqual, Mutex } from "es-toolkit";
 import type { FileTree } from "../../brain/folder/file-tree.js";
 import type { Layout } from "../../brain/layout.js";
 import type { Hold, PolicyFile } from "../../brain/policy.js";
-import { GitError } from "../../history/git.js";
 import type { Warn } from "../../platform/errors.js";
 import { StateFile } from "../../platform/state-file.js";
 import { formatNumber, messageOf, quote, quoteAll } from "../../platform/text.js";
-import { GitSteps } from "./git-steps.js";
 import { hashesOf, type Inventory, takeInventory } from "./inventory.js";
+import { Repositories } from "./repositories.js";
 import { advance, firstState, type State, stateSchema } from "./state.js";
-import type { Step } from "./tracer.js";
 
 const PATHS_IN_A_WARNING = 20;
 
@@ -21,7 +19,7 @@ export class Holds {
   readonly #turn = new Mutex();
   #state: State;
   #inventory: Inventory;
-  #git: GitSteps | undefined;
+  #repositories: Repositories | undefined;
   #last: { policy: PolicyFile; layout: Layout; version: number } | undefined;
   #lostRules: readonly string[] = [];
   #saveFailure = "";
@@ -49,19 +47,18 @@ export class Holds {
     const { layout, version, root } = tree;
     const [last, earlier] = [this.#last, this.#inventory];
     const inventory = version === last?.version ? earlier : takeInventory(tree, earlier);
-    if (this.#git?.root !== root) this.#git = new GitSteps(root);
-    const git = await this.#orWarn(this.#git.since(this.#state.seen?.head));
+    if (this.#repositories?.root !== root) this.#repositories = new Repositories(root, this.#warn);
+    const repositories = this.#repositories;
+    if (inventory !== earlier) repositories.findAround(inventory.keys());
+    const git = await repositories.since(this.#state.seen?.heads);
     const isSameDisk = inventory === earlier || isEqual(hashesOf(earlier), hashesOf(inventory));
     if (git || !isSameDisk || policy !== last?.policy || layout !== last.layout) {
       const look = { ...git, inventory, policy, layout };
       const { holds, seen } = this.#state;
-      const reader = this.#git;
-      const allRenames = async (): Promise<Step[]> => (await this.#orWarn(reader.allRenames())) ?? [];
-      const allPaths = async (): Promise<string[]> => (await this.#orWarn(reader.allPaths())) ?? [];
       const { lostRules, ...state } = await advance(
-        seen ? { holds, seen } : await firstState(holds, look, allRenames),
+        seen ? { holds, seen } : await firstState(holds, look, repositories),
         look,
-        allPaths,
+        repositories,
       );
       this.#report(state.holds, last ? this.#state.holds : [], lostRules);
       if (!isEqual(state, this.#state)) await this.#save(state);
@@ -69,14 +66,6 @@ export class Holds {
     }
     this.#inventory = inventory;
     this.#last = { policy, layout, version };
-  }
-
-  #orWarn<T>(reading: Promise<T>): Promise<T | undefined> {
-    return reading.catch((error: unknown) => {
-      if (!(error instanceof GitError)) throw error;
-      this.#warn(`Guarded files that move are followed without git's renames: ${error.message}`);
-      return undefined;
-    });
   }
 
   #report(holds: readonly Hold[], known: readonly Hold[], lostRules: readonly string[]): void {

@@ -11,6 +11,7 @@ import {
 } from "../../brain/policy.js";
 import type { Inventory } from "./inventory.js";
 import { holdsOnDeleted, strandedHolds } from "./policy-edits.js";
+import type { Heads, Repositories } from "./repositories.js";
 import { type Step, Tracer, type Trail } from "./tracer.js";
 
 const allowed = z.array(z.string()).readonly();
@@ -23,7 +24,7 @@ export const stateSchema = z.object({
   /** The brain and the policy at the last look, with which the next is compared. */
   seen: z
     .object({
-      head: z.string().optional(),
+      heads: z.array(z.tuple([z.string(), z.string()])).optional(),
       rules: z.array(z.object({ typed: z.string(), path: z.string(), allow: allowed })),
       usedRules: z.array(z.string()),
       files: z.array(z.object({ path: z.string(), hash: z.string(), signature: z.string().optional() })),
@@ -41,7 +42,7 @@ interface Look {
   readonly policy: PolicyFile;
   readonly layout: Layout;
   readonly inventory: Inventory;
-  readonly head?: string;
+  readonly heads?: Heads;
   readonly steps?: readonly Step[];
 }
 
@@ -49,7 +50,7 @@ interface Look {
 export async function firstState(
   holds: readonly Hold[],
   { policy, layout, inventory }: Look,
-  allRenames: () => Promise<Step[]>,
+  repositories: Repositories,
 ): Promise<SeenState> {
   const { written } = guardsOf(policy, layout);
   const seen = { rules: [...written], usedRules: [], files: filesOf(inventory), versions: [] };
@@ -57,7 +58,7 @@ export async function firstState(
   if (unmatched.length === 0) return { holds, seen };
   const guards = new Guards(written);
   const tracer = new Tracer(trailOf(seen), guards, layout);
-  for (const step of await allRenames()) tracer.follow(step);
+  for (const step of await repositories.allRenames()) tracer.follow(step);
   return { holds: [...holds, ...guards.holds.filter(({ rule }) => unmatched.includes(rule))], seen };
 }
 
@@ -65,9 +66,9 @@ export async function firstState(
 export async function advance(
   { holds, seen }: SeenState,
   look: Look,
-  allPaths: () => Promise<string[]>,
+  repositories: Repositories,
 ): Promise<State & { lostRules: string[] }> {
-  const { policy, layout, inventory, head = seen.head, steps = [] } = look;
+  const { policy, layout, inventory, heads = seen.heads, steps = [] } = look;
   const { written, neverHeld } = guardsOf(policy, layout);
   const outdated = seen.rules.filter(
     (old) => !written.some(({ typed, path }) => typed === old.typed && path === old.path),
@@ -88,8 +89,9 @@ export async function advance(
 
   const gone = difference(namesOf(seen.rules), names);
   const kept = before.holds.filter(({ rule }) => !gone.includes(rule));
+  const everyPath = gone.length > 0 ? await repositories.allPaths() : [];
   // Outside the content roots, the trail does not know which files are still there.
-  const committed = gone.length > 0 ? (await allPaths()).filter((path) => layout.areaOf(path)) : [];
+  const committed = everyPath.filter((path) => layout.areaOf(path));
   const now = new Guards(
     written,
     [...kept, ...gone.flatMap((rule) => holdsOnDeleted(rule, before, trail, committed))],
@@ -99,7 +101,7 @@ export async function advance(
     holds: now.holds,
     lostRules: tracer.lostRules.filter((rule) => names.includes(rule)),
     seen: {
-      head,
+      heads,
       rules: [...written],
       usedRules: names.filter((rule) => trail.usedRules.has(rule)),
       files: filesOf(inventory),

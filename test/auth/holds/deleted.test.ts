@@ -1,8 +1,9 @@
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { PageWriter } from "../../../src/authoring/page-writer.js";
 import { OWNER } from "../../../src/brain/access.js";
 import { Catalogue } from "../../../src/catalogue/catalogue.js";
-import { commit } from "../../support/folders.js";
+import { commit, git } from "../../support/folders.js";
 import { makeHistory } from "../../support/git-history.js";
 import { editorOf, rule, start } from "../../support/live-policy.js";
 import { makeTeam } from "../../support/sign-in.js";
@@ -81,4 +82,24 @@ test("a rule that is removed holds no attachment that is still there, outside th
   const { snapshot } = await start(team);
   team.setPolicy({});
   expect((await snapshot()).access.canRead("assets/logo.png")).toBe(true);
+});
+
+test("in a submodule too, a rename with edits and an old deletion stay closed", async () => {
+  const long = Array.from({ length: 40 }, (_, line) => `Band ${line} pays ${line * 7}.\n`).join("");
+  const inner = makeHistory([...PAST, { date: "2026-01-04", files: { "hr/long.md": long } }]);
+  const team = makeTeam({ pages: { "home.md": "Home." }, policy: policyFor("team/hr") });
+  commit(team.folder, "Ada", "2026-01-01");
+  git(team.folder, ["-c", "protocol.file.allow=always", "submodule", "--quiet", "add", inner, "team"]);
+  commit(team.folder, "Ada", "2026-01-05");
+  await (await start(team)).stop();
+  editorOf(team.folder).remove("team/hr/long.md");
+  commit(join(team.folder, "team"), "Ada", "2026-01-06", { "bands.md": `${long}Edited.\n` });
+
+  const { brain, seenBy } = await start(team);
+  expect.soft(await seenBy()).toEqual(["home.md", "team/board/index.md", "team/menu.md"]);
+  team.setPolicy(policyFor("team/bands.md"));
+  const past = { path: "team/hr/secret-case.md", at: "2026-01-02" };
+  const readBy = async (caller) => (await new Catalogue(brain).callTool({ caller }, "read_page", past)).text;
+  expect(await readBy(OWNER)).toContain("SECRET");
+  expect(await readBy(BO)).not.toContain("SECRET");
 });
