@@ -1,14 +1,22 @@
-import { groupBy } from "es-toolkit";
+import { groupBy, uniqBy } from "es-toolkit";
 import { toValue, type Value } from "./value.js";
 
 interface Amount {
   readonly currency?: string | undefined;
 }
 
+/** Only signs that one currency has to itself. `$` and `¥` are shared. */
+const CODES: Readonly<Record<string, string>> = { "€": "EUR", "£": "GBP", "₹": "INR", US$: "USD" };
+
+function codeOf(currency: string): string {
+  return CODES[currency] ?? currency;
+}
+
+/** Each once, as one of the amounts has it typed. */
 export function currenciesOf(amounts: readonly Amount[]): string[] {
   const currencies = new Set<string>();
   for (const { currency } of amounts) if (currency) currencies.add(currency);
-  return [...currencies].sort();
+  return uniqBy([...currencies], codeOf).sort();
 }
 
 /**
@@ -21,10 +29,10 @@ export function forEachCurrency<Item extends Amount>(
 ): Value {
   const currencies = currenciesOf(amounts);
   if (currencies.length < 2) return figureOf(amounts, currencies[0]);
-  const groups = groupBy(amounts, ({ currency = "" }) => currency);
+  const groups = groupBy(amounts, ({ currency = "" }) => codeOf(currency));
   return toValue(
     [...currencies, undefined].flatMap((currency) => {
-      const group = groups[currency ?? ""];
+      const group = groups[codeOf(currency ?? "")];
       return group ? figureOf(group, currency) : [];
     }),
   );

@@ -169,7 +169,6 @@ test("a row on which a formula fails, or may mislead, is named", async () => {
     'renews + "9999y"': "out of range",
     'tier.slice("a")': "`slice` needs a number and gets text",
     "arr / 0": "Infinity A formula divides by zero",
-    "arr - cost": "mixes the currencies `$`, `€`",
     "tier > 3": "cannot compare String with Number",
     "renews - today() > 30": "counts as milliseconds",
     "[1, tier].sum()": "leaves out a String",
@@ -179,6 +178,19 @@ test("a row on which a formula fails, or may mislead, is named", async () => {
     expect(result).toContain(reasons[formula]);
     expect(result).toContain("`deals/Acme.md`");
   }
+});
+
+test("amounts in two currencies give no figure and no verdict", async () => {
+  const formulas = ["arr + cost", "arr - cost", "arr / cost", "arr > cost", "max(arr, cost)"];
+  const results = await resultsOf(formulas.map((formula) => `"got " + (${formula})`));
+  for (const result of Object.values(results)) {
+    expect(result).toContain("`$` and `€` have no rate of exchange");
+    expect(result).not.toMatch(/^got/);
+  }
+  const converted = "number(arr) * 0.5 + cost";
+  expect(await resultsOf([converted])).toEqual({ [converted]: "€900" });
+  const brain = open({ "deals/a.md": "---\nnet: €5\nvat: 1 EUR\n---\n" });
+  expect(await brain.text("query_pages", { view: view("formula: x = net + vat") })).toContain("| €6 |");
 });
 
 test.each([

@@ -3,6 +3,7 @@ import { amountOf } from "../../parser/amount.js";
 import { MILLISECONDS_IN_DAY } from "../../parser/dates.js";
 import { compareDates } from "../clock.js";
 import type { Context } from "../context.js";
+import { currenciesOf } from "../currencies.js";
 import { millisecondsOf } from "../duration.js";
 import { formatDate, formatStart, formatValue } from "../format.js";
 import { readLink } from "../read-value.js";
@@ -27,8 +28,8 @@ function equalsOneWay(a: Value, b: Value, context: Context): boolean {
     case "number": {
       const other =
         isAmount(a) && b.type === "text" ? amountOf(b.value.trim()) : "value" in b ? b : undefined;
-      const currencies = [a, other].map((side) => (side && "currency" in side ? side.currency : undefined));
-      return Number(a.value) === Number(other?.value) && new Set(currencies.filter(Boolean)).size < 2;
+      const amounts = [a, other].flatMap((side) => (side && "currency" in side ? side : []));
+      return Number(a.value) === Number(other?.value) && currenciesOf(amounts).length < 2;
     }
     case "date": {
       const other = b.type === "text" ? context.clock.read(b.value) : b;

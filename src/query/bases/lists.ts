@@ -7,7 +7,7 @@ import type { Scope } from "../language.js";
 import { MISSING, type Plain, toValue, type Value } from "../value.js";
 import { difference, equals, identityOf, isWithinTag, ordering } from "./compare.js";
 import { define } from "./define.js";
-import { mixedCurrencies, withCurrency } from "./numbers.js";
+import { requireOneCurrency, withCurrency } from "./numbers.js";
 import { isEmpty, isTruthy, roleOf, stringOf, typeName } from "./values.js";
 
 function holds(items: readonly Value[], wanted: Value, context: Context): boolean {
@@ -50,8 +50,7 @@ export function extreme(items: readonly Value[], sign: 1 | -1, scope: Scope): Pl
   const type = (["number", "date", "duration"] as const).find((type) =>
     items.some((item) => item.type === type),
   );
-  const mixed = mixedCurrencies(items);
-  if (mixed) scope.context.notes.addCaveat(mixed, scope.row);
+  requireOneCurrency(items);
   return itemsOfType(type ?? "number", items, scope).reduce<Value | undefined>(
     (best, item) => (best && sign * difference(item, best, scope.context) <= 0 ? best : item),
     undefined,

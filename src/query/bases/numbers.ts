@@ -1,7 +1,6 @@
-import { quoteAll } from "../../platform/text.js";
+import { quote } from "../../platform/text.js";
 import type { Builtin, Table } from "../builtin.js";
 import { currenciesOf } from "../currencies.js";
-import type { Caveat } from "../notes.js";
 import type { NumberValue, Value } from "../value.js";
 import { define } from "./define.js";
 import { failure } from "./values.js";
@@ -10,13 +9,13 @@ export function withCurrency(value: number, currency: string | undefined): Numbe
   return { type: "number", value, currency };
 }
 
-export function mixedCurrencies(values: readonly Value[]): Caveat | undefined {
+export function requireOneCurrency(values: readonly Value[]): void {
   const amounts = values.filter((value): value is NumberValue => value.type === "number" && !!value.currency);
-  const currencies = amounts.length > 1 ? currenciesOf(amounts) : [];
-  if (currencies.length < 2) return undefined;
-  return {
-    clause: `A formula mixes the currencies ${quoteAll(currencies.slice(0, 10))} without converting them`,
-  };
+  const [first = "", second] = amounts.length > 1 ? currenciesOf(amounts) : [];
+  if (second)
+    throw failure(
+      `${quote(first)} and ${quote(second)} have no rate of exchange; to convert, multiply \`number(amount)\` by one`,
+    );
 }
 
 /** Gives a method the bare number, and its result the number's currency. */

@@ -7,7 +7,7 @@ import type { Caveat } from "../notes.js";
 import { type DurationValue, MISSING, type NumberValue, type Plain, toValue, type Value } from "../value.js";
 import { difference, equals } from "./compare.js";
 import { addDuration, durationOf, readDuration, timeBetween } from "./durations.js";
-import { mixedCurrencies, withCurrency } from "./numbers.js";
+import { requireOneCurrency, withCurrency } from "./numbers.js";
 import { failure, isEmpty, isTruthy, stringOf, typeName } from "./values.js";
 
 /** Null on either side gives null. `compute` gives nothing for types that it does not know. */
@@ -18,6 +18,7 @@ function binary(
 ): Builtin {
   const operator = builtin(["any", "any"], about, (a, b, { context }) => {
     if (a.type === "missing" || b.type === "missing") return MISSING;
+    requireOneCurrency([a, b]);
     const result = compute(a, b, context);
     if (result === undefined)
       throw failure(`Invalid operator between ${typeName(a)} and ${typeName(b)}`, textAmong(a, b));
@@ -26,7 +27,7 @@ function binary(
   return {
     ...operator,
     caveat: ([a = MISSING, b = MISSING], result, context) =>
-      result.type === "missing" ? undefined : (mixedCurrencies([a, b]) ?? caveatOn?.(a, b, context)),
+      result.type === "missing" ? undefined : caveatOn?.(a, b, context),
   };
 }
 
@@ -72,10 +73,7 @@ function scaled({ units }: DurationValue, factor: number): DurationValue {
 
 function sum(a: Value, b: Value, sign: 1 | -1, { clock }: Context): Plain {
   if (a.type === "number" && b.type === "number")
-    return withCurrency(
-      a.value + sign * b.value,
-      mixedCurrencies([a, b]) ? undefined : (a.currency ?? b.currency),
-    );
+    return withCurrency(a.value + sign * b.value, a.currency ?? b.currency);
   if (a.type !== "date" && a.type !== "duration") return undefined;
   const other = b.type === "text" ? (readDuration(b.value) ?? clock.read(b.value)) : b;
   if (!other && b.type === "text" && /^[+-]?[\d.]+ ?[a-z]+([, ]+[\d.]+ ?[a-z]+)*$/i.test(b.value))
