@@ -1,3 +1,5 @@
+import { Readable } from "node:stream";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import Papa from "papaparse";
 import { LIMITS } from "../platform/limits.js";
 import { formatNumber } from "../platform/text.js";
@@ -11,6 +13,7 @@ const SEPARATORS = ["\t", ";", ",", "|"];
 /** By this first line a file tells Excel its separator. */
 const SEPARATOR_LINE = /^"?sep=(.)"?\n/i;
 const SAMPLE_CHARACTERS = 20_000;
+const SLICE_CHARACTERS = 500_000;
 const MAX_TITLE_LINES = 20;
 
 /** The rows of a file that are not empty, with trimmed cells. */
@@ -21,43 +24,59 @@ export interface Csv {
   readonly mayHaveDecimalCommas: boolean;
 }
 
-/** `text` has LF line ends. Of one that is cut, the last row is dropped. */
-export function readCsv(text: string, isCut: boolean): Csv {
+/** `text` has LF line ends. Of one that is cut, an unfinished last row is dropped. */
+export async function readCsv(text: string, isCut: boolean): Promise<Csv> {
   const named = SEPARATOR_LINE.exec(text)?.[1];
   const body = named ? text.replace(SEPARATOR_LINE, "\n") : text;
   const delimiter = named ?? separatorOf(body);
   const hasQuotes = body.includes('"') && !(delimiter === "\t" && hasBareQuotes(body));
-  const { data, errors } = Papa.parse<string[]>(hasQuotes ? withoutPadding(body, delimiter) : body, {
-    delimiter,
-    newline: "\n",
-    fastMode: !hasQuotes,
-    preview: 2 * LIMITS.dataRows + 1,
-  });
-  if (isCut) data.pop();
-  const faulty = errors[0]?.row;
   const rows: string[][] = [];
   const lines: number[] = [];
   let line = 1;
-  for (let index = 0; index < data.length; index++) {
-    if (index === faulty)
-      throw new Unreadable(damaged(`a quote in line ${formatNumber(line)} is not closed, or not doubled`));
-    const cells = data[index] as string[];
-    const first = line++;
-    let isEmpty = true;
-    for (let column = 0; column < cells.length; column++) {
-      const cell = cells[column] as string;
-      if (hasQuotes && cell.includes("\n")) line += cell.split("\n").length - 1;
-      cells[column] = cell.trim();
-      isEmpty &&= cells[column] === "";
+  const take = ({ data, errors }: Papa.ParseResult<string[]>): void => {
+    for (const [index, cells] of data.entries()) {
+      // The row that the cut falls in may end inside its quotes.
+      if (index === errors[0]?.row && isCut && errors[0].code === "MissingQuotes") return;
+      if (index === errors[0]?.row)
+        throw new Unreadable(damaged(`a quote in line ${formatNumber(line)} is not closed, or not doubled`));
+      const first = line++;
+      let isEmpty = true;
+      for (let column = 0; column < cells.length; column++) {
+        const cell = cells[column] as string;
+        if (hasQuotes && cell.includes("\n")) line += cell.split("\n").length - 1;
+        cells[column] = cell.trim();
+        isEmpty &&= cells[column] === "";
+      }
+      if (isEmpty) continue;
+      rows.push(cells);
+      lines.push(first);
     }
-    if (isEmpty) continue;
-    rows.push(cells);
-    lines.push(first);
-  }
-  if (rows.length > LIMITS.dataRows + 1 || data.length > 2 * LIMITS.dataRows)
-    throw new Unreadable(tooLarge(`it has over ${formatNumber(LIMITS.dataRows)} rows`));
+    if (rows.length > LIMITS.dataRows + 1)
+      throw new Unreadable(tooLarge(`it has over ${formatNumber(LIMITS.dataRows)} rows`));
+  };
+  const slices = Readable.from(slicesOf(hasQuotes ? withoutPadding(body, delimiter) : body));
+  await new Promise((complete, error) =>
+    Papa.parse<string[]>(slices, {
+      delimiter,
+      newline: "\n",
+      fastMode: !hasQuotes,
+      chunk: take,
+      complete,
+      error,
+    }),
+  ).finally(() => slices.destroy());
   const mayHaveDecimalCommas = delimiter === ";" || ((hasQuotes || delimiter !== ",") && /\d,\d/.test(body));
   return { rows, lines, delimiter, mayHaveDecimalCommas };
+}
+
+/** Other calls are answered between them. Each ends with a line, so the last row is whole or has an open quote. */
+async function* slicesOf(text: string): AsyncGenerator<string> {
+  for (let start = 0; start < text.length; ) {
+    const end = text.indexOf("\n", start + SLICE_CHARACTERS) + 1 || text.length;
+    yield text.slice(start, end);
+    start = end;
+    await nextTurn();
+  }
 }
 
 export function gridOfCsv({ rows, lines, delimiter, mayHaveDecimalCommas }: Csv): Grid {

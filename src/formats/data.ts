@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { attempt } from "es-toolkit";
+import { attemptAsync } from "es-toolkit";
 import { LIMITS } from "../platform/limits.js";
 import { composed, decodeText, formatNumber } from "../platform/text.js";
 import { type Converted, Unreadable, unread } from "./document.js";
@@ -31,7 +31,7 @@ export async function readData(format: DataFormat, bytes: Bytes): Promise<Grid |
 
 export async function readGrid(start: Bytes, isCut: boolean): Promise<Grid> {
   const { readCsv, gridOfCsv } = await import("./csv.js");
-  return gridOfCsv(readCsv(textOf(start, isCut), isCut));
+  return gridOfCsv(await readCsv(textOf(start, isCut), isCut));
 }
 
 /** What is searched and shown of a file that starts with these bytes. A damaged CSV stays as it is. */
@@ -42,7 +42,7 @@ export async function convertData(format: DataFormat, start: Bytes, isCut: boole
     isCut ? [`Only its ${part} are searched and shown. A view with \`kind: rows\` has all.`] : [];
   if (format !== "csv") return { markdown: text, notes: cut(limit) };
   const { readCsv, markdownOfCsv } = await import("./csv.js");
-  const [error, csv] = attempt(() => readCsv(text, isCut));
+  const [error, csv] = await attemptAsync(() => readCsv(text, isCut));
   if (csv) return { markdown: markdownOfCsv(csv), notes: cut(`first ${formatNumber(csv.rows.length)} rows`) };
   if (!(error instanceof Unreadable)) throw error;
   return { markdown: text, notes: [`It ${error.message}.`, ...cut(limit)] };

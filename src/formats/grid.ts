@@ -1,12 +1,11 @@
 import { amountOf } from "../parser/amount.js";
+import { endsWithTotal, totalsAmong } from "../parser/totals.js";
 import { formatNumber, quote } from "../platform/text.js";
 import { type Sheet, type SheetCell, Unreadable, unread } from "./document.js";
 import type { Cells, Grid } from "./records.js";
 
 /** The header is looked for among so many rows, and the table's width is taken from ten times as many. */
 const TOP_ROWS = 20;
-const TOTAL =
-  /^(?:(?:grand |sub)?totals?|sum|summe|gesamt(?:summe|ergebnis)?|totaa?le?|somme|suma|итого|合計|合计|总计)\s?:?$/i;
 const DATE = /^(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d{2,4})(?:[T ]\d|$)/;
 
 export function gridOfSheet({ name, rows }: Sheet): Grid {
@@ -25,20 +24,29 @@ export function gridOf(all: readonly Cells[], numbers: readonly number[], unit: 
     const reason = `has no clear header: ${place(top)} holds ${quote(value)}, which looks like a value. Put the columns' names above the first row`;
     throw new Unreadable(unread("damaged", reason));
   }
-  const hasTotals = all.length > top + 2 && isTotalOf(all.at(-1) ?? [], all.slice(top + 1, -1));
-  const rows = all.slice(top + 1, hasTotals ? -1 : undefined);
+  const [body, bodyLines] = [all.slice(top + 1), numbers.slice(top + 1)];
+  const totals = totalsAmong(body, textOf);
+  const end = endOf(body, totals);
+  const isKept = (_: unknown, index: number): boolean => index < end && !totals.has(index);
+  const [rows, lines] = [body.filter(isKept), bodyLines.filter(isKept)];
+  const places = [...totals].slice(0, 5).map((index) => place(top + 1 + index));
+  const more = totals.size > places.length ? ` and ${formatNumber(totals.size - places.length)} more` : "";
   const width = rows.reduce((most, row) => Math.max(most, extentOf(row)), extentOf(header));
-  const long = rows.findIndex((row) => extentOf(row) > header.length);
+  const long = body.findIndex((row) => extentOf(row) > header.length);
   const notes = [
     all.slice(0, top).some((row) => filledIn(row) > 1) && `The header is taken to be ${place(top)}.`,
     long >= 0 && `There are more cells than headers, first in ${place(top + 1 + long)}.`,
-    hasTotals && `The totals in ${place(-1)} are left out.`,
+    totals.size > 0 && `The totals in ${places.join(", ")}${more} are left out.`,
+    end < body.length && `The remarks from ${place(top + 1 + end)} on are left out.`,
+    !totals.has(body.length - 1) &&
+      endsWithTotal(body, textOf) &&
+      `The total in ${place(-1)} is not the sum of those above it, and so counts as a row.`,
   ];
   return {
     kind: "grid",
     headers: Array.from({ length: width }, (_, column) => textOf(header[column])),
     rows,
-    lines: numbers.slice(top + 1, top + 1 + rows.length),
+    lines,
     notes: notes.filter((note) => note !== false),
   };
 }
@@ -104,16 +112,8 @@ function valueIn(row: Cells, below: readonly Cells[]): string | undefined {
   return isCounting ? undefined : suspects[0];
 }
 
-/** Whether a row is labelled as a total, and one of its figures is the sum of those above. */
-function isTotalOf(last: Cells, rows: readonly Cells[]): boolean {
-  const figureOf = (cell: SheetCell | undefined): number | undefined => amountOf(textOf(cell))?.value;
-  const labels = last.filter((cell) => isFilled(cell) && figureOf(cell) === undefined);
-  if (!TOTAL.test(textOf(labels[0]))) return false;
-  return last.some((cell, column) => {
-    const total = figureOf(cell);
-    if (total === undefined) return false;
-    const sum = rows.reduce((soFar, row) => soFar + (figureOf(row[column]) ?? 0), 0);
-    // Each figure may have been rounded for show.
-    return Math.abs(sum - total) <= Math.abs(total) / 1000;
-  });
+/** Where the table ends. Lone cells below its last total are remarks, such as a source. */
+function endOf(rows: readonly Cells[], totals: ReadonlySet<number>): number {
+  const last = rows.findLastIndex((row) => filledIn(row) > 1);
+  return totals.has(last) ? last + 1 : rows.length;
 }

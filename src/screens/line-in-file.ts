@@ -1,4 +1,4 @@
-import { attempt } from "es-toolkit";
+import { attemptAsync } from "es-toolkit";
 import { type BrainFile, isTree } from "../brain/files/brain-file.js";
 import { headingFor } from "../brain/links/anchors.js";
 import type { Page } from "../brain/page.js";
@@ -45,7 +45,7 @@ async function lineInCsv(
   const bytes = await files.bytes(file, LIMITS.dataFileBytes);
   const isCut = bytes.length > LIMITS.pageBytes;
   const text = cleanText(decodeText(bytes.subarray(0, LIMITS.pageBytes)));
-  const [, csv] = attempt(() => readCsv(text, isCut));
+  const [, csv] = await attemptAsync(() => readCsv(text, isCut));
   // A damaged file is shown as it is stored.
   if (!csv) return row;
   const index = csv.lines.findLastIndex((start) => start <= row);

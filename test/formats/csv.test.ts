@@ -14,6 +14,9 @@ test.each([
   ["a comma in a title above semicolons", "Stock, March\nitem;count\njars;4\nlids;9\n"],
   ["blanks before quotes", 'item, count\n"jars", "4"\nlids, 9\n'],
   ["a row of totals", `${CLEAN}Total,13\n`],
+  ["subtotals", "item,count\njars,4\nSubtotal,4\nlids,9\nSubtotal,9\nTotal,13\n"],
+  ["Excel's subtotals", "item,count\njars,4\njars Total,4\nlids,9\nlids Total,9\nGrand Total,13\n"],
+  ["a source below its totals", `${CLEAN}Total items,13\nSource: the stock count,\n`],
 ])("a file with %s has the rows of a clean one", async (_, source) => {
   expect(await read(source)).toMatchObject({
     headers: ["item", "count"],
@@ -64,4 +67,20 @@ test.each([
   ['a,b\nx,1\n"y,2\nz,3\n', "a quote in line 3 is not closed"],
 ])("a file that cannot be read is refused with the cause (%#)", async (source, cause) => {
   await expect(read(source)).rejects.toThrow(cause);
+});
+
+test("a long file gives others their turn, and keeps its rows and lines across the pauses", async () => {
+  const source = `a,b\n${`"one\n${"x".repeat(200)}\nthree",1\n`.repeat(10_000)}`;
+  let turns = 0;
+  let counting = setImmediate(function count() {
+    turns++;
+    counting = setImmediate(count);
+  });
+  await read(CLEAN);
+  turns = 0;
+  const { rows, lines } = await read(source).finally(() => clearImmediate(counting));
+  expect([rows.length, lines.at(-1), new Set(rows.map(String)).size]).toEqual([10_000, 29_999, 1]);
+  expect(turns).toBeGreaterThan(3);
+  await expect(read(`${source}"open,2\nx,3\n`)).rejects.toThrow("line 30,002");
+  expect((await readGrid(Buffer.from(`${CLEAN}"cut\nin a quo`), true)).rows).toHaveLength(2);
 });

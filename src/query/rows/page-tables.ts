@@ -5,6 +5,7 @@ import type { Heading } from "../../parser/headings.js";
 import type { Cell, CellItem } from "../../parser/markdown/cell.js";
 import { type LineRange, rangeOfLines, within } from "../../parser/ranges.js";
 import { type TableRow, type Tables, tablesIn } from "../../parser/tables.js";
+import { endsWithTotal, totalsAmong } from "../../parser/totals.js";
 import { RequestError } from "../../platform/errors.js";
 import { didYouMean, withHint } from "../../platform/suggest.js";
 import { quote, quoteAll } from "../../platform/text.js";
@@ -12,7 +13,6 @@ import type { Context } from "../context.js";
 import { readText } from "../read-value.js";
 import { MISSING, type Value } from "../value.js";
 import type { Table } from "./table.js";
-import { totalsAmong } from "./totals.js";
 
 /** Parsing is nearly all of a question's work, and questions come in runs. */
 const tablesByPage = new WeakMap<Page, Tables>();
@@ -45,11 +45,19 @@ export function tablesOfPage(page: Page, anchor: string, context: Context): Tabl
         headers,
         lines: rows.map((row) => row.line),
         cell: (row, column, context) => cellValue(rowAt(row).cells[column] ?? [], page, context),
-        totals: totalsAmong(rows),
+        totals: totalsOf(rows),
         links: (row) =>
           within(page.links, rangeOfLines({ line: rowAt(row).line, lastLine: rowAt(row).line })),
       };
     });
+}
+
+/** A total that was typed by hand may be out of date, and is one all the same. */
+function totalsOf(rows: readonly TableRow[]): Set<number> {
+  const cells = rows.map((row) => row.cells);
+  const textOf = ([item]: Cell): string => item?.text ?? "";
+  const totals = totalsAmong(cells, textOf);
+  return endsWithTotal(cells, textOf) ? totals.add(rows.length - 1) : totals;
 }
 
 function partsNamed(page: Page, anchor: string): readonly LineRange[] {
