@@ -25,6 +25,8 @@ export interface ToolDefinition {
 /** One client for as long as it is connected. State for a session can be keyed on this object. */
 export interface Connection {
   readonly caller: Caller;
+  /** What the client calls itself. */
+  readonly clientName?: string | undefined;
   /** Whether the client has said that it supports MCP Apps. */
   readonly showsWidgets?: boolean;
   /** Whether the client has no session, so that nothing can be remembered between its requests. */

@@ -121,7 +121,7 @@ async function resultOf(catalogue: Catalogue, request: McpRequest, exchange: Exc
       const canWrite = catalogue.allowsWrites && snapshot.access.isWriter;
       const answer = await getPrompt(snapshot, request.params.name, request.params.arguments ?? {}, canWrite);
       onHits?.(answer.hits);
-      const blocks = blocksOf({ ...answer, text: await catalogue.withSyncNote(answer.text) });
+      const blocks = blocksOf({ ...answer, text: await catalogue.withSyncNote(answer.text) }, connection);
       return { messages: blocks.map((content) => ({ role: "user", content })) };
     }
     case "completion/complete":
@@ -164,11 +164,19 @@ async function callTool(
     notify({ method: "notifications/progress", params }).catch(() => undefined);
   };
   const { isError, ...answer } = await catalogue.callTool(connection, name, given, { ...options, progress });
-  return { content: blocksOf(answer), ...(isError && { isError }) };
+  return { content: blocksOf(answer, connection), ...(isError && { isError }) };
 }
 
-function blocksOf({ text, pictures = [] }: Answer): object[] {
-  return [{ type: "text", text }, ...pictures.map((picture) => ({ type: "image", ...picture }))];
+/** Claude Desktop drops a larger result whole, so it would not even show a warning in it. */
+const DESKTOP = { name: "claude-ai", resultBytes: 1024 * 1024 };
+
+function blocksOf({ text, pictures = [] }: Answer, { clientName }: Connection): object[] {
+  const blocks = [{ type: "text", text }, ...pictures.map((picture) => ({ type: "image", ...picture }))];
+  if (clientName !== DESKTOP.name || Buffer.byteLength(JSON.stringify(blocks)) < DESKTOP.resultBytes)
+    return blocks;
+  const note =
+    "No picture is shown, as this app takes about 780 KB of pictures in a result. Read a smaller one alone, or ask the user to attach it to the chat.";
+  return [{ type: "text", text: `${text}\n\n${note}` }];
 }
 
 function complete(snapshot: Snapshot, { ref, argument }: Completion): McpResult {

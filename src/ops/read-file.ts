@@ -16,8 +16,6 @@ export interface ShownFile extends Pick<PageResult, "page" | "picture"> {
 
 /** Claude's API refuses a picture with a longer side, and then every later message of the chat. */
 const MAX_PIXELS = 8_000;
-/** Claude Desktop takes a result of 1 MiB, and base64 makes a picture a third larger. */
-const DESKTOP_BYTES = 780_000;
 
 /** Nothing in a file is computed or expanded. */
 export async function showFile(
@@ -57,10 +55,8 @@ function pictureOf(
     throw new RequestError(
       `${quote(path)} is too large to show: it has ${size}, and Claude takes at most ${formatNumber(MAX_PIXELS)} on a side.`,
     );
-  const warning =
-    bytes.length > DESKTOP_BYTES ? " It is over the 1 MB that Claude Desktop takes in a result." : "";
   return {
-    caption: `A picture of ${size}.${warning}`,
+    caption: `A picture of ${size}.`,
     picture: { mimeType, data: bytes.toString("base64") },
   };
 }

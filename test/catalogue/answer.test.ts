@@ -1,4 +1,8 @@
-import { expect, test } from "vitest";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
+import { expect, onTestFinished, test } from "vitest";
+import { OWNER } from "../../src/brain/access.js";
+import { createServer } from "../../src/mcp/legacy/adapter.js";
 import { LIMITS } from "../../src/platform/limits.js";
 import { PIXEL, toolPage } from "../support/folders.js";
 import { connectHttp } from "../support/http.js";
@@ -30,6 +34,20 @@ test("a picture is an image block, from read_page, a page tool, run_tool and a p
   expect((await client.getPrompt({ name: "tool_map" })).messages.map(({ content }) => content)).toEqual(
     blocks,
   );
+});
+
+test("a picture that would cost Claude Desktop the whole result is refused there, and sent to others", async () => {
+  const { catalogue } = open({ "big.png": Buffer.concat([PIXEL, Buffer.alloc(800_000)]), "a.md": "" });
+  const readAs = async (name: string) => {
+    const [near, far] = InMemoryTransport.createLinkedPair();
+    await createServer(catalogue, { caller: () => OWNER }).connect(far);
+    const client = new Client({ name, version: "1" });
+    await client.connect(near);
+    onTestFinished(() => client.close());
+    return (await client.callTool({ name: "read_page", arguments: { path: "big.png" } })).content;
+  };
+  expect(await readAs("claude-ai")).toEqual([{ type: "text", text: expect.stringContaining("780 KB") }]);
+  expect(await readAs("claude-code")).toMatchObject([{ type: "text" }, { type: "image" }]);
 });
 
 test("pictures that one result has no room for are named", async () => {

@@ -46,6 +46,9 @@ export function createServer(catalogue: Catalogue, peer: Peer, { isSessionless =
     get caller(): Caller {
       return peer.caller();
     },
+    get clientName(): string | undefined {
+      return server.getClientVersion()?.name;
+    },
     get showsWidgets(): boolean {
       return showsWidgets(server.getClientCapabilities());
     },

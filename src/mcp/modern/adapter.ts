@@ -9,6 +9,7 @@ import {
 import {
   type CacheHint,
   CLIENT_CAPABILITIES_META_KEY,
+  CLIENT_INFO_META_KEY,
   type ClientCapabilities,
   type HandlerResultTypeMap,
   Server,
@@ -54,6 +55,7 @@ const LIST_CACHING: CacheHint = { ttlMs: 5_000, cacheScope: "private" };
 export function connectionOf(peer: Peer, envelope: Readonly<Record<string, unknown>> = {}): Connection {
   return {
     isSessionless: true,
+    clientName: (envelope[CLIENT_INFO_META_KEY] as { name: string } | undefined)?.name,
     showsWidgets: showsWidgets(envelope[CLIENT_CAPABILITIES_META_KEY] as ClientCapabilities | undefined),
     get caller(): Caller {
       return peer.caller();
