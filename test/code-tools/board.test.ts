@@ -53,6 +53,8 @@ test("pages are read as nodes", async () => {
   expect(await ids("getNodes", { types: ["note", "narrative"], limit: 1 })).toEqual(["wiki/hr/pay.md"]);
   expect(await ids("getNarratives")).toEqual(["wiki/story #1 (50%).md"]);
   expect((await ids("searchBoard", { query: "billing" })).sort()).toEqual(["wiki/ada.md", "wiki/hr/pay.md"]);
+  commit(brain, "Ada", "2026-02-07", { "wiki/tools/cli.md": "---\ndescription: Flags\n---\nThe terminal." });
+  expect(await ids("searchBoard", { query: "terminal" })).toEqual(["wiki/tools/cli.md"]);
   expect(await ids("searchBoard", { query: "billing", type: "person" })).toEqual(["wiki/ada.md"]);
   expect(await ids("searchBoard", { query: "billing", limit: 0 })).toEqual([]);
   expect((await attempt("getNodes", { limit: "all" })).text).toContain(

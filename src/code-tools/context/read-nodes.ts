@@ -39,11 +39,16 @@ export async function searchNodes(reader: Reader, search: z.output<typeof nodeSe
   const limit = Math.floor(search.limit ?? DEFAULT_HITS);
   if (!search.query?.trim()) return getNodes(reader, { ...search, limit });
   const matches = await reader.search(search.query.normalize());
-  return nodesOf(reader, matches.best(limit, nodeTest(reader, search)).pages);
+  const hasType = typeTest(search);
+  // A search also finds documents and data files, which are not nodes.
+  const isNode = (page: Page): boolean => isPageName(page.path) && !reader.hasToolBlock(page);
+  return nodesOf(reader, matches.best(limit, (page) => isNode(page) && hasType(page)).pages);
 }
 
 export async function getNodes(reader: Reader, filter: NodeFilter): Promise<BoardNode[]> {
-  const pages = (await reader.pages()).filter(nodeTest(reader, filter));
+  const pages = (await reader.pages())
+    .filter(typeTest(filter))
+    .filter((page) => !reader.isDeclaredTool(page));
   return nodesOf(reader, pages.slice(0, filter.limit ?? undefined));
 }
 
@@ -52,13 +57,9 @@ export async function getNode(reader: Reader, id: string): Promise<BoardNode | n
   return page ? nodeOf(page, await reader.history()) : null;
 }
 
-function nodeTest(reader: Reader, { type, types }: NodeFilter): (page: Page) => boolean {
+function typeTest({ type, types }: NodeFilter): (page: Page) => boolean {
   const wanted = [...(type ? [type] : []), ...(types ?? [])].map((name) => name.toLowerCase());
-  return (page) =>
-    // A search also finds documents and data files, which are not nodes.
-    isPageName(page.path) &&
-    !reader.isDeclaredTool(page) &&
-    (wanted.length === 0 || wanted.includes(typeOf(page).toLowerCase()));
+  return (page) => wanted.length === 0 || wanted.includes(typeOf(page).toLowerCase());
 }
 
 async function nodesOf(reader: Reader, pages: readonly Page[]): Promise<BoardNode[]> {
