@@ -2,6 +2,7 @@ import type { Snapshot } from "../brain/brain.js";
 import { prefixTest } from "../brain/find-page.js";
 import { RequestError } from "../platform/errors.js";
 import { compareCodePoints } from "../platform/text.js";
+import { dropsComments } from "../results/text/page.js";
 import { renderProse } from "../results/text/prose.js";
 import { contentOf } from "../views/page-content.js";
 import { skillResources } from "./skills.js";
@@ -54,8 +55,11 @@ export async function listResources(
 export async function readResource({ reader }: Snapshot, uri: string): Promise<ResourceContent | undefined> {
   const path = pathIn(SCHEME, uri);
   const [page] = await reader.load(path ? [path] : []);
-  if (page?.unreadable) throw new RequestError(page.unreadable.message);
-  return page && { uri, mimeType: MIME_TYPE, text: renderProse(await contentOf(reader, page)) };
+  if (!page) return undefined;
+  if (page.unreadable) throw new RequestError(page.unreadable.message);
+  const content = await contentOf(reader, page);
+  const note = dropsComments(content) ? "\n\nComments are left out; read_page with `raw` has them." : "";
+  return { uri, mimeType: MIME_TYPE, text: renderProse(content) + note };
 }
 
 export function completePath({ reader }: Snapshot, typed: string): string[] {

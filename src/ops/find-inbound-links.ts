@@ -1,4 +1,4 @@
-import { uniqBy } from "es-toolkit";
+import { compact, uniqBy } from "es-toolkit";
 import * as z from "zod";
 import { type Backlink, findBacklinks } from "../brain/links/backlinks.js";
 import { isPageName } from "../platform/paths.js";
@@ -21,14 +21,8 @@ export const findInboundLinks = defineOp({
     const noun = inbound.every(({ page }) => isPageName(page.path)) ? "page" : "file";
     const summary =
       inbound.length > 0 ? `Found ${plural(inbound.length, noun)} linking to` : "No pages link to";
-    const lead = [
-      `${summary} ${quote(name)}.`,
-      !isPage && "No page has that name.",
-      await reader.unreadableNote(),
-    ]
-      .filter(Boolean)
-      .join(" ");
-    return paginate(inbound, paging, lead, entryOf);
+    const notes = compact([!isPage && "No page has that name.", await reader.unreadableNote()]);
+    return paginate(inbound, paging, { summary: `${summary} ${quote(name)}.`, notes }, entryOf);
   },
 });
 

@@ -1,4 +1,4 @@
-import { isEqual, uniq } from "es-toolkit";
+import { compact, isEqual, uniq } from "es-toolkit";
 import * as z from "zod";
 import { formatIn, hasText } from "../brain/files/brain-file.js";
 import { findPage, type PageRef, prefixTest } from "../brain/find-page.js";
@@ -135,8 +135,8 @@ async function byRevisions(
   const unchanged = touched.length - total;
   const files = runs.filter((run) => !hasDiff(run)).length;
   const found = path ? plural(total, "change") : describeChanged(total - files, files);
-  const sentences = [
-    `${total > 0 ? `Found ${found}` : "No changes"}${describeWindow(window)}.`,
+  const summary = `${total > 0 ? `Found ${found}` : "No changes"}${describeWindow(window)}.`;
+  const notes = [
     unchanged > 0 &&
       `Not listed: ${plural(unchanged, "page")} only reformatted, or changed and changed back.`,
     total > 0 && stretch.length === 0 && "None is left after this cursor.",
@@ -150,7 +150,7 @@ async function byRevisions(
   ];
   const end = offset + stretch.length;
   const next = end < runs.length && diffOffset === undefined ? end : undefined;
-  return { kind: "changes", summary: sentences.filter(Boolean).join(" "), entries, next };
+  return { kind: "changes", summary, notes: compact(notes), entries, next };
 }
 
 function describeChanged(pages: number, files: number): string {
@@ -279,8 +279,9 @@ async function byDate(
   const found =
     changed.length > 0 ? `Found ${describeChanged(pageCount, changed.length - pageCount)}` : "No changes";
   const note = given.prefix && (await prefixNote(reader, history, given.prefix));
-  const summary = [`${found}${describeWindow(window)}.`, note, why, ...history.caveats(window.first)]
-    .filter(Boolean)
-    .join(" ");
-  return paginate(changed, { limit, cursor: Number.parseInt(cursor, 10) || 0 }, summary, (entry) => entry);
+  const lead = {
+    summary: `${found}${describeWindow(window)}.`,
+    notes: compact([note, why, ...history.caveats(window.first)]),
+  };
+  return paginate(changed, { limit, cursor: Number.parseInt(cursor, 10) || 0 }, lead, (entry) => entry);
 }

@@ -33,7 +33,7 @@ export const listPages = defineOp({
       args.sort === "modified" ? [NEWEST_FIRST] : [],
     );
     const summary = pages.length > 0 ? `Found ${plural(pages.length, "page")}.` : "No pages match.";
-    return paginate(pages, args, [summary, ...notes].join(" "), (page) => ({
+    return paginate(pages, args, { summary, notes }, (page) => ({
       path: page.path,
       title: page.title,
       change: changeOf(page),

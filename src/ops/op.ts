@@ -24,9 +24,9 @@ export function defineOp<Args extends z.ZodObject, Found extends Result>(
 export function paginate<T>(
   items: readonly T[],
   { limit, cursor = 0 }: { readonly limit: number; readonly cursor?: number | undefined },
-  summary: string,
+  { summary, notes }: Pick<Listing, "summary" | "notes">,
   describe: (item: T) => ListedPage,
 ): Listing {
   const entries = items.slice(cursor, cursor + limit).map(describe);
-  return { kind: "listing", summary, entries, offset: cursor, total: items.length };
+  return { kind: "listing", summary, notes, entries, offset: cursor, total: items.length };
 }

@@ -1,4 +1,4 @@
-import { sum } from "es-toolkit";
+import { compact, sum } from "es-toolkit";
 import * as z from "zod";
 import { prefixTest } from "../brain/find-page.js";
 import { headingFor, uniqueNameOf } from "../brain/links/anchors.js";
@@ -92,6 +92,8 @@ export async function searchLines(reader: Reader, question: LineQuestion): Promi
   const summary = [
     hits.length > 0 ? `Found ${describeCount(hits)}${among}.` : `No line matches in any page${among}.`,
     entries.some(({ linesLeft }) => linesLeft) && "For every line, use query_pages with `kind: lines`.",
+  ];
+  const remarks = [
     ...skipped,
     ...notes,
     ...inFiles.notes,
@@ -99,7 +101,8 @@ export async function searchLines(reader: Reader, question: LineQuestion): Promi
   ];
   return {
     kind: "listing",
-    summary: summary.filter(Boolean).join(" "),
+    summary: compact(summary).join(" "),
+    notes: compact(remarks),
     entries,
     offset: cursor,
     total: hits.length,

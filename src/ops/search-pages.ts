@@ -9,7 +9,7 @@ import { LIMITS } from "../platform/limits.js";
 import { isPageName, typedPath } from "../platform/paths.js";
 import { formatNumber, plural, quote } from "../platform/text.js";
 import type { ListedPage } from "../results/result.js";
-import { renderEntry } from "../results/text/listing.js";
+import { leadOf, renderEntry } from "../results/text/listing.js";
 import type { Hits } from "../search/matches.js";
 import { defineOp, paginate } from "./op.js";
 import { excerptsFor, lineFor } from "./search-excerpts.js";
@@ -75,8 +75,8 @@ export const searchPages = defineOp({
     const { pages, complete } = hits;
     const total = hits.total + hits.byMeaning;
     const noun = pages.every(({ path }) => isPageName(path)) ? "page" : "result";
-    const summary = [
-      source ? describeAlike(total, source, noun) : describeCount(hits, noun),
+    const summary = source ? describeAlike(total, source, noun) : describeCount(hits, noun);
+    const remarks = [
       ...matches.notes,
       ...notes,
       ...files.notes,
@@ -84,7 +84,7 @@ export const searchPages = defineOp({
       !source && complete === 0 && reader.files.unnamedDataNote(),
       hits.total === 0 && reader.leftOut().outsideWikiNote(),
     ];
-    const lead = summary.filter(Boolean).join(" ");
+    const lead = { summary, notes: compact(remarks) };
 
     const entryOf = memoize((page: Page): ListedPage => {
       const isByMeaning = matches.isByMeaning(page);
@@ -98,7 +98,7 @@ export const searchPages = defineOp({
       return { path: page.path, title: page.title, change: changeOf(page), labels: compact(labels) };
     });
     const first = cursor === 0 ? pages.slice(0, DEFAULT_REPLY.hits) : [];
-    const taken = lead.length + sumBy(first, (page) => renderEntry(entryOf(page)).length + 1);
+    const taken = leadOf(lead).length + sumBy(first, (page) => renderEntry(entryOf(page)).length + 1);
     const ofFirst = excerptsFor(first, matches, DEFAULT_REPLY.characters - taken);
     const listing = paginate(pages, { cursor, limit }, lead, (page) => ({
       ...entryOf(page),

@@ -26,8 +26,10 @@ export interface ListedPage {
 /** A stretch of a list of pages. */
 export interface Listing {
   readonly kind: "listing";
-  /** Sentences that say what is listed, or that nothing is, and what could not be read or compared. */
+  /** Says what is listed, or that nothing is. */
   readonly summary: string;
+  /** Sentences on what could not be read or compared. */
+  readonly notes: readonly string[];
   readonly entries: readonly ListedPage[];
   readonly offset: number;
   readonly total: number;
@@ -177,6 +179,7 @@ export interface ViewRow {
 export interface ChangesResult {
   readonly kind: "changes";
   readonly summary: string;
+  readonly notes: readonly string[];
   readonly entries: readonly ChangeEntry[];
   /** The position of the next entry, if there is one. */
   readonly next: number | undefined;

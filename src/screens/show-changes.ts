@@ -11,11 +11,14 @@ const MAX_LINE_CHARACTERS = 5_000;
 /** Past this many changed words and blanks, two lines are too different to compare word by word. */
 const MAX_WORD_EDITS = 40;
 
-export function showChanges({ summary, entries, next }: ChangesResult, context: ScreenContext): ShownChanges {
+export function showChanges(
+  { summary, notes, entries, next }: ChangesResult,
+  context: ScreenContext,
+): ShownChanges {
   const sizeOfEach = context.left.rows / Math.max(entries.length, 1);
   return {
     kind: "changes",
-    summary,
+    summary: [summary, ...notes].join(" "),
     entries: entries.map((entry) => showChange(entry, sizeOfEach, context)),
     next,
   };

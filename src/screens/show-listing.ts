@@ -5,6 +5,7 @@ import type { Page } from "../brain/page.js";
 import { FENCE, LIST_MARKER } from "../parser/markdown/markers.js";
 import { formatNumber, oneLine } from "../platform/text.js";
 import type { ListedPage, Listing } from "../results/result.js";
+import { leadOf } from "../results/text/listing.js";
 import type { Excerpt } from "../search/best-line.js";
 import type { ScreenContext } from "./context.js";
 import { labelOf } from "./form.js";
@@ -25,7 +26,8 @@ const SPAN = /!?\[\[[^[\]]{1,300}\]\]|!?\[[^[\]]{1,300}\]\([^()]{1,500}\)|`[^`]{
 const TABLE_LINE = /^\|.*$/;
 const LONGEST_LINE = 10_000;
 
-export function showListing({ summary, entries, total }: Listing, context: ScreenContext): ShownListing {
+export function showListing(listing: Listing, context: ScreenContext): ShownListing {
+  const { entries, total } = listing;
   const counts = countBy(entries, ({ title }) => `title ${title}`);
   const shown = entries.map((entry): ShownEntry => {
     const { path, title, change, linesLeft = 0, labels } = entry;
@@ -40,7 +42,7 @@ export function showListing({ summary, entries, total }: Listing, context: Scree
     const needsPath = isShared || (found.length > 0 && excerpts.length === 0);
     return { path, title, change, excerpts, linesLeft, labels, needsPath };
   });
-  return { kind: "listing", summary, entries: shown, total };
+  return { kind: "listing", summary: leadOf(listing), entries: shown, total };
 }
 
 function showExcerpts(

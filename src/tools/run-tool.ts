@@ -113,14 +113,13 @@ function notesIn(step: StepResult): readonly string[] {
   if (step.kind === "view") return step.result.notes;
   if (step.kind !== "lookup") return [];
   const { result, directArgs } = step;
-  // The summary of an empty list says why, if a folder or a field looks mistyped.
-  if (result.kind === "listing" && result.total === 0) return [result.summary];
   if (result.kind !== "listing" && result.kind !== "changes") return [];
   const { length } = result.entries;
+  if (length === 0) return [[result.summary, ...result.notes].join(" ")];
   const isCut = result.kind === "listing" ? length < result.total : result.next !== undefined;
   return isCut && directArgs.limit === NO_LIMIT
-    ? [`It found more than the ${formatNumber(length)} results that it can pass on.`]
-    : [];
+    ? [...result.notes, `It found more than the ${formatNumber(length)} results that it can pass on.`]
+    : result.notes;
 }
 
 /** Works out the lists of a step that the page asks for, and returns the notes on them. */

@@ -237,6 +237,17 @@ test("a quiet step says so if its op cannot pass on all that it found", async ()
   expect(await open(folder).text("tool_t")).toContain("Step 1 (`all`): It found more than the 400");
 });
 
+test.each(["list_pages", "search_pages\narg: query = Risks", "search_pages\narg: pattern = Risks"])(
+  "a quiet %j that finds pages still says what it could not compare",
+  async (op) => {
+    const tool = stepsPage(block(`name: big\nquiet\nop: ${op}\narg: where = arr > 600`), "{{big}}");
+    const yew = "---\narr: plenty\n---\n## Risks";
+    const text = await open({ ...pages, "customers/yew.md": yew, "tools/t.md": tool }).text("tool_t");
+    expect(text).toMatch(/Step 1 \(`big`\): .*`plenty` in `customers\/yew\.md`.*oak\.md/s);
+    expect(text).not.toContain("Found");
+  },
+);
+
 test("a step that fails is named", async () => {
   expect(
     await withSteps(block(TOP), block("name: one\nop: read_page\narg: path = yew")).refusal("tool_t"),

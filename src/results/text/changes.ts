@@ -10,10 +10,11 @@ import { asText, linkTo } from "./markdown.js";
 const CUT_BYTES = 90;
 
 export function renderChanges(
-  { summary, entries, next }: ChangesResult,
+  { summary: found, notes, entries, next }: ChangesResult,
   bytes: number,
   resume: string,
 ): string {
+  const summary = [found, ...notes].join(" ");
   const reserve = CUT_BYTES + bytesOf(resume);
   const room = bytes - NOTE_BYTES - bytesOf(summary + resume);
   // Every page is named before any gets its details.

@@ -13,15 +13,22 @@ export function describeChange({ day, authors, isUncommitted, isCutOff }: Change
     .join(" · ");
 }
 
-export function renderListing(
-  { summary: found, entries, offset, total }: Listing,
-  bytes: number,
-  resume: string,
-): string {
+/** The sentences above a list, with those on the dates and authors that it shows. */
+export function leadOf({
+  summary,
+  notes,
+  entries = [],
+}: Pick<Listing, "summary" | "notes"> & Partial<Pick<Listing, "entries">>): string {
+  const stated = [summary, ...notes].join(" ");
   const caveats = entries
     .map(({ change }) => change?.caveat)
-    .filter((caveat) => caveat && !found.includes(caveat));
-  const summary = [found, ...new Set(caveats)].join(" ");
+    .filter((caveat) => caveat && !stated.includes(caveat));
+  return [stated, ...new Set(caveats)].join(" ");
+}
+
+export function renderListing(listing: Listing, bytes: number, resume: string): string {
+  const { entries, offset, total } = listing;
+  const summary = leadOf(listing);
   if (total === 0) return summary;
   if (entries.length === 0) return `${summary} None is left after this cursor.`;
   const lines = linesWithin(entries, bytes - NOTE_BYTES - bytesOf(summary + resume), renderEntry);

@@ -47,7 +47,7 @@ export function renderPage(result: PageResult, bytes: number, resume: string): s
   return `${header}\n${shown}\n${sections}${cut}`;
 }
 
-function dropsComments(prose: Prose): boolean {
+export function dropsComments(prose: Prose): boolean {
   return (
     prose.dropsComments ||
     prose.insertions.some(({ content }) => content?.kind === "embed" && dropsComments(content.content))
