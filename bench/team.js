@@ -68,7 +68,7 @@ export async function startHttp(bench, folder, flags) {
   return { url, stop, pid: child.pid };
 }
 
-/** The load balancer of docs/deployment.md, without TLS. */
+/** The load balancer of docs/guide/team-server.md, without TLS. */
 export async function startNginx(bench, origin, replicas) {
   const env = { PATH: [process.env.PATH, "/usr/sbin"].join(delimiter) };
   if (spawnSync("nginx", ["-v"], { env }).error) throw new CannotRun("nginx is needed for the replicas.");

@@ -1,4 +1,4 @@
-/** Every limit on a code tool. docs/code-tools.md lists them for users. */
+/** Every limit on a code tool. docs/limits.md lists those that users meet. */
 export const CODE_LIMITS = {
   callSeconds: 60,
   loadSeconds: 10,

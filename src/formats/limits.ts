@@ -1,4 +1,4 @@
-/** What one document may cost. docs/documents.md lists these for users. */
+/** What one document may cost. docs/limits.md lists these for users. */
 export const DOCUMENT_LIMITS = {
   fileMegabytes: 100,
   htmlMegabytes: 20,

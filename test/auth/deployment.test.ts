@@ -7,7 +7,7 @@ import { commit, git, makeFolder, PROJECT } from "../support/folders.js";
 import { connectHttp } from "../support/http.js";
 import { PASSWORD } from "../support/sign-in.js";
 
-const PAGE = readFileSync(join(PROJECT, "docs/deployment.md"), "utf8");
+const PAGE = readFileSync(join(PROJECT, "docs/guide/team-server.md"), "utf8");
 const [, GUIDE] = /## From an empty machine\n(.*?)\n## /s.exec(PAGE);
 
 /** What needs root has a stand-in: the test's own user plays `pagetools`, and the test starts the service. */

@@ -12,7 +12,7 @@ import { TOOL } from "./brain.js";
 import { endOf } from "./editor.js";
 
 const RECIPES = [
-  ...readFileSync(join(PROJECT, "docs/recipes.md"), "utf8").matchAll(/^````markdown\n(.*?)^````$/gms),
+  ...readFileSync(join(PROJECT, "docs/guide/recipes.md"), "utf8").matchAll(/^````markdown\n(.*?)^````$/gms),
 ].map(([, recipe]) => recipe);
 
 test("there are recipes to type", () => expect(RECIPES.length).toBeGreaterThan(7));
