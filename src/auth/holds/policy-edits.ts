@@ -1,7 +1,9 @@
 import { uniq } from "es-toolkit";
+import type { Layout } from "../../brain/layout.js";
 import { foldCase, type Guards, type Hold, type Rule } from "../../brain/policy.js";
 import { folderOf, isWithin } from "../../platform/paths.js";
-import { foldersOf, type Trail } from "./tracer.js";
+import type { Repositories } from "./repositories.js";
+import { depthOf, foldersOf, type Step, type Trail } from "./tracer.js";
 
 /** A rule that leaves out the content root means another path once the roots change, though no file has moved. */
 export function strandedHolds(outdated: readonly Rule[], { files }: Trail): Hold[] {
@@ -11,25 +13,60 @@ export function strandedHolds(outdated: readonly Rule[], { files }: Trail): Hold
 }
 
 /**
- * When a rule leaves the policy, the files that exist follow the edit, as the operator can see them.
- * Its deleted files, which history or an undo can bring back, keep the readers that it last had.
- * `committed` has every path that git knows, since a file may have been deleted before any server saw it.
+ * When rules leave the policy, the files that exist follow the edit, as the operator can see them.
+ * Their deleted files, which history or an undo can bring back, keep the readers that they last had.
+ * Git is asked too, since a file may have been deleted before any server saw it. Changes the guards.
  */
-export function holdsOnDeleted(
-  gone: string,
+export async function holdsOnDeleted(
+  gone: readonly string[],
   guards: Guards,
   { files, versions }: Trail,
-  committed: readonly string[],
-): Hold[] {
+  layout: Layout,
+  repositories: Repositories,
+): Promise<Hold[]> {
+  if (gone.length === 0) return [];
   const folders = foldersOf([...files.keys()].map(foldCase));
+  const isVanished = (folder: string): boolean => !folders.has(foldCase(folder));
+  holdEarlierNames(gone, await repositories.allRenames(), guards, isVanished);
+  // Outside the content roots, the trail does not know which files are still there.
+  const committed = (await repositories.allPaths()).filter((path) => layout.areaOf(path));
   const deleted = uniq([...versions.values(), committed].flat()).filter((path) => !files.has(path));
-  return deleted.flatMap((path) => {
-    const guard = guards.at(path).find(({ typed }) => typed === gone);
-    if (!guard) return [];
-    let root = path;
-    while (foldCase(root) !== guard.path && !folders.has(foldCase(folderOf(root)))) root = folderOf(root);
-    // The longest hold decides, so this one repeats those of its folder.
-    const others = guards.heldAt(root).filter(({ typed }) => typed !== gone);
-    return [guard, ...others].map(({ typed, allow }) => ({ rule: typed, path: root, allow }));
-  });
+  return deleted.flatMap((path) =>
+    guards
+      .at(path)
+      .filter(({ typed }) => gone.includes(typed))
+      .flatMap((guard) => {
+        let root = path;
+        while (foldCase(root) !== guard.path && isVanished(folderOf(root))) root = folderOf(root);
+        // The longest hold decides, so this one repeats those of its folder.
+        return [guard, ...guards.heldAt(root)].map(({ typed, allow }) => ({
+          rule: typed,
+          path: root,
+          allow,
+        }));
+      }),
+  );
+}
+
+/** History guards a folder that is no more by the name that it has now, so its rules are traced back to it. */
+function holdEarlierNames(
+  gone: readonly string[],
+  renames: readonly Step[],
+  guards: Guards,
+  isVanished: (folder: string) => boolean,
+): void {
+  for (const { path, renamedFrom } of renames.flat().reverse()) {
+    if (renamedFrom === undefined) continue;
+    for (const guard of guards.at(path).filter(({ typed }) => gone.includes(typed))) {
+      let root: string = renamedFrom;
+      for (
+        let levels = depthOf(path) - depthOf(guard.path);
+        levels > 0 && isVanished(folderOf(root));
+        levels--
+      )
+        root = folderOf(root);
+      if (root === renamedFrom) continue;
+      for (const { typed } of [...guards.heldAt(root), guard]) guards.hold({ rule: typed, path: root });
+    }
+  }
 }

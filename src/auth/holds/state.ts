@@ -89,14 +89,8 @@ export async function advance(
 
   const gone = difference(namesOf(seen.rules), names);
   const kept = before.holds.filter(({ rule }) => !gone.includes(rule));
-  const everyPath = gone.length > 0 ? await repositories.allPaths() : [];
-  // Outside the content roots, the trail does not know which files are still there.
-  const committed = everyPath.filter((path) => layout.areaOf(path));
-  const now = new Guards(
-    written,
-    [...kept, ...gone.flatMap((rule) => holdsOnDeleted(rule, before, trail, committed))],
-    neverHeld,
-  );
+  const onDeleted = await holdsOnDeleted(gone, before, trail, layout, repositories);
+  const now = new Guards(written, [...kept, ...onDeleted], neverHeld);
   return {
     holds: now.holds,
     lostRules: tracer.lostRules.filter((rule) => names.includes(rule)),

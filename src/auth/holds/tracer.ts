@@ -203,7 +203,7 @@ function append(lists: Map<string, string[]>, key: string, value: string): void 
   lists.set(key, list);
 }
 
-function depthOf(path: string): number {
+export function depthOf(path: string): number {
   return path === "" ? 0 : path.split("/").length;
 }
 

@@ -103,3 +103,27 @@ test("in a submodule too, a rename with edits and an old deletion stay closed", 
   expect(await readBy(OWNER)).toContain("SECRET");
   expect(await readBy(BO)).not.toContain("SECRET");
 });
+
+test("a rule that is removed keeps closed what was deleted under its folder's earlier names", async () => {
+  const team = makeTeam({ pages: { "menu.md": "" }, policy: policyFor("hr") });
+  const [kept, news] = ["One.\n", "News.\n"];
+  const files = { "old/staff/cases/one.md": kept, "old/staff/pay.md": "SECRET", "old/news.md": news };
+  makeHistory(
+    [
+      { date: "2026-01-01", files: { "menu.md": "Soup.\n", ...files } },
+      { date: "2026-01-02", files: { "old/staff/pay.md": null } },
+      { date: "2026-01-03", files: { "old/staff/cases/one.md": null, "people/cases/one.md": kept } },
+      { date: "2026-01-04", files: { "people/cases/one.md": null, "hr/cases/one.md": kept } },
+      { date: "2026-01-05", files: { "old/news.md": null, "news.md": news } },
+    ],
+    team.folder,
+  );
+  const catalogue = new Catalogue((await start(team)).brain);
+  const past = async (caller, path) =>
+    (await catalogue.callTool({ caller }, "read_page", { path, at: "2026-01-01" })).text;
+  expect(await past(BO, "old/staff/pay.md")).not.toContain("SECRET");
+  team.setPolicy(policyFor());
+  expect(await past({ ...BO, groups: ["people"] }, "old/staff/pay.md")).toContain("SECRET");
+  expect(await past(BO, "old/staff/pay.md")).not.toContain("SECRET");
+  expect(await past(BO, "news.md")).toContain("News.");
+});
