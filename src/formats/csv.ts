@@ -3,6 +3,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import Papa from "papaparse";
 import { LIMITS } from "../platform/limits.js";
 import { formatNumber } from "../platform/text.js";
+import { settleDayOrder } from "./day-order.js";
 import { settleDecimalMarks } from "./decimal-marks.js";
 import { damaged, tooLarge, Unreadable } from "./document.js";
 import { gridOf, headerAmong } from "./grid.js";
@@ -80,7 +81,7 @@ async function* slicesOf(text: string): AsyncGenerator<string> {
 }
 
 export function gridOfCsv({ rows, lines, delimiter, mayHaveDecimalCommas }: Csv): Grid {
-  const grid = gridOf(rows, lines, "line");
+  const grid = settleDayOrder(gridOf(rows, lines, "line"));
   return mayHaveDecimalCommas ? settleDecimalMarks(grid, delimiter === ";") : grid;
 }
 

@@ -1,11 +1,11 @@
 import { quote } from "../platform/text.js";
-import type { SheetCell } from "./document.js";
-import type { Grid } from "./records.js";
+import type { Cell, Grid } from "./records.js";
 
 /** `1,234` and `1.234` are each a thousand to some, and little over one to others. */
 const TWO_READINGS = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
 const COMMA_NUMBER = /^[+-]?(?:\d+|\d{1,3}(?:\.\d{3})+),\d+$|^[+-]?\d{1,3}(?:\.\d{3}){2,}$/;
 const POINT_NUMBER = /^[+-]?(?:\d+|\d{1,3}(?:,\d{3})+)\.\d+$|^[+-]?\d{1,3}(?:,\d{3}){2,}$/;
+const CURRENCY = /^\p{Sc}\s?|\s?(?:\p{Sc}|[A-Z]{3})$/u;
 
 interface Column {
   commas: number;
@@ -41,8 +41,9 @@ export function settleDecimalMarks(grid: Grid, hasSemicolons: boolean): Grid {
 function surveyOf({ rows }: Grid, index: number): Column {
   const column: Column = { commas: 0, points: 0 };
   for (const row of rows) {
-    const cell = row[index];
-    if (typeof cell !== "string") continue;
+    const typed = row[index];
+    if (typeof typed !== "string") continue;
+    const cell = typed.replace(CURRENCY, "");
     if (TWO_READINGS.test(cell)) column.unclear ??= cell;
     // `2718,2930` is rather a list.
     else if (COMMA_NUMBER.test(cell)) column.commas += /\d{3},\d{3}/.test(cell) ? 0 : 1;
@@ -51,7 +52,11 @@ function surveyOf({ rows }: Grid, index: number): Column {
   return column;
 }
 
-function numberIn(cell: SheetCell): SheetCell {
-  const isNumber = typeof cell === "string" && (COMMA_NUMBER.test(cell) || TWO_READINGS.test(cell));
-  return isNumber ? Number(cell.replaceAll(".", "").replace(",", ".")) : cell;
+function numberIn(cell: Cell): Cell {
+  if (typeof cell !== "string") return cell;
+  const digits = cell.replace(CURRENCY, "");
+  const number = Number(digits.replaceAll(".", "").replace(",", "."));
+  if (digits === cell) return COMMA_NUMBER.test(cell) || TWO_READINGS.test(cell) ? number : cell;
+  // With three decimals, it would have two readings again.
+  return TWO_READINGS.test(digits) ? { typed: cell, reading: cell.replace(digits, number.toFixed(4)) } : cell;
 }

@@ -33,9 +33,12 @@ export function gridOf(all: readonly Cells[], numbers: readonly number[], unit: 
   const more = totals.size > places.length ? ` and ${formatNumber(totals.size - places.length)} more` : "";
   const width = rows.reduce((most, row) => Math.max(most, extentOf(row)), extentOf(header));
   const long = body.findIndex((row) => extentOf(row) > header.length);
+  const second = secondHeaderIn(rows, lines);
   const notes = [
     all.slice(0, top).some((row) => filledIn(row) > 1) && `The header is taken to be ${place(top)}.`,
     long >= 0 && `There are more cells than headers, first in ${place(top + 1 + long)}.`,
+    second !== undefined &&
+      `Another table may start in ${unit} ${formatNumber(second)}, and is read under the headers of the first. \`where: line < ${second}\` leaves it out.`,
     totals.size > 0 && `The totals in ${places.join(", ")}${more} are left out.`,
     end < body.length && `The remarks from ${place(top + 1 + end)} on are left out.`,
     !totals.has(body.length - 1) &&
@@ -110,6 +113,17 @@ function valueIn(row: Cells, below: readonly Cells[]): string | undefined {
   });
   const isCounting = suspects.length > 2 && suspects.every((text, index) => text === String(index + 1));
   return isCounting ? undefined : suspects[0];
+}
+
+/** The number of the first row that follows a gap, has only words, and has figures below them. */
+function secondHeaderIn(rows: readonly Cells[], numbers: readonly number[]): number | undefined {
+  return numbers.find((number, index) => {
+    if (index === 0 || number === (numbers[index - 1] ?? 0) + 1) return false;
+    const [row = [], next = []] = rows.slice(index, index + 2);
+    const heads = (cell: SheetCell, column: number): boolean =>
+      isFilled(cell) && shapeOf(next[column]) !== "text";
+    return filledIn(row) > 1 && row.every((cell) => shapeOf(cell) === "text") && row.some(heads);
+  });
 }
 
 /** Where the table ends. Lone cells below its last total are remarks, such as a source. */

@@ -26,3 +26,8 @@ export function headingOfFragment(fragment: string): string {
   const [, part, number] = PART.exec(fragment) ?? [];
   return part ? `${part.toLowerCase() === "page" ? "Page" : "Slide"} ${number}` : fragment;
 }
+
+/** Whether a heading is one that stands for a PDF's page or a slide. */
+export function isPartHeading(text: string): boolean {
+  return /^(?:Page|Slide) \d+$/.test(text);
+}

@@ -11,12 +11,15 @@ export interface Grid {
   /** One may be empty, or repeat another. */
   readonly headers: readonly string[];
   /** One may be shorter than `headers`. */
-  readonly rows: readonly Cells[];
+  readonly rows: readonly (readonly Cell[])[];
   /** For each row, its line in the file or its number in the sheet. */
   readonly lines: readonly number[];
   /** Sentences on what was left out or had two readings. */
   readonly notes: readonly string[];
 }
+
+/** `reading` says in a notation with one meaning what the cell's column shows it to be. */
+export type Cell = SheetCell | { readonly typed: string; readonly reading: string };
 
 export type Cells = readonly SheetCell[];
 

@@ -146,3 +146,30 @@ test("200,000 rows can be filled, filtered, sorted, grouped and summed within on
   const text = await open({ "a.md": "", "a.csv": `g,n\n${lines.join("\n")}` }).text("query_pages", { view });
   expect(text).toMatch(/^\*\*200000\*\* rows · sum\(n\): 19999900000\n.*\| 199999 \| \[line 200001\]/s);
 });
+
+const askCsv = (csv: string, view: string) =>
+  open({ "a.md": "", "t.csv": csv }).text("query_pages", { view: `kind: rows\nof: t.csv\n${view}` });
+
+test.each([
+  ["01/02/2026", "15/01/2026", "03/12/2025"],
+  ["2/1/2026 9:05", "1/15/2026 2:30 PM", "12/3/2025 0:00"],
+  ["01.02.2026", "05.01.2026", "03.12.2025"],
+])("a file's dates such as %s are read in the order that their column shows", async (last, middle, first) => {
+  const csv = `day,n\n${last},1\n${middle},2\n${first},4\n`;
+  const view = "where: day > 2025-12-31\nsort: day\ncolumns: day";
+  expect((await askCsv(csv, view)).match(/\d\S+2026[^|]*(?= \|)/g)).toEqual([middle, last]);
+});
+
+test("dates whose order nothing shows stay text, and are named", async () => {
+  expect(await askCsv("day,n\n01/02/2026,1\n", "where: day > 2025-12-31")).toContain("cannot be compared");
+});
+
+test("a price with two readings follows the others of its column", async () => {
+  const csv = "fuel;price\na;1,859 €\nb;2,1 €\nc;1.000 €\n";
+  expect(await askCsv(csv, "summary: sum(price)")).toMatch(/sum\(price\): €1,003\.9.*1,859 €/s);
+});
+
+test("what `flatten` makes is counted as rows", async () => {
+  const view = "kind: lines\npattern: \\d\nflatten: match\nas: count";
+  expect(await open({ "a.md": "1 2 3" }).text("query_pages", { view })).toBe("**3** rows");
+});

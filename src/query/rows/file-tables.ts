@@ -2,9 +2,9 @@ import { uniqBy } from "es-toolkit";
 import type { BrainFile } from "../../brain/files/brain-file.js";
 import type { Layout } from "../../brain/layout.js";
 import type { Page } from "../../brain/page.js";
-import type { SheetCell } from "../../formats/document.js";
 import { headingOfFragment } from "../../formats/kinds.js";
-import type { Grid, Items } from "../../formats/records.js";
+import type { Cell, Grid, Items } from "../../formats/records.js";
+import { quote } from "../../platform/text.js";
 import type { Context } from "../context.js";
 import { readScalar, readValue } from "../read-value.js";
 import { keyIn } from "../stored-field.js";
@@ -24,7 +24,8 @@ export async function tablesOfFile(file: BrainFile, anchor: string, context: Con
   const page = reader.files.outline(file);
   return all.map((records) => {
     if (records.kind === "items") return tableOfItems(records, page);
-    for (const note of records.notes) notes.add(note);
+    const name = quote(records.sheet ? `${file.path}#${records.sheet}` : file.path);
+    for (const note of records.notes) notes.add(`${name}: ${note}`);
     return keptTable(records, page, reader.layout);
   });
 }
@@ -58,9 +59,13 @@ function tableOfGrid({ sheet, headers, rows, lines }: Grid, page: Page): Table {
   };
 }
 
-function cellValue(cell: SheetCell, path: string, context: Context): Value {
+function cellValue(cell: Cell, path: string, context: Context): Value {
   if (typeof cell === "string") return readValue(cell, path, context);
   if (cell === null || typeof cell !== "object") return toValue(cell);
+  if ("reading" in cell) {
+    const value = readScalar(cell.reading, context);
+    return value.type === "text" ? toValue(cell.typed) : { ...value, typed: cell.typed };
+  }
   return "date" in cell ? readScalar(cell.date, context) : toValue(cell.error);
 }
 

@@ -31,8 +31,8 @@ export function ordered(value: Value): Ordered {
     case "duration":
       return { kind: "duration", number: millisecondsOf(value) };
     case "date": {
-      const { typed = formatDate(value) } = value;
-      const day = /^\d{4}-\d\d-\d\d/.test(typed) ? typed.slice(0, 10) : (dayOf(typed) ?? typed);
+      const { typed = "" } = value;
+      const day = (/^\d{4}-\d\d-\d\d/.test(typed) ? typed : (dayOf(typed) ?? formatDate(value))).slice(0, 10);
       return { kind: "date", day, date: value };
     }
     case "link":

@@ -82,7 +82,7 @@ export function lowerView(view: ViewSyntax, given: Arguments, home: string): Que
     home,
     inputs,
     style,
-    noun: kind.noun,
+    noun: steps.some((step) => step.kind === "flatten") ? "row" : kind.noun,
     label: setting("label"),
     showsGroups: true,
     showsPaths: false,
