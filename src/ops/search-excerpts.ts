@@ -1,5 +1,9 @@
 import { sum, sumBy } from "es-toolkit";
+import { headingFor } from "../brain/links/anchors.js";
 import type { Page } from "../brain/page.js";
+import { isPartHeading } from "../formats/kinds.js";
+import { isPageName } from "../platform/paths.js";
+import { headingAt } from "../query/find-lines.js";
 import { renderExcerpts } from "../results/text/listing.js";
 import type { Excerpt } from "../search/best-line.js";
 import type { Matches } from "../search/matches.js";
@@ -11,7 +15,7 @@ const LINE_LENGTH = 140;
 
 /** One line, as a hit has that is not among the first. */
 export function lineFor(page: Page, matches: Matches): Excerpt[] {
-  return matches.lineOf(page, LINE_LENGTH);
+  return placed(matches.lineOf(page, LINE_LENGTH), page);
 }
 
 /** What to show of the best hits, in `room` characters for all. What one does not need goes to those above it. */
@@ -34,9 +38,21 @@ export function excerptsFor(hits: readonly Page[], matches: Matches, room: numbe
 
 /** Passages are chosen by an estimate of their length, so a choice that is too long is made again. */
 function passagesWithin(room: number, page: Page, matches: Matches): Excerpt[] {
-  const passages = matches.passagesOf(page, room);
+  const passages = placed(matches.passagesOf(page, room), page);
   const length = lengthOf(passages);
-  return length <= room ? passages : matches.passagesOf(page, 0.9 * room * (room / length));
+  return length <= room ? passages : placed(matches.passagesOf(page, 0.9 * room * (room / length)), page);
+}
+
+/** People cite a document by its page or slide, so that goes before the name of a section. */
+export function placed(excerpts: Excerpt[], page: Page): Excerpt[] {
+  if (isPageName(page.path)) return excerpts;
+  return excerpts.map((excerpt) => {
+    const part = page.headings.findLast(({ depth, line }) => depth === 1 && line <= excerpt.line);
+    const heading = headingAt(page, excerpt.line);
+    if (!part || !heading || !isPartHeading(part.text)) return excerpt;
+    const name = `${part.text}#${heading.text}`;
+    return { ...excerpt, section: headingFor(page, name) === heading ? name : part.text };
+  });
 }
 
 function lengthOf(excerpts: readonly Excerpt[]): number {

@@ -1,6 +1,6 @@
-import { compact, sum } from "es-toolkit";
+import { compact, partition, sum } from "es-toolkit";
 import * as z from "zod";
-import { prefixTest } from "../brain/find-page.js";
+import { hasText } from "../brain/files/brain-file.js";
 import { headingFor, uniqueNameOf } from "../brain/links/anchors.js";
 import type { Page } from "../brain/page.js";
 import type { Reader } from "../brain/reader.js";
@@ -12,6 +12,7 @@ import type { ListedPage, Listing } from "../results/result.js";
 import { shareOut } from "../results/text/budget.js";
 import { cutAround, type Excerpt } from "../search/best-line.js";
 import type { FoundLine } from "../search/lines/line-search.js";
+import { placed } from "./search-excerpts.js";
 import { selectPages } from "./select-pages.js";
 import type { PageFilters } from "./shared-arguments.js";
 
@@ -48,16 +49,16 @@ export const pattern = z
 
 /** The lines that match a pattern, by page. A query keeps the pages that match it too, the best first. */
 export async function searchLines(reader: Reader, question: LineQuestion): Promise<Listing> {
-  const { prefix, since, author, where = [], query = "", also = [], cursor = 0 } = question;
-  const { pages, notes, changeOf } = await selectPages(reader, question);
-  const hasPrefix = prefixTest(reader, prefix);
-  // Files have no fields or authors to filter by.
-  const files = since || author || where.length > 0 ? [] : reader.files.all();
+  const { query = "", also = [], cursor = 0 } = question;
+  const files = reader.files.all().filter(hasText);
+  const outlines = files.map((file) => reader.files.outline(file));
+  const { pages, notes, changeOf } = await selectPages(reader, { ...question, files: outlines });
+  const [ownPages, others] = partition(pages, ({ path }) => isPageName(path));
   const inFiles = await pagesFor(
-    files.filter(({ path }) => hasPrefix(path)),
+    others.flatMap(({ path }) => reader.files.at(path) ?? []),
     reader,
   );
-  const all = [...pages, ...inFiles.pages];
+  const all = [...ownPages, ...inFiles.pages];
   const hasQuery = query.trim() !== "";
   const searched = hasQuery ? await rankedBy(query, also, all, reader) : all;
 
@@ -84,7 +85,10 @@ export async function searchLines(reader: Reader, question: LineQuestion): Promi
       title,
       ...(isPageName(path) && { change: changeOf(page) }),
       labels: reader.isToolPage(page) ? ["tool"] : [],
-      excerpts: shown.map((excerpt) => ({ ...excerpt, section: sectionAt(page, excerpt.line) })),
+      excerpts: placed(
+        shown.map((excerpt) => ({ ...excerpt, section: sectionAt(page, excerpt.line) })),
+        page,
+      ),
       linesLeft: count - shown.length,
     };
   });

@@ -85,3 +85,10 @@ test("a caller's counts are of their own pages and files", async () => {
   expect(await count({ access: [{ path: "a.md", allow: [] }] })).toContain("Found 1 line in 1 page.");
   expect(await count({ fileReaders: ["user:bo"] })).toContain("Found 5 lines in 2 pages and 1 file.");
 });
+
+test("`since` and `prefix` select among files as among pages", async () => {
+  const { text } = open(FILES);
+  expect(await text("search_pages", { pattern, since: "7d", prefix: "data/" })).toMatch(
+    /^Found 1 line in 1 file\.\n/,
+  );
+});
