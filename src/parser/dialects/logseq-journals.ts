@@ -1,4 +1,5 @@
 import { escapeRegExp } from "es-toolkit";
+import { stringsAt } from "./edn.js";
 
 /** Date patterns such as `MMM do, yyyy`. */
 export interface JournalFormats {
@@ -17,10 +18,10 @@ const FILE_NAME_FIELDS: Readonly<Record<string, string>> = {
   dd: String.raw`(?<day>\d\d)`,
 };
 
-/** The formats in a graph's `config.edn`, where `;` starts a comment and `#_` drops what follows. */
+/** The formats in a graph's `config.edn`. */
 export function journalFormatsIn(config: string): JournalFormats {
   const setting = (key: string): string | undefined =>
-    new RegExp(String.raw`^[^;\n]*?(?<!#_):${key}\s+"([^"\n]{1,100})"`, "m").exec(config)?.[1];
+    stringsAt(config, `:${key}`).find((format) => /^.{1,100}$/.test(format));
   return {
     title: setting("journal/page-title-format") ?? setting("date-formatter") ?? DEFAULT_JOURNAL_FORMATS.title,
     fileName: setting("journal/file-name-format") ?? DEFAULT_JOURNAL_FORMATS.fileName,
