@@ -40,7 +40,7 @@ description: The tasks that are still open, the most urgent first.
 Say what is still to do, and what should come first.
 
 \`\`\`tool
-# The kinds of view are pages, tasks, backlinks, folders and count.
+# The kinds of view are pages, tasks, items, sections, rows, lines, changes, backlinks, count, folders and files.
 input: folder (string, optional) look only in this folder
 view:
 kind: tasks

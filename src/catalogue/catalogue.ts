@@ -20,21 +20,21 @@ import { pageTools } from "./page-tools.js";
 import { DATA_TOOL, widgetTools } from "./widget/data-tool.js";
 import { Recent } from "./widget/recent.js";
 
-export interface CatalogueOptions {
+interface CatalogueOptions {
   /** Given only when the operator allows writes. */
   readonly writer?: PageWriter | undefined;
   readonly moreTools?: readonly ToolSource[];
   readonly warn?: Warn;
 }
 
-export interface ToolResult extends Omit<Answer, "hits"> {
+interface ToolResult extends Omit<Answer, "hits"> {
   readonly isError: boolean;
 }
 
-export const INSTRUCTIONS = `This server is a team's knowledge base: a folder of Markdown pages, called its brain.
+export const INSTRUCTIONS = `This server is a team's knowledge base: a folder of Markdown pages, documents and data files, called its brain.
 Tools named tool_* are the team's own procedures. Prefer one when it fits the request, and follow the instructions that it returns.
-To count, total or tabulate over many pages, use query_pages. To say what changed, and who changed it, use list_changes.
-Otherwise, find pages with search_pages (words) or list_pages (a folder, a date, front matter), read them with read_page, and see what refers to them with find_inbound_links. Every link in a list is a path that read_page accepts. Name the pages that you rely on.
+To count, total or tabulate over pages, tables or data files, use query_pages. To say what changed, and who changed it, use list_changes.
+Otherwise, find pages with search_pages (words, or a pattern for exact lines) or list_pages (a folder, a date, front matter), read them with read_page, and see what refers to them with find_inbound_links. Every link in a list is a path that read_page accepts. Name the pages that you rely on.
 run_tool lists the page tools and runs any of them, even one added since you connected.
 The team may also keep skills, each a SKILL.md. If your client lists none, query_pages with no arguments names them.
 To make or change a tool, call check_tool with no source for the guide, then with your draft.`;

@@ -39,7 +39,7 @@ const queryTool = defineTool(
     name: QUERY_TOOL,
     title: "Query pages",
     description:
-      "Answer a question over many pages in one call: filter, compute, group and total pages, tasks, sections or changes. With no arguments, returns the brain's folders, fields and tags, and how to ask.",
+      "Filter, compute, group and total in one call: pages, tasks, sections, changes, or rows of tables and data files. With no arguments, returns the brain's folders, fields and tags, and how to ask.",
     args: queryArguments,
   },
   async (args, context, given) => {
