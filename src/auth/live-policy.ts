@@ -13,7 +13,7 @@ import { readPolicy } from "./policy-file.js";
 
 const REVIEW_MILLISECONDS = 1_000;
 
-export interface WatchOptions {
+interface WatchOptions {
   /** The built-in accounts, if people sign in with those. */
   readonly accounts?: Accounts | undefined;
   /** Called when the policy file has changed. */

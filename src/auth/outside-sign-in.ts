@@ -13,7 +13,7 @@ import {
 import { discoverKeys, type ProviderKeys } from "./provider-keys.js";
 import { missingScopes } from "./scopes.js";
 
-export interface IssuerOptions {
+interface IssuerOptions {
   readonly issuer: URL;
   readonly audience: string;
   readonly scopes: readonly string[] | undefined;

@@ -28,7 +28,7 @@ const LISTS = [
 export type Lists = Pick<PageFacts, (typeof LISTS)[number]>;
 
 /** What most calls want of every page. */
-export interface Summary extends Omit<PageFacts, keyof Lists | "tasks">, PageNames {
+interface Summary extends Omit<PageFacts, keyof Lists | "tasks">, PageNames {
   readonly hash: string;
   readonly size: number;
   /** Whether the stored text is clean as it is. */

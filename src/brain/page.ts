@@ -10,7 +10,7 @@ import { type Lists, listIn, packPage, summaryIn } from "./packed-page.js";
 import type { PageNames } from "./page-names.js";
 import type { Area } from "./settings.js";
 
-export interface PageSource {
+interface PageSource {
   readonly path: string;
   readonly area: Area;
   /** For a symbolic link, the path of the page that it stands for. */

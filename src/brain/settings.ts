@@ -39,7 +39,7 @@ const editorSchema = z.object({
 });
 
 /** `content` can hold tools and take writes; `reference` can only be read. */
-export type Role = "content" | "reference" | "hidden";
+type Role = "content" | "reference" | "hidden";
 
 export interface Area {
   readonly path: string;

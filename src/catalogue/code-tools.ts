@@ -16,7 +16,7 @@ import {
   type ToolSource,
 } from "./catalogue-tool.js";
 
-export interface CodeToolOptions {
+interface CodeToolOptions {
   readonly brain: Brain;
   readonly writer: PageWriter | undefined;
   readonly listsAll: boolean;

@@ -9,7 +9,7 @@ import { skillResources } from "./skills.js";
 
 const LIST_NAMES = ["tools", "prompts", "resources"] as const;
 
-export type ListName = (typeof LIST_NAMES)[number];
+type ListName = (typeof LIST_NAMES)[number];
 
 /** For each list, a value that differs whenever the list does. */
 type Lists = Readonly<Record<ListName, unknown>>;

@@ -7,7 +7,7 @@ import { findTool, toolboxOf } from "../tools/toolbox.js";
 import { type Answer, answerOfRun } from "./answer.js";
 import { skillText } from "./skills.js";
 
-export interface PromptDefinition {
+interface PromptDefinition {
   readonly name: string;
   readonly title: string;
   readonly description: string;

@@ -13,13 +13,13 @@ import { pathIn, pathInCursor, uriOf } from "./uri.js";
 
 // Skills in the form that MCP's skills extension gives them. A file's address is `skill://` and its path in the brain.
 
-export type SkillEntry = {
+type SkillEntry = {
   readonly uri: string;
   readonly frontmatter: SkillFields;
   readonly resources: readonly { readonly uri: string; readonly digest: string; readonly size: number }[];
 };
 
-export interface SkillResource {
+interface SkillResource {
   readonly uri: string;
   readonly name: string;
   readonly description?: string;

@@ -15,7 +15,7 @@ import { ToolState } from "./stored/tool-state.js";
 import { type Load, type Loaded, ToolVersion } from "./version.js";
 
 /** `not run` means that the host lacks `mayRun`, or that the tool is still loading. */
-export type Status = "loaded" | "error" | "missing config" | "disabled" | "not run";
+type Status = "loaded" | "error" | "missing config" | "disabled" | "not run";
 
 /** Everything about a tool that may be shown. It is plain data, and holds no secret. */
 export interface CodeToolInfo extends ToolLocation {

@@ -10,7 +10,7 @@ import type { Arguments, CallRules, CallSite } from "./runner.js";
 import type { LogEntry } from "./stored/log.js";
 import type { SettingChanges } from "./stored/settings.js";
 
-export interface HostOptions {
+interface HostOptions {
   /** The real path of the brain's folder, in which the tools run. */
   readonly brainFolder: string;
   /** Without this no tool is ever started, and each is described by its saved manifest. */
@@ -24,7 +24,7 @@ export interface HostOptions {
   readonly warn?: Warn | undefined;
 }
 
-export interface Callable {
+interface Callable {
   readonly info: CodeToolInfo;
   call(args: Arguments, site: CallSite): Promise<string>;
 }

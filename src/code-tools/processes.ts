@@ -11,7 +11,7 @@ export interface Finished {
   readonly failure: string | undefined;
 }
 
-export interface RunOptions {
+interface RunOptions {
   readonly signal: AbortSignal;
   readonly input?: string;
   readonly cwd?: string;

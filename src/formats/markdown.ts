@@ -63,7 +63,7 @@ export class Outline {
   };
 }
 
-export interface CommentFacts {
+interface CommentFacts {
   readonly author: string | undefined;
   /** In ISO 8601. */
   readonly date?: string | undefined;

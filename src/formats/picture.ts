@@ -1,4 +1,4 @@
-export interface PictureFacts {
+interface PictureFacts {
   readonly mimeType: string;
   readonly width: number;
   readonly height: number;

@@ -6,7 +6,7 @@ import { type FileChange, isTraced, type Version } from "./tree-diff.js";
 // The commits that a merge brought in only tell who wrote what, and why.
 
 /** One step of the branch. */
-export interface Landing {
+interface Landing {
   readonly commit: Commit;
   /** When the branch took it. Always later than the landing before. */
   readonly time: number;

@@ -42,7 +42,7 @@ export interface Edit extends Change, PageChange {
   readonly commit: Commit | undefined;
 }
 
-export type ChangeKind = "added" | "edited" | "renamed" | "deleted";
+type ChangeKind = "added" | "edited" | "renamed" | "deleted";
 
 export interface Outcome {
   readonly change: ChangeKind;

@@ -6,7 +6,7 @@ import { git, gitSync } from "./git.js";
 import { type Location, outputUntilMissing } from "./tree-diff.js";
 
 /** What git noted of a file when it last checked it out or staged it. */
-export interface IndexEntry {
+interface IndexEntry {
   readonly blob: string;
   readonly modifiedAt: number;
   readonly size: number;

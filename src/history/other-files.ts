@@ -8,7 +8,7 @@ import { type Checkout, type PageOnDisk, type Present, WorkTree } from "./work-t
 
 // The files that are no pages have a history of the same form as the pages'. It is traced only when asked for.
 
-export interface OtherFile {
+interface OtherFile {
   readonly size: number;
   readonly modifiedAt: number;
   /** Nothing if it is too large or cannot be read. */

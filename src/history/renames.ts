@@ -9,7 +9,7 @@ import { blobsOf, type FileChange, unpairedIn, type Version } from "./tree-diff.
 /** What leads up to the path in a Markdown link, a definition, an HTML tag or a wiki link, and the path. */
 const LINK = /(\]\(|\]: *|\b(?:href|src)=["']?|\[\[)<?([^()[\]|#:"<>\n]*)>?/g;
 
-export interface Evidence {
+interface Evidence {
   textOf(version: Version): string | undefined;
   /** Whether git has compared the texts. If not, a file that keeps its name counts as moved. */
   readonly isCompared: boolean;

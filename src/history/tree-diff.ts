@@ -17,7 +17,7 @@ export interface FileChange {
 }
 
 /** How a commit differs from its first parent. */
-export interface TreeDiff {
+interface TreeDiff {
   readonly files: readonly FileChange[];
   /** False if git lacked the texts to find renames by. */
   readonly isCompared: boolean;

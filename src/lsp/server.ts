@@ -21,7 +21,7 @@ import { quickFixesAt } from "./quick-fixes.js";
 import { editsForRenames } from "./rename.js";
 import { diskPathOf, Workspace } from "./workspace.js";
 
-export interface EditorOptions {
+interface EditorOptions {
   /** Without one, the brain is the editor's workspace. */
   readonly folder?: string | undefined;
   readonly poll?: boolean | undefined;

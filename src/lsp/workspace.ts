@@ -9,7 +9,7 @@ import { LIMITS } from "../platform/limits.js";
 import { brainPathOf } from "../platform/paths.js";
 
 /** A file that is open in the editor, with its unsaved text. */
-export interface Document {
+interface Document {
   readonly uri: string;
   readonly version: number;
   readonly text: string;

@@ -23,7 +23,7 @@ const MESSAGE = z.union([
   z.object({ jsonrpc, error: members }),
 ]);
 
-export interface ErrorAnswer {
+interface ErrorAnswer {
   readonly jsonrpc: "2.0";
   readonly id?: string | number;
   readonly error: { readonly code: number; readonly message: string };

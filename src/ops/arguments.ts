@@ -5,7 +5,7 @@ import { RequestError } from "../platform/errors.js";
 import { didYouMean, type Hint, hintText } from "../platform/suggest.js";
 import { formatNumber, quote, quoteAll, shorten } from "../platform/text.js";
 
-export interface PropertySchema {
+interface PropertySchema {
   readonly type?: string | readonly string[];
   readonly description?: string;
   readonly enum?: readonly string[];

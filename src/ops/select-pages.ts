@@ -15,7 +15,7 @@ import { callTerm } from "../query/view/language.js";
 import { filterSteps } from "../views/view/bind-condition.js";
 import type { PageFilters } from "./shared-arguments.js";
 
-export interface SelectedPages {
+interface SelectedPages {
   readonly pages: readonly Page[];
   /** Sentences to follow the one that says how many were found. */
   readonly notes: readonly string[];

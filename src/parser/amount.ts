@@ -1,6 +1,6 @@
 import { memoize } from "es-toolkit";
 
-export interface Amount {
+interface Amount {
   readonly value: number;
   /** As typed: `$`, `EUR`. */
   readonly currency?: string;

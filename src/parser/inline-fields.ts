@@ -11,7 +11,7 @@ export interface InlineField extends Range {
   readonly item?: number;
 }
 
-export interface FoundField extends Offsets {
+interface FoundField extends Offsets {
   readonly key: string;
   readonly value: string;
 }

@@ -31,7 +31,7 @@ export function isTask(item: Item): item is Task {
 }
 
 /** Where an item's own text is. */
-export interface FoundItem extends Offsets {
+interface FoundItem extends Offsets {
   readonly opening: Token;
   /** Its first paragraph or heading, if it starts with one. */
   readonly inline: Token | undefined;

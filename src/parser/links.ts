@@ -40,7 +40,7 @@ export interface FoundLink extends Offsets {
   readonly target: Offsets;
 }
 
-export interface WikiLinkParts {
+interface WikiLinkParts {
   readonly target: string;
   readonly anchor: string;
   /** What the link shows. */

@@ -12,7 +12,7 @@ export interface Tables {
 }
 
 /** Its `line` is that of the header. */
-export interface Table extends LineRange {
+interface Table extends LineRange {
   /** As shown. One may be empty, or repeat another. */
   readonly headers: readonly string[];
   readonly rows: readonly TableRow[];

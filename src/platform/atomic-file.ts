@@ -13,7 +13,7 @@ export interface Permissions {
   readonly owner?: { readonly uid: number; readonly gid: number };
 }
 
-export interface AtomicWrite extends Permissions {
+interface AtomicWrite extends Permissions {
   /** Fail with `EEXIST` rather than replace a file. */
   readonly exclusive?: boolean;
 }

@@ -9,7 +9,7 @@ import { readBody } from "./response-body.js";
 /** Gives the addresses at which a host may be reached, or throws. */
 export type Admit = (host: string) => Promise<LookupAddress[]>;
 
-export interface DownloadOptions {
+interface DownloadOptions {
   readonly admit: Admit;
   readonly accept: string;
   readonly maxBytes: number;

@@ -54,7 +54,7 @@ export function joinPath(folder: string, path: string): string {
   return posix.join(".", folder, path).replace(/^\.(\/|$)|\/$/g, "");
 }
 
-export function leavesBrain(path: string): boolean {
+function leavesBrain(path: string): boolean {
   return path === ".." || path.startsWith("../");
 }
 

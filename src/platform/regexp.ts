@@ -11,7 +11,7 @@ export interface Match {
 }
 
 /** Is told of the work done since its last call, and ends a search by throwing. */
-export type Meter = (steps: number) => void;
+type Meter = (steps: number) => void;
 
 interface Search {
   readonly text: string;

@@ -2,7 +2,7 @@ import { distance } from "fastest-levenshtein";
 import { quote, quoteAll } from "./text.js";
 
 /** What was probably meant in place of a mistake. */
-export interface Suggestion {
+interface Suggestion {
   readonly suggestion: string;
 }
 

@@ -42,7 +42,7 @@ export function signatureOf(name: string, { parameters }: Builtin, isMethod: boo
   return `${isMethod ? `${shown.shift()}.` : ""}${name}(${shown.join(", ")})`;
 }
 
-export interface Circle {
+interface Circle {
   /** The formula in which it closes, and the name there that closes it. */
   readonly formula: string;
   readonly use: Name;

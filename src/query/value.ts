@@ -5,7 +5,7 @@ interface Typed {
   readonly typed?: string | undefined;
 }
 
-export interface BooleanValue extends Typed {
+interface BooleanValue extends Typed {
   readonly type: "boolean";
   readonly value: boolean;
 }
@@ -51,7 +51,7 @@ export interface LinkValue extends Typed {
   readonly isEmbed?: boolean;
 }
 
-export interface ListValue extends Typed {
+interface ListValue extends Typed {
   readonly type: "list";
   readonly items: readonly Value[];
 }
@@ -100,8 +100,8 @@ export type ValueType = Value["type"];
 export type Plain = Value | null | undefined | boolean | number | string | readonly Plain[];
 
 export const MISSING: Value = { type: "missing" };
-export const TRUE: Value = { type: "boolean", value: true };
-export const FALSE: Value = { type: "boolean", value: false };
+const TRUE: Value = { type: "boolean", value: true };
+const FALSE: Value = { type: "boolean", value: false };
 
 export function toValue(plain: Plain): Value {
   if (plain === null || plain === undefined) return MISSING;

@@ -13,7 +13,7 @@ import { type Breach, explain } from "./explain.js";
 import type { JsonSchema, SchemaSetting } from "./settings.js";
 import { withinTimeLimit } from "./time-limit.js";
 
-export interface Compiled {
+interface Compiled {
   /** Throws if it takes too many steps. Call it within the time limit. */
   breachesOf(page: Page): Breach[];
   /** Those of its keys that are no keywords, and so have no effect. */

@@ -9,7 +9,7 @@ import { element, type Node } from "./markup.js";
 import { altTextOf, isPictureName, showPictureData, showPictureFile } from "./pictures.js";
 import type { Destination, Markup } from "./shapes.js";
 
-export const WEB_ADDRESS = /^(https?:\/\/|mailto:)/i;
+const WEB_ADDRESS = /^(https?:\/\/|mailto:)/i;
 
 const SCHEME = /^[a-z][a-z\d+.-]*:/i;
 

@@ -5,7 +5,7 @@ import { parseQuery, type Query } from "./query.js";
 import { stemOf } from "./stem.js";
 import type { Word } from "./tokenize.js";
 
-export interface WeightedWord {
+interface WeightedWord {
   /** As typed, folded. */
   readonly text: string;
   /** Its forms in the collection, or those of the words that stand in for it. */
@@ -16,7 +16,7 @@ export interface WeightedWord {
 }
 
 /** The documents that have every word of a query, as far as the index can tell. */
-export interface Conjunction {
+interface Conjunction {
   /** By position in the collection, 1 or 0. */
   readonly hasEveryWord: Uint8Array;
   /** Only a document's text can show whether it has these. */

@@ -16,7 +16,7 @@ export interface WordForm extends PostingList {
   frequency: number;
 }
 
-export interface IndexedDocument {
+interface IndexedDocument {
   readonly docId: number;
   /** In terms: of its title, of what it is about, and of its text. */
   readonly lengths: readonly [number, number, number];

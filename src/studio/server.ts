@@ -9,18 +9,18 @@ import { RequestError, SetupError, type Warn } from "../platform/errors.js";
 import { listen } from "../platform/http/listen.js";
 import { whyForeign } from "../platform/http/origin-check.js";
 import { readJson } from "../platform/http/read-json.js";
-import { HttpError, sendEvent, sendJson, startEvents } from "../platform/http/replies.js";
+import { HttpError, sendJson } from "../platform/http/replies.js";
 import { handlersFor } from "./requests.js";
 import type { Handlers } from "./shapes.js";
 import { watchHead } from "./watch-head.js";
 
-export interface StudioOptions {
+interface StudioOptions {
   readonly port: number;
   readonly codeTools: CodeToolHost | undefined;
   readonly warn: Warn;
 }
 
-export interface Studio {
+interface Studio {
   /** Holds this run's token. */
   readonly url: string;
   close(): void;
@@ -65,16 +65,24 @@ async function answer(site: Site, request: IncomingMessage, response: ServerResp
 
   const name = url.pathname.slice(1);
   if (request.method === "GET" && name === "") return sendPage(response, site.html);
-  if (request.method === "GET" && name === "changes") {
-    const announce = (): void => sendEvent(response, "change");
-    for (const source of site.watched) response.once("close", source.onChange(announce));
-    return startEvents(response);
-  }
+  if (request.method === "GET" && name === "changes") return streamChanges(site, response);
   if (request.method !== "POST" || !Object.hasOwn(site.handlers, name))
     throw new HttpError(404, "There is nothing here.");
   const given = await readJson(request);
   if (!isPlainObject(given)) throw new HttpError(400, "The body must be a JSON object.");
   sendJson(response, 200, await site.handlers[name as keyof Handlers](given));
+}
+
+/** A server-sent event for each change, until the browser leaves. */
+function streamChanges({ watched }: Site, response: ServerResponse): void {
+  response.writeHead(200, {
+    "content-type": "text/event-stream",
+    "cache-control": "no-store, no-transform",
+    "x-accel-buffering": "no",
+  });
+  response.flushHeaders();
+  const announce = (): void => void response.write('event: message\ndata: "change"\n\n');
+  for (const source of watched) response.once("close", source.onChange(announce));
 }
 
 function digestOf(text: string): Buffer {

@@ -6,7 +6,7 @@ import { quote } from "../platform/text.js";
 import { type Compilation, compile } from "./compile.js";
 import { rangeOfKey } from "./tool-name.js";
 
-export type Verdict =
+type Verdict =
   | { readonly kind: "admitted"; readonly rank: number }
   | { readonly kind: "malformed" }
   | { readonly kind: "duplicate"; readonly firstPath: string }

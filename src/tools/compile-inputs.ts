@@ -7,7 +7,7 @@ import { type Diagnostic, diagnose } from "../parser/diagnostic.js";
 import type { InputSyntax } from "../parser/tool/input.js";
 import { quote } from "../platform/text.js";
 
-export interface Inputs {
+interface Inputs {
   readonly inputs: readonly InputSyntax[];
   readonly args: z.ZodObject;
 }

@@ -8,7 +8,7 @@ import { plural, quote } from "../platform/text.js";
 const MAX_PATTERNS = 30;
 
 /** Tool pages with neither a description nor a block, which are most likely notes about tools of another sort. */
-export interface PlainNotes {
+interface PlainNotes {
   readonly paths: ReadonlySet<string>;
   /** One warning for the whole folder. */
   readonly notice: Diagnostic;

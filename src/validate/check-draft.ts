@@ -18,7 +18,7 @@ import { toolboxOf } from "../tools/toolbox.js";
 import { formatBrief } from "./formats/brief.js";
 import { checkPages } from "./validate.js";
 
-export interface Draft {
+interface Draft {
   readonly source: string;
   readonly path?: string | undefined;
   readonly arguments?: Readonly<Record<string, unknown>> | undefined;

@@ -96,7 +96,7 @@ function asNote(error: unknown, source: string): Note {
   return { kind: "note", text: `Not computed. ${error.message}`, source };
 }
 
-export function describeErrors(diagnostics: readonly Diagnostic[]): string {
+function describeErrors(diagnostics: readonly Diagnostic[]): string {
   const errors = diagnostics.filter(isError).slice(0, 5);
   return errors.map(({ line, code, message }) => `Line ${line}, ${code}: ${message}`).join(" ");
 }

@@ -22,7 +22,7 @@ export interface Part {
   readonly figures: readonly ShownFigure[] | undefined;
 }
 
-export interface Parts {
+interface Parts {
   readonly ofView: Part | undefined;
   ofGroup(group: ShownGroup): Part | undefined;
 }

@@ -6,7 +6,7 @@ const DETAILS = ["path", "line", "row", "anchor", "part", "query"] as const;
 const MAX_REMEMBERED = 100;
 
 export type Screen = (typeof SCREENS)[number];
-export type Details = { readonly [Key in (typeof DETAILS)[number]]?: string | undefined };
+type Details = { readonly [Key in (typeof DETAILS)[number]]?: string | undefined };
 
 /** One entry of the browser's history. */
 export interface Route extends Details {

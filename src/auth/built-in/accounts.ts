@@ -25,7 +25,7 @@ export type Account = z.infer<typeof accountSchema>;
 /** Called last, so that nobody types a password for a command that must fail. */
 type AskPassword = () => Promise<string>;
 
-export interface AccountChange {
+interface AccountChange {
   readonly groups?: readonly string[] | undefined;
   readonly email?: string | undefined;
   readonly askPassword?: AskPassword | undefined;

@@ -29,7 +29,7 @@ const LIFETIMES = {
   Grant: 365 * DAY,
 };
 
-export interface ProviderOptions extends DocumentOptions {
+interface ProviderOptions extends DocumentOptions {
   readonly resource: URL;
   /** Every address that means the resource, its own included. */
   readonly addresses: readonly string[];

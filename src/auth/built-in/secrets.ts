@@ -7,7 +7,7 @@ export const passwordHashSchema = z.object({
   hash: z.base64url().length(43),
 });
 
-export type PasswordHash = z.infer<typeof passwordHashSchema>;
+type PasswordHash = z.infer<typeof passwordHashSchema>;
 
 /** One of OWASP's equally strong settings, chosen for its small memory: 32 MB. */
 export const SCRYPT_COST = { N: 2 ** 15, r: 8, p: 3 };

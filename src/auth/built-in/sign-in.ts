@@ -11,7 +11,7 @@ import { addressOf, networkOf, type TrustedProxies } from "./peer-address.js";
 import { createProvider, OAUTH_PATH, SCOPE, SIGN_IN_PATH } from "./provider.js";
 import { type Context, type FormOptions, SignInForm } from "./sign-in-form.js";
 
-export interface BuiltInOptions extends FormOptions {
+interface BuiltInOptions extends FormOptions {
   /** Callbacks beyond those of the known apps. */
   readonly allowedRedirects?: readonly string[] | undefined;
   readonly trustedProxies?: TrustedProxies | undefined;

@@ -7,7 +7,7 @@ import { unlessSystemError } from "../../platform/errors.js";
 import { isPageName } from "../../platform/paths.js";
 import { signatureOf, statOf } from "../../platform/reloading.js";
 
-export interface Fingerprint {
+interface Fingerprint {
   /** Git's id for the file's bytes. */
   readonly hash: string;
   /** While the file keeps this, it need not be read again. */

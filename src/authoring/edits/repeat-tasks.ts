@@ -15,7 +15,7 @@ const PLANNED_DATE =
 const OF_ONE_OCCURRENCE =
   / ?(?:[✅❌➕🆔⛔]\uFE0F? ?[\w-]+(?:, ?[\w-]+)*| ?[[(](?:completion|cancelled|created|id|dependsOn)::[^\])]{0,200}[\])]| \^[\w-]+$)/gu;
 
-export interface Repeated {
+interface Repeated {
   readonly stored: string;
   /** For the reply: what became of each series. */
   readonly notes: readonly string[];

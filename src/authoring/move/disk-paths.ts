@@ -8,7 +8,7 @@ import { cannotWrite, fileOf, NOT_CONTENT, newAttachmentAt, newFileAt } from "..
 import type { Move, Rename } from "./move.js";
 
 /** A file before and after a change, as a change set spells it. */
-export interface DiskPaths {
+interface DiskPaths {
   readonly from: string;
   readonly to: string;
 }

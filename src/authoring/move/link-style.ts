@@ -14,7 +14,7 @@ import {
 import { nameKey } from "../../platform/text.js";
 
 /** One way to write the path `to` in the page at `from`, if it can be written that way. */
-export type Style = (to: string, from: string) => string | undefined;
+type Style = (to: string, from: string) => string | undefined;
 
 /** How much of a page's path is named. */
 type Form = (path: string) => string;

@@ -3,7 +3,7 @@ import { documentKindOf, isReadByDefault } from "../../formats/kinds.js";
 import type { PageFile } from "../folder/scan.js";
 import type { Layout } from "../layout.js";
 
-export type Format = DataFormat | "document" | "picture";
+type Format = DataFormat | "document" | "picture";
 
 /** A file in a content root that is neither a page nor a base. */
 export interface BrainFile extends PageFile {

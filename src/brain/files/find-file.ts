@@ -15,7 +15,7 @@ export interface FileTarget {
   readonly anchor: string;
 }
 
-export interface FilesTarget {
+interface FilesTarget {
   readonly files: readonly BrainFile[];
   readonly anchor: string;
   readonly isGlob: boolean;

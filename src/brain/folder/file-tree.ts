@@ -13,7 +13,7 @@ import { OuterRules } from "./outer-rules.js";
 import { filesIn, type PageFile, scanFolders } from "./scan.js";
 import { FolderWatcher } from "./watcher.js";
 
-export interface FileTreeOptions {
+interface FileTreeOptions {
   readonly poll: boolean;
   readonly hasSignIn: boolean;
   readonly warn: Warn;

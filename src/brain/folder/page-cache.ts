@@ -4,7 +4,7 @@ import type { Page } from "../page.js";
 import type { Signature } from "./page-file.js";
 
 /** A page with what its file was like when it was read. */
-export type CachedPage = readonly [
+type CachedPage = readonly [
   path: string,
   signature: Signature | undefined,
   modifiedAt: number,

@@ -6,7 +6,7 @@ import type { FolderAddress } from "./folder.js";
 const TRUSTED_BURST = 2_000;
 
 /** The names that changed in each folder, or `everything` when that is not known. */
-export type Changes = ReadonlyMap<string, ReadonlySet<string>> | "everything";
+type Changes = ReadonlyMap<string, ReadonlySet<string>> | "everything";
 
 /** Watches each folder by itself, since a recursive watch loses files after an atomic save. */
 export class FolderWatcher {

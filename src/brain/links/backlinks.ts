@@ -20,7 +20,7 @@ export interface Backlink {
   readonly links: readonly Link[];
 }
 
-export interface Backlinks {
+interface Backlinks {
   /** The path of the page or file, or the name as given if none has it. */
   readonly name: string;
   readonly isPage: boolean;

@@ -10,7 +10,7 @@ export interface Canvas extends LinkSource {
   readonly bytes: Buffer<ArrayBuffer>;
 }
 
-export interface Canvases {
+interface Canvases {
   readonly canvases: readonly Canvas[];
   /** The paths of those that are too large or no JSON. */
   readonly unread: readonly string[];

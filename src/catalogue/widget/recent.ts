@@ -4,7 +4,7 @@ import type { Snapshot } from "../../brain/brain.js";
 import type { Result } from "../../results/result.js";
 import type { ToolRun } from "../../tools/run-tool.js";
 
-export interface Call {
+interface Call {
   readonly tool: string;
   readonly given: object;
   /** What the model got. */

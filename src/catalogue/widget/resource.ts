@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { builtFile } from "../../platform/build-info.js";
 
-export interface WidgetResource {
+interface WidgetResource {
   readonly uri: string;
   readonly mimeType: string;
   readonly text: string;

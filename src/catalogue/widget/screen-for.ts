@@ -15,7 +15,7 @@ import { findTool } from "../../tools/toolbox.js";
 import type { CallContext } from "../catalogue-tool.js";
 import { QUERY_TOOL } from "./resource.js";
 
-export interface ScreenRequest {
+interface ScreenRequest {
   readonly tool?: string | undefined;
   readonly arguments?: Arguments | undefined;
   readonly text?: string | undefined;

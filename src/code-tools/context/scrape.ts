@@ -13,7 +13,7 @@ import { withDeadline } from "../deadline.js";
 import { CODE_LIMITS } from "../limits.js";
 
 /** A field that the web page lacks is empty. */
-export interface Article {
+interface Article {
   readonly title: string;
   readonly content: string;
   readonly description: string;

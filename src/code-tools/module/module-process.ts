@@ -10,7 +10,7 @@ import type { RunnerParts } from "../runner.js";
 import type { LogLevel } from "../stored/log.js";
 import type { Command, FromModule, Reply, Request, Service, ToModule } from "./protocol.js";
 
-export type Serve = (service: Service, argument: unknown) => Promise<unknown>;
+type Serve = (service: Service, argument: unknown) => Promise<unknown>;
 
 interface PendingCommand {
   readonly serve: Serve | undefined;

@@ -3,7 +3,7 @@ import { LINE_END_HYPHEN, type Line } from "./lines.js";
 import { tableAt } from "./tables.js";
 
 /** What is usual in one document. */
-export interface Typography {
+interface Typography {
   readonly bodySize: number;
   /** In lower case, and with their hyphens. */
   readonly words: ReadonlySet<string>;

@@ -13,7 +13,7 @@ import { formulaWords } from "./formula-words.js";
 import { pageWords } from "./link-words.js";
 import { type Completions, describedWords, keysOf, textAfterLast, type Word, wordsOf } from "./word.js";
 
-export interface ViewSource {
+interface ViewSource {
   readonly lines: readonly Span[];
   readonly view: ViewSyntax;
 }

@@ -6,7 +6,7 @@ import { listen } from "../../platform/http/listen.js";
 import { Endpoint, type EndpointOptions } from "./endpoint.js";
 import { MCP_PATH, route, type Site } from "./router.js";
 
-export interface HttpOptions extends EndpointOptions {
+interface HttpOptions extends EndpointOptions {
   readonly host: string;
   readonly port: number;
   readonly publicUrl: URL | undefined;
@@ -14,7 +14,7 @@ export interface HttpOptions extends EndpointOptions {
   readonly startSignIn: ((resource: URL) => Promise<SignIn>) | undefined;
 }
 
-export interface HttpServer {
+interface HttpServer {
   /** The address of `/mcp` on this machine. */
   readonly url: string;
   /** The address of `/mcp` as clients know it. */

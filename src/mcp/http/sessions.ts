@@ -12,7 +12,7 @@ export interface Session {
   close(): Promise<void>;
 }
 
-export interface SessionLimits {
+interface SessionLimits {
   readonly total: number;
   readonly perUser: number;
   readonly idleMilliseconds: number;

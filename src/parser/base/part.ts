@@ -15,7 +15,7 @@ export interface Part {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-export function unreadablePart(at: Range, message: string, hint?: Hint): Part {
+function unreadablePart(at: Range, message: string, hint?: Hint): Part {
   return { ...nullPart(at), diagnostics: [diagnose("bad-base", at, message, hint)] };
 }
 

@@ -2,13 +2,13 @@ import matter from "gray-matter";
 import type { Offsets } from "../ranges.js";
 
 /** JSON is YAML too. `other` stands for any name that follows the `---`, such as `js`. */
-export type Language = "yaml" | "toml" | "other";
+type Language = "yaml" | "toml" | "other";
 
 /** Reads the stretch between the two delimiter lines. */
 export type Engine<Data> = (between: Offsets) => Data;
 
 /** How a page is divided. Offsets are in its clean text. */
-export interface Split<Data> {
+interface Split<Data> {
   /** The first line: `---`, `+++`, or `---` and a language. */
   readonly opening: string;
   readonly language: Language;

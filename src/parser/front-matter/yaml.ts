@@ -19,13 +19,13 @@ import type { Source } from "../source.js";
 import { type FieldValue, isFields, type Quoted, quotedAt } from "../yaml-fields.js";
 import { type FieldOffsets, linksIn, looksTyped, MAX_DEPTH, type Reading } from "./reading.js";
 
-export type YamlResult =
+type YamlResult =
   | { readonly kind: "fields"; readonly reading: Reading }
   | { readonly kind: "invalid"; readonly at: Range; readonly reason: string }
   | { readonly kind: "not-a-map" }
   | { readonly kind: "too-large" };
 
-export interface YamlDocuments {
+interface YamlDocuments {
   readonly kind: "documents";
   readonly roots: readonly (Converted & { readonly line: number })[];
   /** Where each map and list starts. */

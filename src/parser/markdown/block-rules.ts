@@ -1,6 +1,6 @@
 import type { StateBlock } from "markdown-it";
 
-export type BlockRule = (state: StateBlock, line: number, endLine: number, silent: boolean) => boolean;
+type BlockRule = (state: StateBlock, line: number, endLine: number, silent: boolean) => boolean;
 
 /** Where a line's text starts, past the markers of the lists and quotes that are being read. */
 export function startOf(state: StateBlock, line: number): number {

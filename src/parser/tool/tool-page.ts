@@ -11,7 +11,7 @@ import { type Example, parseExample } from "./example.js";
 import { parseToolBlock, type ToolBlock } from "./tool-block.js";
 
 /** The body of a tool page in order, with the examples taken out. Prose may span lines. */
-export interface ToolPage {
+interface ToolPage {
   readonly sections: readonly (Span | ToolBlock)[];
   readonly examples: readonly Example[];
 }

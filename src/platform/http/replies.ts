@@ -28,19 +28,3 @@ export function sendJson(
   });
   response.end(body);
 }
-
-/** Turns the response into a stream of server-sent events, unless it is one already. */
-export function startEvents(response: ServerResponse): void {
-  if (response.headersSent) return;
-  response.writeHead(200, {
-    "content-type": "text/event-stream",
-    "cache-control": "no-store, no-transform",
-    "x-accel-buffering": "no",
-  });
-  response.flushHeaders();
-}
-
-export function sendEvent(response: ServerResponse, value: unknown): void {
-  startEvents(response);
-  response.write(`event: message\ndata: ${JSON.stringify(value)}\n\n`);
-}

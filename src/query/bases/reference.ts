@@ -2,7 +2,7 @@ import { signatureOf } from "../check.js";
 import { formulaLanguage } from "./languages.js";
 import { MEMBERS } from "./members.js";
 
-export interface ReferenceEntry {
+interface ReferenceEntry {
   readonly name: string;
   readonly isMethod: boolean;
   /** `text.slice(number, number?)` */

@@ -15,7 +15,7 @@ export interface BasesLink extends LinkValue {
   readonly display?: string | undefined;
 }
 
-export interface BasesText extends TextValue {
+interface BasesText extends TextValue {
   readonly role: "tag" | "url" | "html" | "icon" | "image";
 }
 

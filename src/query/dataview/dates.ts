@@ -91,7 +91,7 @@ const MILLISECONDS_IN = {
   months: 30 * MILLISECONDS_IN_DAY,
 };
 
-export interface Span extends DurationValue {
+interface Span extends DurationValue {
   /** Set if it comes from two dates, whose months have real lengths: how far apart they are, in milliseconds. */
   readonly exact?: number | undefined;
 }

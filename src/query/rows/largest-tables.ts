@@ -3,7 +3,7 @@ import type { Page } from "../../brain/page.js";
 import type { Context } from "../context.js";
 import { tablesOfPage } from "./page-tables.js";
 
-export interface TableOutline {
+interface TableOutline {
   /** As `of` takes it. */
   readonly name: string;
   readonly rows: number;

@@ -28,7 +28,7 @@ export const rows: RowKind = {
   },
 };
 
-export async function tablesFor(extent: Extent, context: Context): Promise<Table[]> {
+async function tablesFor(extent: Extent, context: Context): Promise<Table[]> {
   if (extent.of) return (await findEach(extent.of, context, (ref) => tablesNamed(ref, context))).flat();
   const pages = pagesUnder(extent, context);
   const tables = await tablesOfEach(pages, context, (page) => tablesOfPage(page, "", context));

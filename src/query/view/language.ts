@@ -23,7 +23,7 @@ import { operators } from "./operators.js";
 import { checkOrder, ordering } from "./order.js";
 
 /** The meaning of fields and conditions in views, `list_pages` and `search_pages`. */
-export const viewLanguage: Language = {
+const viewLanguage: Language = {
   literal(type, text, context) {
     const { reader, home } = context;
     if (type === "date") return dateOfDay(resolveDay(text, reader.today) ?? reader.today);

@@ -11,7 +11,7 @@ export interface Span {
 }
 
 /** Neighbouring passages of one section, which are embedded as one. */
-export interface Chunk extends Span {
+interface Chunk extends Span {
   /** What the model reads: the title, the heading and the passages. */
   readonly text: string;
 }

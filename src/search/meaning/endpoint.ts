@@ -3,7 +3,7 @@ import * as z from "zod";
 import { oneLine, shorten } from "../../platform/text.js";
 import { type Embedder, EmbeddingError, rootCauseOf, type TextKind } from "./embedder.js";
 
-export interface EndpointOptions {
+interface EndpointOptions {
   /** The API's base, such as `https://api.openai.com/v1`, or the whole address. */
   readonly url: URL;
   readonly model: string;

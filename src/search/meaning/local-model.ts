@@ -9,7 +9,7 @@ import { type Embedder, EmbeddingError, rootCauseOf, type TextKind } from "./emb
 import { weightsIn } from "./model-files.js";
 import type { ModelMethods } from "./model-worker.js";
 
-export interface LocalModelOptions {
+interface LocalModelOptions {
   /** A name on the hub, or the absolute path of a folder. */
   readonly model: string;
   readonly threads: number;

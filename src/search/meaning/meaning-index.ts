@@ -10,7 +10,7 @@ import { Embeddings } from "./embeddings.js";
 import { type MeaningRanker, type Similarities, similaritiesOf } from "./similarity.js";
 import { centroidOf, type Vector } from "./vector.js";
 
-export interface MeaningOptions {
+interface MeaningOptions {
   /** Where the brain's caches are. */
   readonly folder: string;
   /** A command that answers once has no background, so its search gives the embedding a few seconds. */

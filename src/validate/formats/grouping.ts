@@ -1,7 +1,7 @@
 import type { PageDiagnostic } from "../../parser/diagnostic.js";
 import { formatNumber } from "../../platform/text.js";
 
-export interface DiagnosticGroup {
+interface DiagnosticGroup {
   readonly first: PageDiagnostic;
   readonly repeats: PageDiagnostic[];
 }

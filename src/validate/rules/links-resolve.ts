@@ -17,7 +17,7 @@ const LINKS_IN_A_TURN = 1_000;
 const MAX_NAMED = 5;
 
 /** A link that is wrong. */
-export interface LinkProblem extends PageDiagnostic {
+interface LinkProblem extends PageDiagnostic {
   /** Set for a Logseq link to a page that has no file, which is normal in Logseq. */
   readonly unwritten?: string;
 }

@@ -31,7 +31,7 @@ const FILE_LINK: Expression = {
 };
 
 /** Says that something is left out of the result, and why. */
-export type LeaveOut = (what: string, diagnostic: Diagnostic) => void;
+type LeaveOut = (what: string, diagnostic: Diagnostic) => void;
 
 /** For a view with no error in what selects its rows. Every layout is a table, since a card is a row too. */
 export function lowerBase(base: CheckedBase, view: BaseView, home: string, leaveOut: LeaveOut): Query {

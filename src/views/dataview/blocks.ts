@@ -11,7 +11,7 @@ import type { Computed } from "../../results/result.js";
 import type { Compiled } from "./compile.js";
 
 /** A `dataview` fence or an inline query. */
-export interface QueryBlock {
+interface QueryBlock {
   readonly range: Range;
   readonly diagnostics: readonly Diagnostic[];
   compute(reader: Reader): Promise<Computed>;

@@ -15,7 +15,7 @@ import { lowerView } from "./lower-view.js";
 
 // A view outside a tool, which takes no inputs: in an `okf-view` fence, or given to `query_pages`.
 
-export interface StandaloneView {
+interface StandaloneView {
   /** Absent if the view has errors. */
   readonly syntax: ViewSyntax | undefined;
   readonly diagnostics: readonly Diagnostic[];
