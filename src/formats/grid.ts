@@ -27,7 +27,11 @@ export function gridOf(all: readonly Cells[], numbers: readonly number[], unit: 
   const [body, bodyLines] = [all.slice(top + 1), numbers.slice(top + 1)];
   const totals = totalsAmong(body, textOf);
   const end = endOf(body, totals);
-  const isKept = (_: unknown, index: number): boolean => index < end && !totals.has(index);
+  // Joined exports and printed reports repeat it.
+  const isHeader = (row: Cells): boolean =>
+    header.length > 1 && header.every((cell, column) => cell === row[column]);
+  const isKept = (_: unknown, index: number): boolean =>
+    index < end && !totals.has(index) && !isHeader(body[index] ?? []);
   const [rows, lines] = [body.filter(isKept), bodyLines.filter(isKept)];
   const places = [...totals].slice(0, 5).map((index) => place(top + 1 + index));
   const more = totals.size > places.length ? ` and ${formatNumber(totals.size - places.length)} more` : "";
@@ -86,11 +90,14 @@ export function headerAmong(rows: readonly Cells[], numbers: readonly number[]):
   const isPreamble = (row: Cells, index: number): boolean => {
     // The column of row labels often has no name.
     const count = filledIn(row) + (isFilled(row[0]) || !isFilled(row[1]) ? 0 : 1);
+    const next = top[index + 1] ?? [];
+    const precedesNames = next.every((cell) => shapeOf(cell) === "text") && isNames(index + 1);
+    // A comment's commas make cells of it too.
+    if (textOf(row[0]).startsWith("# ") && precedesNames) return true;
     if (count >= usual) return false;
     if (2 * count <= usual) return true;
     if (afterGap > index && counts.slice(index, afterGap).every((each) => each < usual)) return true;
-    const next = top[index + 1] ?? [];
-    return filledIn(next) >= usual && next.every((cell) => shapeOf(cell) === "text") && isNames(index + 1);
+    return filledIn(next) >= usual && precedesNames;
   };
   const found = top.findIndex((row, index) => !isPreamble(row, index));
   return Math.max(found, 0);

@@ -14,6 +14,8 @@ test.each([
   ["a comma in a title above semicolons", "Stock, March\nitem;count\njars;4\nlids;9\n"],
   ["blanks before quotes", 'item, count\n"jars", "4"\nlids, 9\n'],
   ["a row of totals", `${CLEAN}Total,13\n`],
+  ["comments above it", `# Stock\n# counted by Ada, Bo, Cy\n${CLEAN}`],
+  ["its header again, as two joined files have", "item,count\njars,4\nitem,count\nlids,9\n"],
   ["subtotals", "item,count\njars,4\nSubtotal,4\nlids,9\nSubtotal,9\nTotal,13\n"],
   ["Excel's subtotals", "item,count\njars,4\njars Total,4\nlids,9\nlids Total,9\nGrand Total,13\n"],
   ["a source below its totals", `${CLEAN}Total items,13\nSource: the stock count,\n`],
