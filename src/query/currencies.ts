@@ -2,6 +2,7 @@ import { groupBy, uniqBy } from "es-toolkit";
 import { toValue, type Value } from "./value.js";
 
 interface Amount {
+  readonly value?: unknown;
   readonly currency?: string | undefined;
 }
 
@@ -28,7 +29,11 @@ export function forEachCurrency<Item extends Amount>(
   figureOf: (amounts: readonly Item[], currency: string | undefined) => Value,
 ): Value {
   const currencies = currenciesOf(amounts);
-  if (currencies.length < 2) return figureOf(amounts, currencies[0]);
+  // Beside `10%`, `0.2` may be 20% or 0.2%.
+  const isUnclear =
+    currencies[0] === "%" &&
+    amounts.some(({ currency, value }) => !currency && typeof value === "number" && value !== 0);
+  if (currencies.length < 2 && !isUnclear) return figureOf(amounts, currencies[0]);
   const groups = groupBy(amounts, ({ currency = "" }) => codeOf(currency));
   return toValue(
     [...currencies, undefined].flatMap((currency) => {

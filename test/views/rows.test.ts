@@ -173,3 +173,12 @@ test("what `flatten` makes is counted as rows", async () => {
   const view = "kind: lines\npattern: \\d\nflatten: match\nas: count";
   expect(await open({ "a.md": "1 2 3" }).text("query_pages", { view })).toBe("**3** rows");
 });
+
+test("plain numbers are not added to percentages", async () => {
+  expect(await askCsv("a,rate\nx,10%\ny,0.2\n", "summary: sum(rate)")).toContain("sum(rate): 10%, 0.2");
+  expect(await askCsv("a,rate\nx,10%\ny,0\n", "summary: average(rate)")).toContain("average(rate): 5%\n");
+});
+
+test("the brain's top is no hint for a folder that has only files", async () => {
+  expect(await ask("under: d")).not.toContain("did you mean");
+});

@@ -95,7 +95,7 @@ export function noteUnreadable(
 }
 
 export function nothingUnder(reader: Reader, typed: string): Advice {
-  const folders = [...new Set(reader.paths().map((path) => `${folderOf(path)}/`))];
+  const folders = [...new Set(reader.paths().map(folderOf))].filter(Boolean).map((folder) => `${folder}/`);
   const wanted = typed.replace(/\/?$/, "/");
   const deeper = folders.find((folder) => folder.endsWith(`/${wanted}`));
   const known = folders.flatMap((folder) => [folder, folder.replace(/^[^/]*\/(?=.)/, "")]);
