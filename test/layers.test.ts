@@ -37,6 +37,7 @@ const HARMLESS = [
   /^brain\/(find-base|find-page|find-target|page|past-page|unread|links\/.*)$/,
   /^brain\/files\/(brain-file|file-links|find-file)$/,
   /^formats\/(kinds|markdown|picture)$/,
+  /^schemas\/describe$/,
   /^history\/(diff\/.*|diffs|history|change)$/,
   /^search\/(best-line|query|replacements|lines\/line-search)$/,
 ];

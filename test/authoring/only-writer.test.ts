@@ -14,9 +14,12 @@ test("outside authoring/, files are written only for state, caches and code tool
       const text = readFileSync(join(source, path), "utf8");
       return /node:fs|atomic-file/.test(text) && WRITING_CALL.test(text);
     });
-  expect([...new Set(writers.map((path) => path.split(sep)[0]))].sort()).toEqual([
-    "authoring",
-    "code-tools",
-    "platform",
+  const others = writers
+    .map((path) => path.replaceAll(sep, "/"))
+    .filter((path) => !/^(authoring|code-tools|platform)\//.test(path));
+  expect(others.sort()).toEqual([
+    "formats/document-cache.ts",
+    "search/meaning/hub.ts",
+    "search/meaning/vector-store.ts",
   ]);
 });

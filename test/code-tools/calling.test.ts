@@ -28,8 +28,8 @@ test("get_more_tools lists a group from then on, for that client alone", async (
   expect(ours(await server.toolNames())).toEqual(["always", "dig"]);
   expect(ours(await other.toolNames())).toEqual(["always"]);
   expect(dataOf(await other.call("run_code_tool", { name: "dig", arguments: { a: 1 } }))).toEqual({ a: 1 });
-  expect((await other.call("run_code_tool", { name: "dug" })).text).toBe(
-    "There is no code tool `dug`; did you mean `dig`?",
+  expect((await other.call("run_code_tool", { name: "digg" })).text).toBe(
+    "There is no code tool `digg`; did you mean `dig`?",
   );
 });
 

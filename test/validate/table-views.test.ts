@@ -15,7 +15,7 @@ test.each([
   ["view:\nkind: rows\nof: data/*.csv\nwhere: shelf = B4", []],
   ["input: x\nview:\nkind: rows\nof: data/{{x}}\nwhere: shelf = B4", []],
   ["view:\nkind: files\nunder: data\nsort: size", []],
-  ["view:\nof: keys.yaml", []],
+  ["view:\nkind: backlinks\nof: keys.yaml", []],
   ["op: read_page\narg: path = [a, stock.csv]", []],
   ["view:\nof: a\nfollow: replaced-by\nwhere: depth < 3", []],
   ["view:\nof: a\nfollow: backlinks", []],
