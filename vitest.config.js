@@ -25,8 +25,6 @@ const project = (name, test) => ({
   test: {
     name,
     setupFiles: ["test/support/setup.ts"],
-    // Few tests run long enough to repay V8's optimizer, which each worker would run anew.
-    execArgv: ["--no-opt"],
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 20_000 } },

@@ -301,9 +301,14 @@ const WAYS = {
     complete({ type: "ref/resource", uri: "page:///{+path}" }, "path", prefix),
   ),
   "the widget's pages": calls("widget_data", "page", NAMES),
-  "the widget's files": calls("widget_data", "page", ["hr/pay.csv", "hr/Deal.pdf", "hr/scan.png"], {
-    at: { row: 2, part: "page=1" },
-  }),
+  "the widget's files": calls(
+    "widget_data",
+    "page",
+    ["wiki/hr/pay.csv", "wiki/hr/Deal.pdf", "wiki/hr/scan.png"],
+    {
+      at: { row: 2, part: "page=1" },
+    },
+  ),
   "the widget's tools": forEachTool(({ name }) => [call("widget_data", { tool: name })]),
   tools: forEachTool(({ name, args }) => [call(name, args), call(`${name}s`)]),
   run_tool: forEachTool(({ stem, args }) => [call("run_tool", { name: stem, arguments: args })]),
