@@ -44,8 +44,8 @@ type ArgumentFor<P extends Parameter> = P extends `${infer Type extends Paramete
 /** An operator, a function or a method. One table of these drives evaluation, `validate`, the guide and completion. */
 export interface Builtin {
   readonly parameters: readonly Parameter[];
-  /** What it gives, in a few words. */
-  readonly about: string;
+  /** What it gives, in a few words. The functions and methods of formulas have it, for the guide and the editor. */
+  readonly about?: string;
   /** `name` is for messages. A lazy argument comes as a function of no arguments. */
   call(args: readonly Value[], scope: Scope, name: string): Value;
   /** The steps that it takes, beyond reading its arguments and writing its result. */
@@ -56,17 +56,16 @@ export interface Builtin {
 
 export type Table = Readonly<Record<string, Builtin>>;
 
-/** The body gets its arguments checked and unwrapped, and then the scope. */
-export function builtin<const P extends readonly Parameter[]>(
-  parameters: P,
-  about: string,
-  body: (...args: [...{ -readonly [Index in keyof P]: ArgumentFor<P[Index]> }, Scope]) => Plain,
-): Builtin {
+/** A body gets its arguments checked and unwrapped, and then the scope. */
+export type Body<P extends readonly Parameter[]> = (
+  ...args: [...{ -readonly [Index in keyof P]: ArgumentFor<P[Index]> }, Scope]
+) => Plain;
+
+export function builtin<const P extends readonly Parameter[]>(parameters: P, body: Body<P>): Builtin {
   const readers: ArgumentReader[] = [...parameters.map(argumentReader), (_args, _name, scope) => scope];
   const run = body as (...args: unknown[]) => Plain;
   return {
     parameters,
-    about,
     call: (args, scope, name) => toValue(run(...readers.map((read) => read(args, name, scope)))),
   };
 }

@@ -1,4 +1,4 @@
-import { type Builtin, builtin, type Parameter, typeOfParameter } from "../builtin.js";
+import { type Body, type Builtin, builtin, type Parameter, typeOfParameter } from "../builtin.js";
 import { MISSING, toValue, type Value } from "../value.js";
 import { asText } from "./values.js";
 
@@ -6,8 +6,12 @@ import { asText } from "./values.js";
  * A `builtin` with Obsidian's rules for arguments: a link serves as text, and null in the place of a typed
  * argument makes the result null.
  */
-export const define: typeof builtin = (parameters, about, body): Builtin => {
-  const { call } = builtin(parameters, about, body);
+export function define<const P extends readonly Parameter[]>(
+  parameters: P,
+  about: string,
+  body: Body<P>,
+): Builtin {
+  const { call } = builtin(parameters, body);
   const types = parameters.map(typeOfParameter);
   const last = parameters.length - 1;
   return {
@@ -24,7 +28,7 @@ export const define: typeof builtin = (parameters, about, body): Builtin => {
       return call(given, scope, name);
     },
   };
-};
+}
 
 function isRequired(parameter: Parameter | undefined): boolean {
   return parameter !== undefined && !/[.?]/.test(parameter);

@@ -32,11 +32,12 @@ function toDate(value: Value, { clock }: Context): Plain {
 }
 
 export const functions: Table = {
-  if: builtin(
-    ["any", "lazy", "lazy?"],
-    "the second argument if the first is true, or else the third or null",
-    (condition, then, otherwise) => (isTruthy(condition) ? then() : otherwise?.()),
-  ),
+  if: {
+    ...builtin(["any", "lazy", "lazy?"], (condition, then, otherwise) =>
+      isTruthy(condition) ? then() : otherwise?.(),
+    ),
+    about: "the second argument if the first is true, or else the third or null",
+  },
   today: define([], "today's date", ({ context }) => dateOfDay(context.reader.today)),
   now: define([], "today's date and the time", ({ context }) => nowIn(context)),
   date: define(["any"], 'a date from "2026-03-01" or "2026-03-01 14:30:00"', (value, { context }) =>

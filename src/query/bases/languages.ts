@@ -21,7 +21,7 @@ import { patternMethods, textMethods } from "./texts.js";
 import { unknownArguments } from "./unknown-arguments.js";
 import { asText, failure, fileValue, isFile, isTruthy, textAs, typeName } from "./values.js";
 
-const onNull = builtin(["any", "...lazy"], "null", () => MISSING);
+const onNull = builtin(["any", "...lazy"], () => MISSING);
 
 function languageWith(fields: Fields): Language {
   return {

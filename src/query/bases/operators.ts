@@ -12,11 +12,10 @@ import { failure, isEmpty, isTruthy, stringOf, typeName } from "./values.js";
 
 /** Null on either side gives null. `compute` gives nothing for types that it does not know. */
 function binary(
-  about: string,
   compute: (a: Value, b: Value, context: Context) => Plain,
   caveatOn?: (a: Value, b: Value, context: Context) => Caveat | undefined,
 ): Builtin {
-  const operator = builtin(["any", "any"], about, (a, b, { context }) => {
+  const operator = builtin(["any", "any"], (a, b, { context }) => {
     if (a.type === "missing" || b.type === "missing") return MISSING;
     requireOneCurrency([a, b]);
     const result = compute(a, b, context);
@@ -35,8 +34,8 @@ function textAmong(a: Value, b: Value): Value | undefined {
   return [a, b].find(({ type }) => type === "text");
 }
 
-function comparison(about: string, test: (difference: number) => boolean): Builtin {
-  return binary(about, (a, b, context) => test(difference(a, b, context)), mismatchOf);
+function comparison(test: (difference: number) => boolean): Builtin {
+  return binary((a, b, context) => test(difference(a, b, context)), mismatchOf);
 }
 
 function mismatchOf(a: Value, b: Value, context: Context): Caveat | undefined {
@@ -95,7 +94,6 @@ function plus(a: Value, b: Value, context: Context): Plain {
 
 /** A duration must be on the left. */
 function scaling(
-  about: string,
   compute: (a: number, b: number) => number,
   currencyFor: (a: NumberValue, b: NumberValue) => string | undefined,
   caveatOn?: typeof divisionByZero,
@@ -108,56 +106,54 @@ function scaling(
     const result = compute(a.value, b.value);
     return withCurrency(result, Number.isFinite(result) ? currencyFor(a, b) : undefined);
   };
-  return binary(about, scale, caveatOn);
+  return binary(scale, caveatOn);
 }
 
 export const operators: Table = {
-  "||": builtin(["any", "lazy"], "either", (a, b) => isTruthy(a) || isTruthy(b())),
-  "&&": builtin(["any", "lazy"], "both", (a, b) => isTruthy(a) && isTruthy(b())),
-  "!": builtin(["any"], "not", (value) => !isTruthy(value)),
-  "==": builtin(["any", "any"], "equal", (a, b, { context }) => equals(a, b, context)),
-  "!=": builtin(["any", "any"], "not equal", (a, b, { context }) => !equals(a, b, context)),
-  "<": comparison("less", (difference) => difference < 0),
-  "<=": comparison("at most", (difference) => difference <= 0),
-  ">": comparison("more", (difference) => difference > 0),
-  ">=": comparison("at least", (difference) => difference >= 0),
-  "+": binary("the sum, or two texts or lists joined", plus),
-  "-": binary("the difference", (a, b, context) => sum(a, b, -1, context)),
+  "||": builtin(["any", "lazy"], (a, b) => isTruthy(a) || isTruthy(b())),
+  "&&": builtin(["any", "lazy"], (a, b) => isTruthy(a) && isTruthy(b())),
+  "!": builtin(["any"], (value) => !isTruthy(value)),
+  "==": builtin(["any", "any"], (a, b, { context }) => equals(a, b, context)),
+  "!=": builtin(["any", "any"], (a, b, { context }) => !equals(a, b, context)),
+  "<": comparison((difference) => difference < 0),
+  "<=": comparison((difference) => difference <= 0),
+  ">": comparison((difference) => difference > 0),
+  ">=": comparison((difference) => difference >= 0),
+  "+": binary(plus),
+  "-": binary((a, b, context) => sum(a, b, -1, context)),
   "*": scaling(
-    "the product",
     (a, b) => a * b,
     (a, b) => (a.currency && b.currency ? undefined : (a.currency ?? b.currency)),
   ),
   "/": scaling(
-    "the quotient",
     (a, b) => a / b,
     (a, b) => (b.currency ? undefined : a.currency),
     divisionByZero,
   ),
   "%": scaling(
-    "the remainder",
     (a, b) => a % b,
     (a) => a.currency,
     divisionByZero,
   ),
-  negate: builtin(["any"], "the opposite", (value) => {
+  negate: builtin(["any"], (value) => {
     if (value.type === "number") return withCurrency(0 - value.value, value.currency);
     if (value.type === "duration") return scaled(value, -1);
     if (value.type === "missing") return value;
     throw failure(`Invalid operator on ${typeName(value)}`, value);
   }),
   // These have no symbol. They are a base's groups of filters, its `groupOrder`, and a text with placeholders.
-  all: builtin(["...lazy"], "and", (filters) => filters.every((filter) => isTruthy(filter()))),
-  any: builtin(["...lazy"], "or", (filters) => filters.some((filter) => isTruthy(filter()))),
-  none: builtin(["...lazy"], "not", (filters) => !filters.some((filter) => isTruthy(filter()))),
+  all: builtin(["...lazy"], (filters) => filters.every((filter) => isTruthy(filter()))),
+  any: builtin(["...lazy"], (filters) => filters.some((filter) => isTruthy(filter()))),
+  none: builtin(["...lazy"], (filters) => !filters.some((filter) => isTruthy(filter()))),
+  // Its place among the texts, from 1, or else 0.
   position: costing(
     searching,
-    builtin(["any", "...text"], "its place among these, from 1, or else 0", (value, texts, { context }) => {
+    builtin(["any", "...text"], (value, texts, { context }) => {
       const typed = isEmpty(value) ? "" : stringOf(value);
       return 1 + texts.findIndex((text) => text === typed || equals(value, toValue(text), context));
     }),
   ),
-  join: builtin(["...any"], "a text with placeholders", (parts) =>
+  join: builtin(["...any"], (parts) =>
     joinWithinLimit(parts, "", (part) => (part.type === "missing" ? "" : stringOf(part))),
   ),
 };

@@ -26,7 +26,7 @@ export function formulaReference(): ReferenceEntry[] {
       signature: signatureOf(name, builtin, isMethod)
         .replace(/^link\.(?!asFile|linksTo)/, "file.")
         .replace("(function", "(expression"),
-      about: builtin.about,
+      about: builtin.about ?? "",
     }));
   });
 }

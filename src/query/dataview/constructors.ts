@@ -27,10 +27,10 @@ function dateOf(value: Value, context: Context): Plain {
 
 const FIRST_NUMBER = new RegExp(NUMBER.source);
 
-const list = define(["...any"], "a list of these", (items) => ({ type: "list", items }));
+const list = define(["...any"], (items) => ({ type: "list", items }));
 
 export const constructors: Table = {
-  object: define(["...any"], "an object of keys and values in turn", (args) =>
+  object: define(["...any"], (args) =>
     mapOf(
       chunk(args, 2).map(([key, value]) => {
         if (key?.type !== "text" || !value)
@@ -41,52 +41,43 @@ export const constructors: Table = {
   ),
   list,
   array: list,
-  date: defineForEach(
-    ["any", "text?"],
-    "the date in a text or of a link's page, or a text read in a Luxon format",
-    (value, format, { context }) =>
-      format !== undefined && value.type === "text"
-        ? parseDate(value.value, format, context)
-        : dateOf(value, context),
+  date: defineForEach(["any", "text?"], (value, format, { context }) =>
+    format !== undefined && value.type === "text"
+      ? parseDate(value.value, format, context)
+      : dateOf(value, context),
   ),
-  dur: defineForEach(["any"], "the duration in a text", (value, { context }) => {
+  dur: defineForEach(["any"], (value, { context }) => {
     if (value.type === "duration" || value.type === "missing") return value;
     if (value.type !== "text") throw mismatch("dur", value);
     return isWhole(DURATION, value.value)
       ? { type: "duration", units: unitsOf(value.value) }
       : unread("dur", context);
   }),
-  number: defineForEach(["any"], "the first number in a text", (value, { context }) => {
+  number: defineForEach(["any"], (value, { context }) => {
     if (value.type === "number" || value.type === "missing") return value;
     if (value.type !== "text") throw mismatch("number", value);
     const digits = FIRST_NUMBER.exec(value.value)?.[0];
     return digits ? Number(digits) : unread("number", context);
   }),
-  string: define(["any"], "any value as text", (value, { context }) => toText(value, context)),
-  link: defineForEach(
-    ["any", "text?", "boolean?"],
-    "a link to a page, with this label",
-    (to, display, isEmbed, { context }) => {
-      if (to.type === "missing") return to;
-      if (to.type !== "link" && to.type !== "text") throw mismatch("link", to);
-      const link: DataviewLink =
-        to.type === "link" ? to : withWholePath(typedLink(`[[${to.value}]]`, context.home, context));
-      return linkOf({
-        ...link,
-        display: display ?? link.display,
-        isEmbed: isEmbed ?? link.isEmbed ?? false,
-      });
-    },
-  ),
-  embed: defineForEach(["link", "boolean?"], "the link as an embed", (link, isEmbed) => ({
+  string: define(["any"], (value, { context }) => toText(value, context)),
+  link: defineForEach(["any", "text?", "boolean?"], (to, display, isEmbed, { context }) => {
+    if (to.type === "missing") return to;
+    if (to.type !== "link" && to.type !== "text") throw mismatch("link", to);
+    const link: DataviewLink =
+      to.type === "link" ? to : withWholePath(typedLink(`[[${to.value}]]`, context.home, context));
+    return linkOf({
+      ...link,
+      display: display ?? link.display,
+      isEmbed: isEmbed ?? link.isEmbed ?? false,
+    });
+  }),
+  embed: defineForEach(["link", "boolean?"], (link, isEmbed) => ({
     ...link,
     isEmbed: isEmbed ?? true,
   })),
-  elink: defineForEach(["text", "text?"], "a link to an address, as Markdown", (url, display) =>
-    display ? `[${display}](${url})` : url,
-  ),
-  typeof: define(["any"], "the name of a value's type", typeName),
-  meta: define(["any"], "a link's own `display`, `embed`, `path`, `subpath` and `type`", (link) => {
+  elink: defineForEach(["text", "text?"], (url, display) => (display ? `[${display}](${url})` : url)),
+  typeof: define(["any"], typeName),
+  meta: define(["any"], (link) => {
     if (link.type !== "link") throw mismatch("meta", link);
     const { display, isEmbed = false, target, anchor } = link as DataviewLink;
     const type = anchor.startsWith("^") ? "block" : anchor ? "header" : "file";

@@ -5,12 +5,11 @@ import { RowError } from "../notes.js";
 import { type FunctionValue, MISSING, type Value } from "../value.js";
 
 /** A `builtin` that gives null if one that must have a type is null. */
-export const define: typeof builtin = (parameters, about, body): Builtin => {
-  const { call } = builtin(parameters, about, body);
+export const define: typeof builtin = (parameters, body): Builtin => {
+  const { call } = builtin(parameters, body);
   const needsValue = parameters.map((parameter) => !/any|[.?]/.test(parameter));
   return {
     parameters,
-    about,
     call(args, scope, name) {
       return args.some(({ type }, index) => type === "missing" && needsValue[index])
         ? MISSING
@@ -40,10 +39,10 @@ export function overLists(positions: readonly number[], single: Builtin): Builti
 }
 
 /** The usual case: a list may stand for the first argument, and for any that must have a type. */
-export const defineForEach: typeof builtin = (parameters, about, body) =>
+export const defineForEach: typeof builtin = (parameters, body) =>
   overLists(
     parameters.flatMap((parameter, position) => (position === 0 || parameter !== "any" ? position : [])),
-    define(parameters, about, body),
+    define(parameters, body),
   );
 
 export function mismatch(name: string, ...args: Value[]): RowError {

@@ -16,9 +16,7 @@ const LABELS: Notation = { ...DATAVIEW_NOTATION, link: ({ label }) => label };
 /** For each character of a format. */
 const FORMAT_STEPS = 10;
 
-const ldefault = define(["any", "any"], "the second value, if the first is null", (value, other) =>
-  value.type === "missing" ? other : value,
-);
+const ldefault = define(["any", "any"], (value, other) => (value.type === "missing" ? other : value));
 
 export const functions: Table = {
   ...constructors,
@@ -28,40 +26,30 @@ export const functions: Table = {
   ...patternFunctions,
   default: overLists([0, 1], ldefault),
   ldefault,
-  choice: defineForEach(
-    ["any", "any", "any"],
-    "the second value if the first holds, and else the third",
-    (test, yes, no) => (isTruthy(test) ? yes : no),
-  ),
+  choice: defineForEach(["any", "any", "any"], (test, yes, no) => (isTruthy(test) ? yes : no)),
   display: costing(
     perCharacter(2),
-    define(["any"], "as text, with links and markup as they are shown", (value, { context }) =>
+    define(["any"], (value, { context }) =>
       value.type === "missing" ? "" : plainText(toText(value, context, LABELS), "markdown"),
     ),
   ),
   hash: costing(
     () => 20,
-    define(
-      ["any", "any?", "any?"],
-      "a number that is the same for the same values",
-      (seed, text, variant) => {
-        const identities = [seed, text, variant].map((part) => part && identityOf(part));
-        return createHash("sha256").update(identities.join()).digest().readUIntBE(0, 6);
-      },
-    ),
+    define(["any", "any?", "any?"], (seed, text, variant) => {
+      const identities = [seed, text, variant].map((part) => part && identityOf(part));
+      return createHash("sha256").update(identities.join()).digest().readUIntBE(0, 6);
+    }),
   ),
-  striptime: defineForEach(["date"], "without its time", startOfDay),
-  localtime: defineForEach(["date"], "in the brain's time zone, as every date already is", (date) => date),
+  striptime: defineForEach(["date"], startOfDay),
+  localtime: defineForEach(["date"], (date) => date),
   dateformat: costing(
     perCharacter(FORMAT_STEPS),
-    defineForEach(["date", "text"], "as text in a Luxon format", (date, format, { context }) =>
-      formatted(date, format, context),
-    ),
+    defineForEach(["date", "text"], (date, format, { context }) => formatted(date, format, context)),
   ),
   durationformat: costing(
     // Luxon copies the tokens that it has read so far for each new one.
     ([, format]) =>
       format?.type === "text" ? format.value.length * (FORMAT_STEPS + format.value.length / 20) : 0,
-    defineForEach(["duration", "text"], "as text in a Luxon format", formattedDuration),
+    defineForEach(["duration", "text"], formattedDuration),
   ),
 };

@@ -27,10 +27,10 @@ export const dataviewLanguage: Language = {
   operators: {
     ...operators,
     // No text parses to these. A query's type and commands are lowered to them.
-    id: builtin([], "a link to the row's page, or a group's key", ({ row }) => idOf(row)),
-    shown: costing(perCharacter(0.25), define(["any"], "as a cell holds it", shown)),
+    id: builtin([], ({ row }) => idOf(row)),
+    shown: costing(perCharacter(0.25), define(["any"], shown)),
     holds: {
-      ...builtin(["any"], "whether `WHERE` keeps the row", (value) => value),
+      ...builtin(["any"], (value) => value),
       caveat: (_, value) =>
         value.type === "list" && value.items.some((item) => item.type === "boolean" && !item.value)
           ? {
@@ -39,8 +39,10 @@ export const dataviewLanguage: Language = {
             }
           : undefined,
     },
-    works: define(["any"], "true, unless working it out fails", () => true),
-    day: builtin(["any"], "the day on which a calendar shows the row", (value, { row }) => {
+    // True, unless working out its argument fails.
+    works: define(["any"], () => true),
+    // The day on which a calendar shows the row.
+    day: builtin(["any"], (value, { row }) => {
       if (value.type === "date" || value.type === "missing")
         return value.type === "date" ? startOfDay(value) : value;
       throw new RequestError(

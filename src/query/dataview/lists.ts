@@ -29,8 +29,8 @@ function has(container: Value, wanted: Value, fold: (text: string) => string): b
 
 const asItIs = (text: string): string => text;
 
-function containment(about: string, test: (container: Value, wanted: Value) => boolean): Builtin {
-  return { ...overLists([1], define(["any", "any"], about, test)), cost: searching, caveat: missedAsText };
+function containment(test: (container: Value, wanted: Value) => boolean): Builtin {
+  return { ...overLists([1], define(["any", "any"], test)), cost: searching, caveat: missedAsText };
 }
 
 function missedAsText([container, wanted]: readonly Value[], result: Value): Caveat | undefined {
@@ -50,11 +50,8 @@ function isShownWith(part: string, item: Value): boolean {
 }
 
 /** `any(list)`, `any(list, lambda)` or `any(a, b, c)`. */
-function quantifier(
-  about: string,
-  decide: (items: readonly Value[], holds: (item: Value) => boolean) => boolean,
-): Builtin {
-  return define(["...any"], about, (args, { context }) => {
+function quantifier(decide: (items: readonly Value[], holds: (item: Value) => boolean) => boolean): Builtin {
+  return define(["...any"], (args, { context }) => {
     const [list, lambda] = args;
     if (list?.type !== "list" || lambda?.type !== "function") return decide(itemsOf(args), isTruthy);
     return decide(list.items, (item) => isTruthy(invoke(lambda, [item], context)));
@@ -76,72 +73,52 @@ function sortedBy(items: readonly Value[], keyOf: (item: Value) => Value, { budg
 }
 
 export const listFunctions: Table = {
-  contains: containment(
-    "whether a text has this part, an object this key, or an item of a list either",
-    (container, wanted) => has(container, wanted, asItIs),
-  ),
-  icontains: containment("as `contains`, in any letter case", (container, wanted) =>
-    has(container, wanted, (text) => text.toLowerCase()),
-  ),
-  econtains: containment("as `contains`, but an item of a list must be equal", (container, wanted) =>
+  contains: containment((container, wanted) => has(container, wanted, asItIs)),
+  icontains: containment((container, wanted) => has(container, wanted, (text) => text.toLowerCase())),
+  econtains: containment((container, wanted) =>
     container.type === "list"
       ? container.items.some((item) => compare(item, wanted) === 0)
       : has(container, wanted, asItIs),
   ),
   extract: costing(
     searching,
-    defineForEach(["any", "...text"], "an object with only these fields", (object, keys, { context }) =>
+    defineForEach(["any", "...text"], (object, keys, { context }) =>
       mapOf(keys.map((key) => [key, memberValue(object, toValue(key), context)])),
     ),
   ),
-  sort: define(
-    ["any", "function?"],
-    "a list in order, of its items or of what a lambda gives",
-    (list, key, { context }) =>
-      list.type === "list"
-        ? sortedBy(list.items, (item) => (key ? invoke(key, [item], context) : item), context)
-        : list,
+  sort: define(["any", "function?"], (list, key, { context }) =>
+    list.type === "list"
+      ? sortedBy(list.items, (item) => (key ? invoke(key, [item], context) : item), context)
+      : list,
   ),
   reverse: costing(
     perCharacter(0.5),
-    define(["any"], "a list or a text backwards", (value) => {
+    define(["any"], (value) => {
       if (value.type === "text") return [...value.value].reverse().join("");
       return value.type === "list" ? value.items.toReversed() : value;
     }),
   ),
-  length: define(["any"], "how many items, fields or characters it has", (value) => {
+  length: define(["any"], (value) => {
     if (value.type === "missing") return 0;
     if (value.type === "list") return value.items.length;
     if (value.type === "text") return value.value.length;
     if (value.type === "map") return [...value.entries.keys()].length;
     throw mismatch("length", value);
   }),
-  nonnull: define(["...any"], "a list without its nulls", (args) =>
-    itemsOf(args).filter(({ type }) => type !== "missing"),
-  ),
-  firstvalue: define(
-    ["list"],
-    "the first item that is not null",
-    (items) => items.find(({ type }) => type !== "missing") ?? MISSING,
-  ),
-  all: quantifier("whether all items hold, or pass a lambda", (items, holds) => items.every(holds)),
-  any: quantifier("whether one item holds, or passes a lambda", (items, holds) => items.some(holds)),
-  none: quantifier("whether no item holds, or passes a lambda", (items, holds) => !items.some(holds)),
-  filter: define(["list", "function"], "the items that pass a lambda", (items, test, { context }) =>
+  nonnull: define(["...any"], (args) => itemsOf(args).filter(({ type }) => type !== "missing")),
+  firstvalue: define(["list"], (items) => items.find(({ type }) => type !== "missing") ?? MISSING),
+  all: quantifier((items, holds) => items.every(holds)),
+  any: quantifier((items, holds) => items.some(holds)),
+  none: quantifier((items, holds) => !items.some(holds)),
+  filter: define(["list", "function"], (items, test, { context }) =>
     items.filter((item) => isTruthy(invoke(test, [item], context))),
   ),
-  map: define(["list", "function"], "what a lambda gives for each item", (items, lambda, { context }) =>
+  map: define(["list", "function"], (items, lambda, { context }) =>
     items.map((item) => invoke(lambda, [item], context)),
   ),
-  unique: define(["list"], "each item once, in order", (items, { context }) =>
+  unique: define(["list"], (items, { context }) =>
     sortedBy(uniqBy(items, identityOf), (item) => item, context),
   ),
-  flat: define(["list", "number?"], "with inner lists opened, to this depth or one", (items, depth) =>
-    flattened(items, depth ?? 1),
-  ),
-  slice: define(
-    ["list", "number?", "number?"],
-    "from an index up to another; negative ones count from the end",
-    (items, start, end) => items.slice(start, end),
-  ),
+  flat: define(["list", "number?"], (items, depth) => flattened(items, depth ?? 1)),
+  slice: define(["list", "number?", "number?"], (items, start, end) => items.slice(start, end)),
 };

@@ -21,12 +21,12 @@ function indexOfExtreme(values: readonly Value[], sign: number): number {
   return best;
 }
 
-function extreme(about: string, sign: number): Builtin {
-  return define(["...any"], about, (args) => itemsOf(args)[indexOfExtreme(itemsOf(args), sign)]);
+function extreme(sign: number): Builtin {
+  return define(["...any"], (args) => itemsOf(args)[indexOfExtreme(itemsOf(args), sign)]);
 }
 
-function extremeBy(about: string, sign: number): Builtin {
-  return define(["list", "function"], about, (items, key, { context }) => {
+function extremeBy(sign: number): Builtin {
+  return define(["list", "function"], (items, key, { context }) => {
     const keys = items.map((item) => invoke(key, [item], context));
     return items[indexOfExtreme(keys, sign)];
   });
@@ -44,45 +44,37 @@ function reduced(items: readonly Value[], symbol: string, scope: Scope): Value {
 }
 
 export const numberFunctions: Table = {
-  round: defineForEach(["number", "number?"], "rounded to so many digits", (number, digits) =>
+  round: defineForEach(["number", "number?"], (number, digits) =>
     digits !== undefined && digits > 0 ? Number(number.toFixed(Math.min(digits, 100))) : Math.round(number),
   ),
-  trunc: defineForEach(["number"], "without its fraction", (number) => Math.trunc(number)),
-  floor: defineForEach(["number"], "rounded down", (number) => Math.floor(number)),
-  ceil: defineForEach(["number"], "rounded up", (number) => Math.ceil(number)),
-  min: extreme("the least of these, or of a list", -1),
-  max: extreme("the greatest of these, or of a list", 1),
-  minby: extremeBy("the item for which a lambda gives the least", -1),
-  maxby: extremeBy("the item for which a lambda gives the greatest", 1),
-  sum: define(["any"], "the sum of a list", (list, scope) => reduced(itemsOf([list]), "+", scope)),
-  product: define(["any"], "the product of a list", (list, scope) => reduced(itemsOf([list]), "*", scope)),
-  average: define(["any"], "the mean of a list", (list, scope) => {
+  trunc: defineForEach(["number"], (number) => Math.trunc(number)),
+  floor: defineForEach(["number"], (number) => Math.floor(number)),
+  ceil: defineForEach(["number"], (number) => Math.ceil(number)),
+  min: extreme(-1),
+  max: extreme(1),
+  minby: extremeBy(-1),
+  maxby: extremeBy(1),
+  sum: define(["any"], (list, scope) => reduced(itemsOf([list]), "+", scope)),
+  product: define(["any"], (list, scope) => reduced(itemsOf([list]), "*", scope)),
+  average: define(["any"], (list, scope) => {
     if (list.type !== "list") return list;
     const sum = reduced(list.items, "+", scope);
     return sum.type === "missing" ? sum : operate("/", sum, toValue(list.items.length), scope);
   }),
-  reduce: define(
-    ["list", "any"],
-    "a list's items combined by an operator or a lambda",
-    (items, how, scope) => {
-      if (how.type === "missing" || items.length === 0) return MISSING;
-      if (how.type === "text") return reduced(items, how.value, scope);
-      if (how.type !== "function") throw mismatch("reduce", how);
-      return items.reduce((result, item) =>
-        item.type === "missing" ? result : invoke(how, [result, item], scope.context),
-      );
-    },
-  ),
+  reduce: define(["list", "any"], (items, how, scope) => {
+    if (how.type === "missing" || items.length === 0) return MISSING;
+    if (how.type === "text") return reduced(items, how.value, scope);
+    if (how.type !== "function") throw mismatch("reduce", how);
+    return items.reduce((result, item) =>
+      item.type === "missing" ? result : invoke(how, [result, item], scope.context),
+    );
+  }),
   currencyformat: costing(
     () => 200,
-    defineForEach(
-      ["number", "text?"],
-      "as an amount of this currency, or of dollars",
-      (number, currency = "USD") => {
-        if (!/^[a-z]{3}$/i.test(currency))
-          throw new RowError("a currency is a code of three letters", currency);
-        return number.toLocaleString("en-US", { style: "currency", currency });
-      },
-    ),
+    defineForEach(["number", "text?"], (number, currency = "USD") => {
+      if (!/^[a-z]{3}$/i.test(currency))
+        throw new RowError("a currency is a code of three letters", currency);
+      return number.toLocaleString("en-US", { style: "currency", currency });
+    }),
   ),
 };

@@ -58,8 +58,8 @@ const divide: Arithmetic = (a, b) => {
 };
 
 /** Null and null make null, but null and a number are an error. */
-function arithmetic(symbol: string, about: string, work: Arithmetic): Builtin {
-  return define(["any", "any"], about, (a, b, { context }) => {
+function arithmetic(symbol: string, work: Arithmetic): Builtin {
+  return define(["any", "any"], (a, b, { context }) => {
     const result = a.type === "missing" && b.type === "missing" ? null : work(a, b, context);
     if (result === undefined) throw mismatch(symbol, a, b);
     return result;
@@ -73,9 +73,9 @@ function isComparable(a: Value, b: Value): boolean {
   return a.type === b.type || isFlag(a) || isFlag(b);
 }
 
-function comparison(symbol: string, about: string, holds: (order: number) => boolean): Builtin {
+function comparison(symbol: string, holds: (order: number) => boolean): Builtin {
   return {
-    ...define(["any", "any"], about, (a, b) => holds(compare(a, b))),
+    ...define(["any", "any"], (a, b) => holds(compare(a, b))),
     caveat([a = MISSING, b = MISSING]) {
       if (isComparable(a, b)) return undefined;
       const types = `${describeType(a.type)} and ${describeType(b.type)}`;
@@ -85,29 +85,27 @@ function comparison(symbol: string, about: string, holds: (order: number) => boo
 }
 
 export const operators: Table = {
-  "+": arithmetic("+", "the sum, or both joined", add),
-  "-": arithmetic("-", "the difference", subtract),
-  "*": arithmetic("*", "the product, or a text repeated", multiply),
-  "/": arithmetic("/", "the quotient", divide),
-  "%": arithmetic("%", "the remainder", (a, b) =>
+  "+": arithmetic("+", add),
+  "-": arithmetic("-", subtract),
+  "*": arithmetic("*", multiply),
+  "/": arithmetic("/", divide),
+  "%": arithmetic("%", (a, b) =>
     a.type === "number" && b.type === "number" ? a.value % b.value : undefined,
   ),
-  negate: define(["any"], "with the other sign", (value, { context }) => {
+  negate: define(["any"], (value, { context }) => {
     const result = value.type === "text" ? undefined : multiply(value, toValue(-1), context);
     if (result === undefined) throw mismatch("-", value);
     return result;
   }),
-  "=": comparison("=", "whether they are equal", (order) => order === 0),
-  "!=": comparison("!=", "whether they differ", (order) => order !== 0),
-  "<": comparison("<", "whether it comes before", (order) => order < 0),
-  "<=": comparison("<=", "whether it does not come after", (order) => order <= 0),
-  ">": comparison(">", "whether it comes after", (order) => order > 0),
-  ">=": comparison(">=", "whether it does not come before", (order) => order >= 0),
-  "!": builtin(["any"], "whether it is false or empty", (value) => !isTruthy(value)),
+  "=": comparison("=", (order) => order === 0),
+  "!=": comparison("!=", (order) => order !== 0),
+  "<": comparison("<", (order) => order < 0),
+  "<=": comparison("<=", (order) => order <= 0),
+  ">": comparison(">", (order) => order > 0),
+  ">=": comparison(">=", (order) => order >= 0),
+  "!": builtin(["any"], (value) => !isTruthy(value)),
   // Dataview works out both sides, and leaves out a row if either fails. After a false `and` it is left out anyway.
-  and: builtin(["any", "lazy"], "whether both hold", (a, b) => isTruthy(a) && isTruthy(b())),
-  or: builtin(["any", "any"], "whether one holds", (a, b) => isTruthy(a) || isTruthy(b)),
-  call: define(["function", "...any"], "what a lambda gives", (lambda, args, { context }) =>
-    invoke(lambda, args, context),
-  ),
+  and: builtin(["any", "lazy"], (a, b) => isTruthy(a) && isTruthy(b())),
+  or: builtin(["any", "any"], (a, b) => isTruthy(a) || isTruthy(b)),
+  call: define(["function", "...any"], (lambda, args, { context }) => invoke(lambda, args, context)),
 };

@@ -10,10 +10,10 @@ function pattern(source: string, flags = ""): PatternValue {
 }
 
 /** Null matches nothing. */
-function matcher(name: string, about: string, sourceOf: (typed: string) => string): Builtin {
+function matcher(name: string, sourceOf: (typed: string) => string): Builtin {
   return overLists(
     [0, 1],
-    define(["any", "any"], about, (typed, text, { context }) => {
+    define(["any", "any"], (typed, text, { context }) => {
       if (typed.type === "missing" || text.type === "missing") return false;
       if (typed.type !== "text" || text.type !== "text") throw mismatch(name, typed, text);
       return hasMatch(pattern(sourceOf(typed.value)), text.value, context);
@@ -21,34 +21,25 @@ function matcher(name: string, about: string, sourceOf: (typed: string) => strin
   );
 }
 
-function padder(about: string, pad: (text: string, length: number, padding?: string) => string): Builtin {
-  return defineForEach(["text", "number", "text?"], about, (text, length, padding) => {
+function padder(pad: (text: string, length: number, padding?: string) => string): Builtin {
+  return defineForEach(["text", "number", "text?"], (text, length, padding) => {
     checkLength("text", length);
     return pad(text, length, padding);
   });
 }
 
 export const patternFunctions: Table = {
-  regextest: matcher("regextest", "whether a pattern matches somewhere in a text", (typed) => typed),
-  regexmatch: matcher(
-    "regexmatch",
-    "whether a pattern matches all of a text, unless it has a `^` or `$` of its own",
-    (typed) => (/^\^|\$$/.test(typed) ? typed : `^(?:${typed})$`),
+  regextest: matcher("regextest", (typed) => typed),
+  // It must match all of a text, unless it has a `^` or `$` of its own.
+  regexmatch: matcher("regexmatch", (typed) => (/^\^|\$$/.test(typed) ? typed : `^(?:${typed})$`)),
+  regexreplace: defineForEach(["text", "text", "text"], (text, source, replacement, { context }) =>
+    replaceMatches(pattern(source, "g"), text, replacement, context),
   ),
-  regexreplace: defineForEach(
-    ["text", "text", "text"],
-    "with each match of a pattern replaced; `$1` is a group",
-    (text, source, replacement, { context }) =>
-      replaceMatches(pattern(source, "g"), text, replacement, context),
-  ),
-  split: define(
-    ["text", "text", "number?"],
-    "the parts between the matches of a pattern, at most so many",
-    (text, source, most, { context }) =>
-      splitAtMatches(pattern(source), text, context).slice(
-        0,
-        most !== undefined && most >= 0 ? most : undefined,
-      ),
+  split: define(["text", "text", "number?"], (text, source, most, { context }) =>
+    splitAtMatches(pattern(source), text, context).slice(
+      0,
+      most !== undefined && most >= 0 ? most : undefined,
+    ),
   ),
 };
 
@@ -60,48 +51,29 @@ function withWordsMarked(text: string): string {
 export const textFunctions: Table = {
   containsword: costing(
     (args) => perCharacter(1)(args) + searching(args),
-    defineForEach(["text", "text"], "whether a text has this whole word, in any letter case", (text, word) =>
-      withWordsMarked(text).includes(withWordsMarked(word)),
-    ),
+    defineForEach(["text", "text"], (text, word) => withWordsMarked(text).includes(withWordsMarked(word))),
   ),
   replace: costing(
     splitting,
-    defineForEach(["text", "text", "text"], "with a part replaced everywhere", (text, old, replacement) =>
+    defineForEach(["text", "text", "text"], (text, old, replacement) =>
       joinWithinLimit(text.split(old), replacement, String),
     ),
   ),
-  lower: defineForEach(["text"], "in lower case", (text) => text.toLowerCase()),
-  upper: defineForEach(["text"], "in upper case", (text) => text.toUpperCase()),
-  startswith: defineForEach(["text", "text"], "whether it starts so", (text, start) =>
-    text.startsWith(start),
-  ),
-  endswith: defineForEach(["text", "text"], "whether it ends so", (text, end) => text.endsWith(end)),
-  padleft: padder("filled to this length at its start", (text, length, padding) =>
-    text.padStart(length, padding),
-  ),
-  padright: padder("filled to this length at its end", (text, length, padding) =>
-    text.padEnd(length, padding),
-  ),
-  substring: defineForEach(["text", "number", "number?"], "from an index up to another", (text, start, end) =>
-    text.substring(start, end),
-  ),
-  truncate: defineForEach(
-    ["text", "number", "text?"],
-    "cut to this length, with `...` or another ending",
-    (text, length, ending = "...") => {
-      const room = length - ending.length;
-      return text.length > room ? text.substring(0, room) + ending : text;
-    },
-  ),
+  lower: defineForEach(["text"], (text) => text.toLowerCase()),
+  upper: defineForEach(["text"], (text) => text.toUpperCase()),
+  startswith: defineForEach(["text", "text"], (text, start) => text.startsWith(start)),
+  endswith: defineForEach(["text", "text"], (text, end) => text.endsWith(end)),
+  padleft: padder((text, length, padding) => text.padStart(length, padding)),
+  padright: padder((text, length, padding) => text.padEnd(length, padding)),
+  substring: defineForEach(["text", "number", "number?"], (text, start, end) => text.substring(start, end)),
+  truncate: defineForEach(["text", "number", "text?"], (text, length, ending = "...") => {
+    const room = length - ending.length;
+    return text.length > room ? text.substring(0, room) + ending : text;
+  }),
   join: overLists(
     [1],
-    define(
-      ["any", "text?"],
-      "a list as one text, with commas or this between its items",
-      (list, separator = ", ", { context }) =>
-        joinWithinLimit(list.type === "list" ? list.items : [list], separator, (item) =>
-          toText(item, context),
-        ),
+    define(["any", "text?"], (list, separator = ", ", { context }) =>
+      joinWithinLimit(list.type === "list" ? list.items : [list], separator, (item) => toText(item, context)),
     ),
   ),
 };

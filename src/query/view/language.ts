@@ -34,39 +34,29 @@ const viewLanguage: Language = {
   operators,
   // No text parses to these. A view's title, its conditions on tags and the arguments of the lists are lowered to them.
   functions: {
-    title: builtin([], "The row's title", ({ row }) => row.title),
-    link: builtin([], "A link to the row", ({ row }) => linkToRow(row)),
+    title: builtin([], ({ row }) => row.title),
+    link: builtin([], ({ row }) => linkToRow(row)),
     isAmong,
-    lineLink: builtin([], "The same, named by its line", ({ row }) => {
+    lineLink: builtin([], ({ row }) => {
       const link = linkToRow(row);
       return link.type === "link" ? { ...link, label: `line ${row.line}` } : link;
     }),
-    withParents: builtin(["any"], "Tags, and those that they are nested in", (tags) =>
+    withParents: builtin(["any"], (tags) =>
       leavesOf(tags).flatMap((tag) => withParents(formatValue(tag).replace(/^#/, ""))),
     ),
-    changeDay: builtin(
-      [],
-      "The day of the page's last change, as a number",
-      ({ row, context }) => row.page && Date.parse(lastChangeOf(row.page, context).day),
-    ),
-    changeTime: builtin(
-      [],
-      "What orders the changes of one day",
-      ({ row, context }) => row.page && lastChangeOf(row.page, context).time,
-    ),
-    changedSince: builtin(["any"], "Whether the page changed from that day on", (day, { row, context }) =>
+    changeDay: builtin([], ({ row, context }) => row.page && Date.parse(lastChangeOf(row.page, context).day)),
+    // What orders the changes of one day.
+    changeTime: builtin([], ({ row, context }) => row.page && lastChangeOf(row.page, context).time),
+    changedSince: builtin(["any"], (day, { row, context }) =>
       Boolean(row.page && changeSince(row.page, formatValue(day), context)),
     ),
-    changedBy: builtin(
-      ["any", "any?"],
-      "Whether that person changed it last, or from that day on",
-      (name, day, { row, context }) => {
-        const change =
-          row.page &&
-          (day ? changeSince(row.page, formatValue(day), context) : lastChangeOf(row.page, context));
-        return change?.authors.some((author) => isSamePerson(author, formatValue(name))) ?? false;
-      },
-    ),
+    // Whether that person changed it last, or, given a day, from then on.
+    changedBy: builtin(["any", "any?"], (name, day, { row, context }) => {
+      const change =
+        row.page &&
+        (day ? changeSince(row.page, formatValue(day), context) : lastChangeOf(row.page, context));
+      return change?.authors.some((author) => isSamePerson(author, formatValue(name))) ?? false;
+    }),
   },
   methods: {},
   isTruthy: (value) => value.type === "boolean" && value.value,

@@ -35,21 +35,17 @@ const indexOf = oncePerQuery((name: string, { inputs, budget }): Index => {
 });
 
 /** `in`, for a list that may be as long as the rows are many. It is indexed, so the work stays linear. */
-export const isAmong: Builtin = builtin(
-  ["any", "any"],
-  "Equal to any item of the call's list of that name",
-  (field, name, { context }) => {
-    const { pages, links, others } = indexOf(formatValue(name), context);
-    return leavesOf(field).some((actual) => {
-      const page = pageOf(actual);
-      if (page !== undefined && pages.has(page)) return true;
-      const isWanted = (wanted: Value): boolean => {
-        context.budget.spend(1);
-        return isSame(actual, wanted);
-      };
-      return keysOf(actual).some(
-        (key) => others.get(key)?.some(isWanted) || (page === undefined && links.get(key)?.some(isWanted)),
-      );
-    });
-  },
-);
+export const isAmong: Builtin = builtin(["any", "any"], (field, name, { context }) => {
+  const { pages, links, others } = indexOf(formatValue(name), context);
+  return leavesOf(field).some((actual) => {
+    const page = pageOf(actual);
+    if (page !== undefined && pages.has(page)) return true;
+    const isWanted = (wanted: Value): boolean => {
+      context.budget.spend(1);
+      return isSame(actual, wanted);
+    };
+    return keysOf(actual).some(
+      (key) => others.get(key)?.some(isWanted) || (page === undefined && links.get(key)?.some(isWanted)),
+    );
+  });
+});

@@ -15,27 +15,23 @@ import { compareOrdered, mixedCurrencies, type Ordered, ordered } from "./order.
 // A field may hold a list, and then any one item will do. A missing field fails every comparison but `!=`.
 
 export const operators: Table = {
-  and: builtin(["...lazy"], "Whether all hold", (parts) => !isAny(parts, false)),
-  or: builtin(["...lazy"], "Whether any holds", (parts) => isAny(parts, true)),
-  not: builtin(["boolean"], "The opposite", (holds) => !holds),
-  exists: builtin(["any"], "Whether it has a value", (field) => leavesOf(field).length > 0),
-  missing: builtin(["any"], "Whether it has none", (field) => leavesOf(field).length === 0),
-  "=": matching(builtin(["any", "any"], "Equal", has)),
-  "!=": matching(builtin(["any", "any"], "Not equal", (field, wanted) => !has(field, wanted))),
-  in: matching(
-    builtin(["any", "...any"], "Equal to any", (field, choices) =>
-      choices.some((wanted) => has(field, wanted)),
-    ),
-  ),
+  and: builtin(["...lazy"], (parts) => !isAny(parts, false)),
+  or: builtin(["...lazy"], (parts) => isAny(parts, true)),
+  not: builtin(["boolean"], (holds) => !holds),
+  exists: builtin(["any"], (field) => leavesOf(field).length > 0),
+  missing: builtin(["any"], (field) => leavesOf(field).length === 0),
+  "=": matching(builtin(["any", "any"], has)),
+  "!=": matching(builtin(["any", "any"], (field, wanted) => !has(field, wanted))),
+  in: matching(builtin(["any", "...any"], (field, choices) => choices.some((wanted) => has(field, wanted)))),
   contains: {
-    ...builtin(["any", "any"], "Has as a part or an item", contains),
+    ...builtin(["any", "any"], contains),
     cost: searching,
     caveat: (args, _, context) => looseMatch(args, context),
   },
-  "<": comparison("Below", (order) => order < 0),
-  "<=": comparison("At most", (order) => order <= 0),
-  ">": comparison("Above", (order) => order > 0),
-  ">=": comparison("At least", (order) => order >= 0),
+  "<": comparison((order) => order < 0),
+  "<=": comparison((order) => order <= 0),
+  ">": comparison((order) => order > 0),
+  ">=": comparison((order) => order >= 0),
 };
 
 /** A part that cannot be tested matters only if none of the others settles the answer. */
@@ -111,8 +107,8 @@ function missedPart([field, ...choices]: readonly Value[]): Caveat | undefined {
   );
 }
 
-function comparison(about: string, accepts: (order: number) => boolean): Builtin {
-  const operator = builtin(["any", "any"], about, (field, wanted) => {
+function comparison(accepts: (order: number) => boolean): Builtin {
+  const operator = builtin(["any", "any"], (field, wanted) => {
     let misfit: Value | undefined;
     for (const item of leavesOf(field)) {
       const order = compare(item, wanted);
