@@ -2,7 +2,7 @@ import { sum } from "es-toolkit";
 import { searchPages } from "../ops/search-pages.js";
 import { LIMITS } from "../platform/limits.js";
 import { quoteAll } from "../platform/text.js";
-import type { PageResult, PagesResult, Result } from "../results/result.js";
+import type { PageResult, Result } from "../results/result.js";
 import type { ToolRun } from "../tools/run-tool.js";
 
 type Picture = NonNullable<PageResult["picture"]>;
@@ -17,7 +17,7 @@ export interface Answer {
 
 interface OpResult {
   readonly op: { readonly name: string };
-  readonly result: Result | PagesResult;
+  readonly result: Result;
 }
 
 /** `text` is what was made of these results. */

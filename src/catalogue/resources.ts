@@ -8,7 +8,7 @@ import { contentOf } from "../views/page-content.js";
 import { skillResources } from "./skills.js";
 import { pathIn, pathInCursor, uriOf } from "./uri.js";
 
-export interface ResourceDefinition {
+interface ResourceDefinition {
   readonly uri: string;
   readonly name: string;
   readonly title?: string;
@@ -16,7 +16,7 @@ export interface ResourceDefinition {
   readonly mimeType: string;
 }
 
-export interface ResourceContent {
+interface ResourceContent {
   readonly uri: string;
   readonly mimeType: string;
   readonly text: string;

@@ -18,7 +18,7 @@ const SLICE_CHARACTERS = 500_000;
 const MAX_TITLE_LINES = 20;
 
 /** The rows of a file that are not empty, with trimmed cells. */
-export interface Csv {
+interface Csv {
   readonly rows: readonly (readonly string[])[];
   readonly lines: readonly number[];
   readonly delimiter: string;

@@ -18,7 +18,7 @@ export interface Sheet {
   readonly rows: readonly SheetRow[];
 }
 
-export interface SheetRow {
+interface SheetRow {
   /** As the spreadsheet counts, from 1. */
   readonly number: number;
   /** One for each column. */

@@ -53,7 +53,7 @@ export interface Peer {
 }
 
 /** What an SDK offers while one request is answered. */
-export interface Exchange extends Pick<CallOptions, "sample" | "throwsIfUnknown" | "onHits"> {
+interface Exchange extends Pick<CallOptions, "sample" | "throwsIfUnknown" | "onHits"> {
   readonly connection: Connection;
   readonly signal: AbortSignal;
   readonly notify: (notification: { method: "notifications/progress"; params: Progress }) => Promise<void>;

@@ -10,7 +10,7 @@ import { decodeText, formatNumber, quote } from "../platform/text.js";
 import type { PageResult } from "../results/result.js";
 
 /** What a file gives to be shown. Its text is in the form of a page. */
-export interface ShownFile extends Pick<PageResult, "page" | "picture"> {
+interface ShownFile extends Pick<PageResult, "page" | "picture"> {
   readonly notes: readonly string[];
 }
 

@@ -11,7 +11,7 @@ import { isPageName, typedPath } from "../../platform/paths.js";
 import { CODE_LIMITS, megabytes } from "../limits.js";
 
 /** A page as the module format names it: the brain is a board, and a page is a node. */
-export interface BoardNode {
+interface BoardNode {
   readonly id: string;
   readonly type: string;
   readonly title: string;
