@@ -24,6 +24,8 @@ export const GIT_FAILED =
  * they may read the page both where it was and where it is. One that came from a hidden path was added, for all they know.
  */
 export class Revisions {
+  /** One time for all that has none of its own, so that its order is the same at each call. */
+  readonly #now = Date.now();
   readonly #source: HistorySource;
   readonly #tree: WorkTree;
   readonly #visibility: Visibility;
@@ -179,7 +181,7 @@ export class Revisions {
     if (!visible) return undefined;
     // A file keeps no time of its renaming or deletion, so those count as made now.
     const isInPlace = change.after && (change.before?.path ?? subject.path) === subject.path;
-    const time = (isInPlace && this.#source.present.page(subject.path)?.modifiedAt) || Date.now();
+    const time = (isInPlace && this.#source.present.page(subject.path)?.modifiedAt) || this.#now;
     const { hasFailed } = this.#source;
     const caveat = hasFailed && !change.before ? GIT_FAILED : filterNote(subject);
     const edit = {
