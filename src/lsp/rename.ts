@@ -8,7 +8,7 @@ import { oldNamesOf, unservedLinkers } from "../authoring/move/unserved-linkers.
 import { readCanvases } from "../brain/links/canvases.js";
 import type { LinkSource } from "../brain/links/link-graph.js";
 import { RequestError, type Warn } from "../platform/errors.js";
-import { formatNumber, quoteAll } from "../platform/text.js";
+import { listUpTo, quote } from "../platform/text.js";
 import { toLspRange } from "./ranges.js";
 import type { Workspace } from "./workspace.js";
 
@@ -44,7 +44,10 @@ export async function editsForRenames(
     ...unservedLinkers(reader, move, relinker, oldNamesOf(move)),
     ...new Set(mentions.map(({ path, line }) => `${path}:${line}`)),
   ];
-  if (left.length > 0) warn(`These may depend on the old path, and are left as they are: ${listed(left)}.`);
+  if (left.length > 0)
+    warn(
+      `These may depend on the old path, and are left as they are: ${listUpTo(MAX_LISTED, left.map(quote))}.`,
+    );
   const changes = rewritten.map(({ source, edits }) => [
     workspace.uriOf(source.path),
     edits.map((edit) => TextEdit.replace(toLspRange(edit), edit.text)),
@@ -61,9 +64,4 @@ function editsOrWarning(sources: readonly LinkSource[], relinker: Relinker, warn
     warn(NO_LINKS);
     return [];
   }
-}
-
-function listed(locations: readonly string[]): string {
-  const more = locations.length - MAX_LISTED;
-  return quoteAll(locations.slice(0, MAX_LISTED)) + (more > 0 ? ` and ${formatNumber(more)} more` : "");
 }

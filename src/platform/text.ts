@@ -64,6 +64,12 @@ export function quoteAll(texts: readonly string[]): string {
   return texts.map(quote).join(", ");
 }
 
+/** The first `limit` of some texts, and how many more there are: `a, b and 3 more`. */
+export function listUpTo(limit: number, texts: readonly string[]): string {
+  const more = texts.length > limit ? ` and ${formatNumber(texts.length - limit)} more` : "";
+  return texts.slice(0, limit).join(", ") + more;
+}
+
 export function formatNumber(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 }

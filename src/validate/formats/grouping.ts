@@ -1,5 +1,5 @@
 import type { PageDiagnostic } from "../../parser/diagnostic.js";
-import { formatNumber } from "../../platform/text.js";
+import { listUpTo } from "../../platform/text.js";
 
 interface DiagnosticGroup {
   readonly first: PageDiagnostic;
@@ -21,7 +21,6 @@ export function groupByTarget(diagnostics: readonly PageDiagnostic[]): Diagnosti
 }
 
 export function describeRepeats(repeats: readonly PageDiagnostic[]): string {
-  const lines = repeats.slice(0, MAX_REPEATS).map(({ path, line }) => `${path}:${line}`);
-  const more = repeats.length > MAX_REPEATS ? ` and ${formatNumber(repeats.length - MAX_REPEATS)} more` : "";
-  return `also at ${lines.join(", ")}${more}`;
+  const places = repeats.map(({ path, line }) => `${path}:${line}`);
+  return `also at ${listUpTo(MAX_REPEATS, places)}`;
 }
