@@ -1,7 +1,7 @@
 import { execa } from "execa";
 import type { Brain } from "../../brain/brain.js";
 import { RequestError, SetupError } from "../../platform/errors.js";
-import { messageOf, plural, quoteAll } from "../../platform/text.js";
+import { plural, quoteAll } from "../../platform/text.js";
 import { PageWriter, type WriterOptions } from "../page-writer.js";
 import { clearBehind, noteBehind } from "./behind.js";
 import { identityOf, operationIn, type WorkTree, workTreeOf } from "./work-tree.js";
@@ -18,7 +18,7 @@ export async function syncBrain(brain: Brain, options: WriterOptions): Promise<s
   const [remote = "", remoteBranch, upstream] = (await run(tree, ["for-each-ref", format, branch])).split(
     " ",
   );
-  if (upstream) await run(tree, ["fetch", "--quiet", remote]);
+  if (upstream) await fetchFrom(tree, remote);
   if (!upstream || !(await run(tree, ["for-each-ref", upstream])))
     throw new SetupError("The branch has no upstream to sync with. Set one with `git push --set-upstream`.");
   let pulled: number;
@@ -28,13 +28,22 @@ export async function syncBrain(brain: Brain, options: WriterOptions): Promise<s
       pull(tree, upstream),
     );
   } catch (error) {
-    await noteBehind(tree, await run(tree, ["rev-parse", upstream]), messageOf(error));
+    await noteBehind(tree, error, await run(tree, ["rev-parse", upstream]));
     throw error;
   }
   await clearBehind(tree);
   const pushed = await countCommits(tree, [`${upstream}..${branch}`]);
   if (pushed > 0) await run(tree, ["push", "--quiet", remote, `${branch}:${remoteBranch}`]);
   return pulled + pushed > 0 ? `Pulled ${plural(pulled, "commit")} and pushed ${pushed}.` : undefined;
+}
+
+async function fetchFrom(tree: WorkTree, remote: string): Promise<void> {
+  try {
+    await run(tree, ["fetch", "--quiet", remote]);
+  } catch (error) {
+    await noteBehind(tree, error);
+    throw error;
+  }
 }
 
 async function pull(tree: WorkTree, upstream: string): Promise<number> {
