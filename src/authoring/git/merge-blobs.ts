@@ -1,5 +1,6 @@
 import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { readBlobs } from "../../history/blobs.js";
 import { GitError, git } from "../../history/git.js";
 import type { WorkTree } from "./work-tree.js";
 
@@ -14,8 +15,8 @@ export async function mergeBlobs(
   if (base === target) return changed;
   const folder = await mkdtemp(join(gitFolder, "pagetools", "merge-"));
   try {
-    for (const blob of [target, base, changed])
-      await writeFile(join(folder, blob), await git(top, ["cat-file", "blob", blob]));
+    for (const [id, bytes] of await readBlobs(top, [target, base, changed]))
+      await writeFile(join(folder, id), bytes);
     await git(folder, ["merge-file", target, base, changed]);
     return (
       await git(top, ["hash-object", "-w", "--stdin"], {}, await readFile(join(folder, target)))
