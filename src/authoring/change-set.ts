@@ -43,9 +43,12 @@ export interface Change extends ChangeSet {
 }
 
 /** A file is not as the plan took it to be. */
-export class ChangedMeanwhile extends RequestError {
+export class ChangedMeanwhile extends Error {
+  readonly path: string;
+
   constructor({ before, after }: FileChange) {
-    super(`Nothing was written, because ${quote((before ?? after)?.path ?? "")} keeps changing. Try again.`);
+    super("A file has changed since the change was planned.");
+    this.path = (before ?? after)?.path ?? "";
   }
 }
 

@@ -11,6 +11,7 @@ import { messageOf, quote } from "../platform/text.js";
 import { userFolder } from "../platform/user-folders.js";
 import { ChangedMeanwhile, type ChangeSet, type FileChange } from "./change-set.js";
 import { requireNoPageHidden } from "./destination.js";
+import { quoteFile } from "./file-names.js";
 import { Committer } from "./git/committer.js";
 import { hideTrashFromGit } from "./git/trash.js";
 import { workTreeOf } from "./git/work-tree.js";
@@ -114,15 +115,17 @@ export class PageWriter {
         throw new RequestError("Nothing was written, because the brain's folder was replaced. Try again.");
       if (planned.files.length === 0) return planned;
       try {
-        const receipt = await transact(workspace, caller, planned);
+        const receipt = await transact(workspace, snapshot, planned);
         // No event tells that a page has changed through another of its hard links.
         if (planned.files.some((file) => hasHardLinks(workspace.root, file))) this.#brain.tree.rescan();
         return { ...planned, ...receipt };
       } catch (error) {
         if (!(error instanceof ChangedMeanwhile)) throw error;
         this.#brain.tree.rescan();
-        if (triesLeft === 0) throw error;
-        return attempt(workspace, triesLeft - 1);
+        if (triesLeft > 0) return attempt(workspace, triesLeft - 1);
+        throw new RequestError(
+          `Nothing was written, because ${quoteFile(snapshot.access, error.path)} keeps changing. Try again.`,
+        );
       }
     };
     try {

@@ -1,13 +1,15 @@
+import { union } from "es-toolkit";
 import type { Brain, Snapshot } from "../brain/brain.js";
 import { LOGSEQ_CONFIG } from "../brain/folder/logseq-config.js";
 import { type Canvas, readCanvases } from "../brain/links/canvases.js";
 import { isPartlyRead } from "../brain/unread.js";
 import { RequestError } from "../platform/errors.js";
-import { folderOf, isPageName, isWithin } from "../platform/paths.js";
+import { folderOf, isWithin } from "../platform/paths.js";
 import { quote } from "../platform/text.js";
 import { type ChangeSet, changeOfPage, type FileChange, messageOr, stateOf } from "./change-set.js";
 import { windowsWarning } from "./destination.js";
 import { requireToolsKept } from "./draft.js";
+import { mayName, withoutNaming } from "./file-names.js";
 import { diskPathsFor } from "./move/disk-paths.js";
 import { findRename } from "./move/find-move.js";
 import { editedText, type LinkEdits, linkEditsFor, linkersOfEditedHeadings } from "./move/link-edits.js";
@@ -40,7 +42,7 @@ export interface MovePlan extends ChangeSet, Rename {
 }
 
 export async function planMove(brain: Brain, snapshot: Snapshot, request: MoveRequest): Promise<MovePlan> {
-  const { reader } = snapshot;
+  const { reader, access } = snapshot;
   const rename = await findRename(reader, request.path, request.to);
   const move = moveOf(
     [rename],
@@ -54,7 +56,10 @@ export async function planMove(brain: Brain, snapshot: Snapshot, request: MoveRe
 
   const relinker = await Relinker.between(reader, moved.reader, move);
   const { canvases, unread } = readCanvases(reader);
-  const [inPages, inCanvases] = [linkEditsFor(relinker.pages, relinker), linkEditsFor(canvases, relinker)];
+  const inPages = linkEditsFor(relinker.pages, relinker);
+  const inCanvases = canvases.flatMap((canvas) =>
+    withoutNaming(access, canvas.path, () => linkEditsFor([canvas], relinker)),
+  );
   const pages = inPages.filter(({ source }) => source.area.role === "content" && !source.linkTarget);
   const rewritten = [
     ...pages,
@@ -62,16 +67,18 @@ export async function planMove(brain: Brain, snapshot: Snapshot, request: MoveRe
   ];
   const texts = new Map(rewritten.map((one) => [one.source.path, editedText(one)]));
   const canvasAt = new Map(canvases.map((canvas) => [canvas.path, canvas]));
-  const files = [...new Set([...move.paths.keys(), ...texts.keys()])].map((path): FileChange => {
+  const changeAt = (path: string): FileChange => {
     const [page, canvas, text] = [reader.page(path), canvasAt.get(path), texts.get(path)];
     const { from, to } = diskPathsOf(path);
     if (page) return changeOfPage(page, from, to, text);
     return canvas && text
       ? changeOfCanvas(canvas, from, to, text)
       : { before: { path: from }, after: { path: to } };
-  });
-  // For a caller who may not read files, canvases are kept whole in silence.
-  const isShown = (path: string): boolean => reader.files.isAllowed || isPageName(path);
+  };
+  const files = union([...move.paths.keys()], [...texts.keys()]).map((path) =>
+    withoutNaming(access, path, () => changeAt(path)),
+  );
+  const isShown = (path: string): boolean => mayName(access, path);
   const readOnly = [
     ...inPages.filter(({ source }) => !texts.has(source.linkTarget ?? source.path)),
     ...inCanvases.filter(({ source }) => !texts.has(source.path)),

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { uniq } from "es-toolkit";
 import type { Brain, Snapshot } from "../brain/brain.js";
 import { backlinksTo } from "../brain/links/backlinks.js";
 import type { Overlay } from "../brain/state.js";
@@ -16,6 +17,7 @@ import {
 } from "./change-set.js";
 import { passesThroughLink } from "./destination.js";
 import { requireToolRoom } from "./draft.js";
+import { quoteFile } from "./file-names.js";
 import { type Journal, UNDO_DAYS } from "./journal.js";
 
 export interface UndoRequest {
@@ -48,7 +50,7 @@ export async function planUndo(
   const stale = reversed.find((file) => !canApply(root, file));
   if (stale)
     throw new RequestError(
-      `Nothing was undone, because ${brainPathsOf(stale).map(quote).join(" or ")} has changed since. Undo the later changes first, if there are any.`,
+      `Nothing was undone, because ${uniq(brainPathsOf(stale).map((path) => quoteFile(snapshot.access, path))).join(" or ")} has changed since. Undo the later changes first, if there are any.`,
     );
 
   // The undo is a change too, and its own undo needs the text that it replaces.

@@ -1,5 +1,7 @@
 import { randomBytes } from "node:crypto";
-import type { Caller } from "../brain/access.js";
+import { uniq } from "es-toolkit";
+import { type Access, FULL_ACCESS } from "../brain/access.js";
+import type { Snapshot } from "../brain/brain.js";
 import { errorCode, RequestError, type Warn } from "../platform/errors.js";
 import { messageOf, quote, quoteAll } from "../platform/text.js";
 import { applyChange, canApply, finishChange, isApplied, missingFolders } from "./apply.js";
@@ -10,6 +12,7 @@ import {
   type ChangeSet,
   type FileChange,
 } from "./change-set.js";
+import { mayName, quoteFile } from "./file-names.js";
 import type { Committer } from "./git/committer.js";
 import type { Journal } from "./journal.js";
 import { type Remains, revertChange } from "./revert.js";
@@ -35,7 +38,7 @@ export interface Receipt {
 /** Makes all of a change, or throws and makes none of it. Where neither is possible, the error says what stands. */
 export async function transact(
   workspace: Workspace,
-  caller: Caller,
+  { caller, access }: Snapshot,
   { message, files, oldFolders, hiddenLinkers = [] }: ChangeSet,
 ): Promise<Receipt> {
   const { root, journal, committer, warn } = workspace;
@@ -49,12 +52,12 @@ export async function transact(
   try {
     await applyChange(root, change, (file) => touched.add(file));
     if (isInJournal) await journal.markApplied();
-    commitFailure = await committer?.commit(change);
+    commitFailure = await committer?.commit(change, access);
   } catch (error) {
     await journal.markPending().catch((failure: unknown) => warn(messageOf(failure)));
     const remains = await revertChange(root, change, touched);
     if (isInJournal && remains.refused.length === 0) await journal.discard();
-    throw remains.edited.length + remains.refused.length > 0 ? partlyMade(remains, error) : error;
+    throw remains.edited.length + remains.refused.length > 0 ? partlyMade(remains, error, access) : error;
   }
   await finish(workspace, change);
   // The change stands even if this fails, since `endUnfinished` then keeps it.
@@ -63,7 +66,10 @@ export async function transact(
     warn(
       `The change ${quote(message)} broke links in pages that its author cannot see: ${quoteAll(hiddenLinkers)}`,
     );
-  const savedMeanwhile = files.filter((file) => !isApplied(root, file)).flatMap(brainPathsOf);
+  const savedMeanwhile = files
+    .filter((file) => !isApplied(root, file))
+    .flatMap(brainPathsOf)
+    .filter((path) => mayName(access, path));
   return { id: isInJournal ? id : undefined, commitFailure, savedMeanwhile };
 }
 
@@ -79,7 +85,7 @@ export async function endUnfinished(workspace: Workspace): Promise<void> {
     return journal.keep(change);
   }
   const remains = await revertChange(root, change);
-  warn(`The change ${quote(change.message)} was cut short. ${describeRemains(remains)}`);
+  warn(`The change ${quote(change.message)} was cut short. ${describeRemains(remains, FULL_ACCESS)}`);
   // The next caller may be another, so only the log names the files.
   if (remains.refused.length > 0)
     throw new RequestError(
@@ -95,13 +101,14 @@ function finish({ root, warn }: Workspace, change: Change): Promise<void> {
   );
 }
 
-function partlyMade(remains: Remains, cause: unknown): RequestError {
+function partlyMade(remains: Remains, cause: unknown, access: Access): RequestError {
   const reason = systemReason(cause) ?? "another program was at work on its files";
-  return new RequestError(`The change was stopped, because ${reason}. ${describeRemains(remains)}`);
+  return new RequestError(`The change was stopped, because ${reason}. ${describeRemains(remains, access)}`);
 }
 
-function describeRemains({ edited, refused }: Remains): string {
-  const names = (files: readonly FileChange[]): string => quoteAll(files.flatMap(brainPathsOf));
+function describeRemains({ edited, refused }: Remains, access: Access): string {
+  const names = (files: readonly FileChange[]): string =>
+    uniq(files.flatMap(brainPathsOf).map((path) => quoteFile(access, path))).join(", ");
   const exceptions = [
     edited.length > 0 && `${names(edited)}, which someone has saved meanwhile, so check what is there`,
     refused.length > 0 && `${names(refused)}, where it stands until the next write or start takes it back`,

@@ -52,7 +52,7 @@ export async function findPage(reader: Reader, { name, within = "" }: PageRef): 
       );
     if (page) return page;
   }
-  const attachment = otherFileNamed(reader, name, isInFolder);
+  const attachment = reader.files.isAllowed && otherFileNamed(reader, name, isInFolder);
   if (attachment)
     throw new RequestError(
       `${quote(attachment)} is not a page. It is ${kindOfFile(attachment)}, ${reader.files.at(attachment)?.format ? "which read_page shows" : "and only Markdown pages can be read"}.`,

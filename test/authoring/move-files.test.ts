@@ -73,10 +73,13 @@ describe("a folder's move", () => {
   test.each([
     [{ "m/p.png": "Other" }, {}, "`m/p.png` cannot be written"],
     [{ ".gitignore": "m/*.png" }, {}, "`m/p.png` cannot be written"],
-    [{}, guarding("m/p.png"), "`m/p.png` cannot be written"],
+    [{}, readingFiles("m/p.png"), "`m/p.png` cannot be written"],
     [
       {},
-      { caller, policy: () => ({ access: [{ path: "n/p.png", allow: ["user:bo"] }], writers: ["user:bo"] }) },
+      {
+        caller,
+        policy: () => ({ ...readingFiles().policy(), access: [{ path: "n/p.png", allow: ["user:bo"] }] }),
+      },
       "who may read",
     ],
   ])("is refused if an attachment cannot go: %j", async (others, options, reason) => {

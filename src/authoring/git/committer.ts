@@ -1,12 +1,15 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { uniq } from "es-toolkit";
 import * as z from "zod";
+import { type Access, FULL_ACCESS } from "../../brain/access.js";
 import { GitError } from "../../history/git.js";
 import { lockFolder } from "../../platform/folder-lock.js";
 import { StateFile } from "../../platform/state-file.js";
 import { canApply, isApplied } from "../apply.js";
 import { type Change, ChangedMeanwhile, type FileChange, pathsOf } from "../change-set.js";
+import { quoteFile } from "../file-names.js";
 import { systemReason } from "../system-reason.js";
 import { type DraftCommit, draftCommit, gitFilesOf } from "./draft-commit.js";
 import { GitIsBusy, makeCommit, withRetries } from "./make-commit.js";
@@ -84,8 +87,8 @@ export class Committer {
    * Commits a change that has just been applied, and resolves to the reason if any of it is not committed.
    * If it throws, git has begun something meanwhile or a file was reset, and the change must be taken back.
    */
-  commit(change: Change): Promise<string | undefined> {
-    return this.#commit(change, () => {
+  commit(change: Change, access: Access): Promise<string | undefined> {
+    return this.#commit(change, access, () => {
       // In this order: an operation that has come and gone may have reset the files.
       this.#requireNoOperation();
       const reset = change.files.find((file) => canApply(this.#root, file) && !isApplied(this.#root, file));
@@ -99,10 +102,10 @@ export class Committer {
     const isEdited = ({ before, after }: FileChange): boolean =>
       before?.path === after?.path && after?.text !== undefined && !canApply(this.#root, { before, after });
     const files = change.files.filter((file) => isApplied(this.#root, file) || isEdited(file));
-    if (files.length > 0) await this.#commit({ ...change, files }, () => undefined);
+    if (files.length > 0) await this.#commit({ ...change, files }, FULL_ACCESS, () => undefined);
   }
 
-  async #commit(change: Change, requireIntact: () => void): Promise<string | undefined> {
+  async #commit(change: Change, access: Access, requireIntact: () => void): Promise<string | undefined> {
     try {
       const earlierFailure = await this.settle();
       const { commits } = this.#owed.read();
@@ -110,7 +113,7 @@ export class Committer {
       const { draft, leftOut } = await draftCommit(this.#tree, change, head, entriesAfter(head, commits));
       requireIntact();
       const failure = earlierFailure ?? (await this.#make(draft, head));
-      if (!failure) return leftOut.slice(0, MAX_REASONS).join("; ") || undefined;
+      if (!failure) return this.#explainLeftOut(leftOut, access);
       requireIntact();
       await this.#owed.overwrite({ commits: [...commits, draft] });
       return `${failure.replace(/\.$/, "")}. It will be committed at the next chance.`;
@@ -140,6 +143,13 @@ export class Committer {
   #requireNoOperation(): void {
     const operation = operationIn(this.#tree);
     if (operation) throw new GitIsBusy(operation);
+  }
+
+  #explainLeftOut(reasons: ReadonlyMap<string, string>, access: Access): string | undefined {
+    const sentences = [...reasons].map(
+      ([path, reason]) => `${quoteFile(access, path.slice(this.#tree.prefix.length))} ${reason}`,
+    );
+    return uniq(sentences).slice(0, MAX_REASONS).join("; ") || undefined;
   }
 
   #explain({ message }: GitError): string {

@@ -1,7 +1,6 @@
 import { blobId } from "../../history/blob-id.js";
 import { git } from "../../history/git.js";
 import { isInTrash } from "../../platform/paths.js";
-import { quote } from "../../platform/text.js";
 import { isAsStated } from "../apply.js";
 import type { Change, FileState } from "../change-set.js";
 import { mergeBlobs } from "./merge-blobs.js";
@@ -58,7 +57,7 @@ export async function draftCommit(
   change: Change,
   head: Head,
   entries: Entries,
-): Promise<{ readonly draft: DraftCommit; readonly leftOut: readonly string[] }> {
+): Promise<{ readonly draft: DraftCommit; readonly leftOut: ReadonlyMap<string, string> }> {
   const changed = gitFilesOf(tree, change);
   const rewritten = changed.flatMap(({ before, after }) =>
     after && after.hash !== before?.hash ? after : [],
@@ -102,10 +101,7 @@ export async function draftCommit(
   }
   const identity = await identityOf(tree, change.caller);
   const author = (await git(tree.top, ["var", "GIT_AUTHOR_IDENT"], identity)).trim();
-  const leftOut = [...obstacles].map(
-    ([path, reason]) => `${quote(path.slice(tree.prefix.length))} ${reason}`,
-  );
-  return { draft: { author, message: change.message, files }, leftOut };
+  return { draft: { author, message: change.message, files }, leftOut: obstacles };
 }
 
 /** A page's entry before it was deleted, if git ever had it. */

@@ -5,6 +5,7 @@ import { quote } from "../../platform/text.js";
 import { exists } from "../apply.js";
 import { spelledAsOnDisk } from "../change-set.js";
 import { cannotWrite, fileOf, NOT_CONTENT, newAttachmentAt, newFileAt } from "../destination.js";
+import { withoutNaming } from "../file-names.js";
 import type { Move, Rename } from "./move.js";
 
 /** A file before and after a change, as a change set spells it. */
@@ -21,9 +22,12 @@ export function diskPathsFor(
   move: Move,
 ): (path: string) => DiskPaths {
   const { root, tree } = brain;
-  const { reader } = snapshot;
+  const { reader, access } = snapshot;
   const destinations = new Map(
-    [...move.paths].map(([from, to]) => [from, destinationOf(brain, snapshot, { from, to }, rename.from)]),
+    [...move.paths].map(([from, to]) => [
+      from,
+      withoutNaming(access, from, () => destinationOf(brain, snapshot, { from, to }, rename.from)),
+    ]),
   );
   requireNoSymbolicLinkTo(brain, snapshot, move);
   const others = new Map([...tree.listing.bases, ...tree.others.files].map((file) => [file.path, file]));

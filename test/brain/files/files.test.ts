@@ -214,7 +214,7 @@ test.each([
   };
   const calls = [
     ...["quokka food", "wombat", "wombet"].map((query) => ["search_pages", { query }]),
-    ...["a", "s.cvs", "t.csv"].map((path) => ["read_page", { path }]),
+    ...["a", "s.cvs", "t.csv", "s.csv", "r.pdf"].map((path) => ["read_page", { path }]),
     ...["", "kind: files", "kind: rows\nof: **/*.csv"].map((view) => ["query_pages", view ? { view } : {}]),
     ["find_inbound_links", { path: "a" }],
     ["list_changes", {}],
