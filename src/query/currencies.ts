@@ -9,15 +9,21 @@ interface Amount {
 /** Only signs that one currency has to itself. `$` and `¥` are shared. */
 const CODES: Readonly<Record<string, string>> = { "€": "EUR", "£": "GBP", "₹": "INR", US$: "USD" };
 
-function codeOf(currency: string): string {
+/** The same for `€` and `EUR`. Empty for a plain number. */
+export function currencyCode({ currency = "" }: Amount): string {
   return CODES[currency] ?? currency;
+}
+
+/** A plain number goes with any currency. */
+export function haveOneCurrency(a: Amount, b: Amount): boolean {
+  return !a.currency || !b.currency || currencyCode(a) === currencyCode(b);
 }
 
 /** Each once, as one of the amounts has it typed. */
 export function currenciesOf(amounts: readonly Amount[]): string[] {
   const currencies = new Set<string>();
   for (const { currency } of amounts) if (currency) currencies.add(currency);
-  return uniqBy([...currencies], codeOf).sort();
+  return uniqBy([...currencies], (currency) => currencyCode({ currency })).sort();
 }
 
 /**
@@ -34,10 +40,10 @@ export function forEachCurrency<Item extends Amount>(
     currencies[0] === "%" &&
     amounts.some(({ currency, value }) => !currency && typeof value === "number" && value !== 0);
   if (currencies.length < 2 && !isUnclear) return figureOf(amounts, currencies[0]);
-  const groups = groupBy(amounts, ({ currency = "" }) => codeOf(currency));
+  const groups = groupBy(amounts, currencyCode);
   return toValue(
     [...currencies, undefined].flatMap((currency) => {
-      const group = groups[codeOf(currency ?? "")];
+      const group = groups[currencyCode({ currency })];
       return group ? figureOf(group, currency) : [];
     }),
   );

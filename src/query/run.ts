@@ -1,4 +1,4 @@
-import { range, uniq } from "es-toolkit";
+import { uniq } from "es-toolkit";
 import { depthOf } from "../parser/expression.js";
 import { formatNumber, plural, quoteAll } from "../platform/text.js";
 import type { Matches } from "../search/matches.js";
@@ -8,9 +8,10 @@ import { valuesOf } from "./evaluate.js";
 import { filtered } from "./filter.js";
 import { DEPTH, followed } from "./follow.js";
 import { formatValue } from "./format.js";
-import type { Plan, SortKey, Step, Summary } from "./plan.js";
+import type { Plan, Step, Summary } from "./plan.js";
 import { filled, flattened } from "./reshape.js";
 import { pageRows, type Row, withFields } from "./rows/row.js";
+import { inOrder, sorted } from "./sort.js";
 import { noteUnknownFields } from "./unknown-fields.js";
 import { leavesOf, MISSING, type Value } from "./value.js";
 
@@ -192,30 +193,6 @@ async function search(
     complete,
     partial: total - complete,
   };
-}
-
-async function sorted(rows: readonly Row[], keys: readonly SortKey[], context: Context): Promise<Row[]> {
-  context.budget.spend(rows.length * Math.log2(rows.length + 1), "sorting");
-  const orderings: ((a: number, b: number) => number)[] = [];
-  for (const { term, isDescending } of keys) {
-    const values = await valuesOf(term, rows, context);
-    term.language.checkOrder?.(term, values, rows, context);
-    orderings.push(term.language.ordering(values, isDescending));
-  }
-  const compare = (a: number, b: number): number => {
-    for (const ordering of orderings) {
-      const order = ordering(a, b);
-      if (order !== 0) return order;
-    }
-    return 0;
-  };
-  return inOrder(rows, compare);
-}
-
-function inOrder<T>(items: readonly T[], compare: (a: number, b: number) => number): T[] {
-  return range(items.length)
-    .sort(compare)
-    .map((index) => items[index] as T);
 }
 
 async function grouped(

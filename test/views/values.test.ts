@@ -14,6 +14,7 @@ const namesIn = (text: string) =>
     .join("");
 
 const NEEDS = ["155, 712", "155", "1559, 2718", "2", "2718,2930", "1,2,3"];
+const MONEY = ["¥900", "$5", "€4", "7 EUR", "€2", "3"];
 const TIMES = ["45 minutes", "2 Hours", "1h 30m", "30m", "1 day"];
 
 test.each([
@@ -25,6 +26,14 @@ test.each([
   ["where: n = 10", ["10.00", "1e1", "100"], "ab"],
   ["where: n = 12345678901234567890", ["12345678901234567890", "12345678901234567891"], "a"],
   ["where: n > 7.4", ["7,5", "7,25", "0,125", "1,250"], "ad"],
+  ["where: n > €3", MONEY, "cd"],
+  ["where: not n > €3", MONEY, "ef"],
+  ["where: n > 4", MONEY, "abd"],
+  ["where: n = €7", MONEY, "d"],
+  ["where: n > $1", ["15%", "$2"], "b"],
+  ["sort: n", MONEY, "ecdabf"],
+  ["sort: n desc", MONEY, "dceabf"],
+  ["sort: n desc", ["$5", "7", "$9"], "cba"],
   ["sort: n", TIMES, "dacbe"],
   ["where: n > 1 hour", TIMES, "bce"],
   ["where: n < 2 days and n >= 90 min", TIMES, "bce"],
@@ -56,6 +65,7 @@ test.each([
   ["sum", ["1 week", "36 hours"], "8 days, 12 hours"],
   ["sum", ["9 months", "6 months"], "1 year, 3 months"],
   ["unique", ["1 hour", "60 minutes"], "1"],
+  ["unique", ["€5", "5 EUR", "$5"], "2"],
 ])("the %s of %j is %s", async (summary, values, figure) => {
   expect(await ask(`summary: ${summary}(n)\nas: count`, values)).toBe(
     `**${values.length}** pages · ${summary}(n): ${figure}`,
@@ -78,7 +88,11 @@ test.each([
   ["group-by: n", ["Ada, Bo", "Bo, Cy", "Ada"], 'add `formula: item = n.split(",")`'],
   ["summary: unique(n)", ["Ada, Bo", "Bo, Cy", "Ada"], "look like lists"],
   ["where: n = Ada", ["Ada, Bo", "Ada"], "Some rows have `Ada` among others"],
-  ["sort: n", ["$5", "€4"], "mixes currencies"],
+  ["sort: n", ["$5", "€4"], "mixes currencies (`$`, `€`), and puts each apart"],
+  ["where: n > €3", ["$5", "€4"], "which is in another currency, in 1 row: `$5` in `a.md`."],
+  ['formula: x = n > "€3"\ncolumns: x', ["$5"], "`$` and `€` have no rate of exchange"],
+  ["formula: x = n.sort()\ncolumns: x", ["[$5, €4]"], "`$` and `€` have no rate of exchange"],
+  ["formula: x = n.unique().length\ncolumns: x", ["[€5, 5 EUR]"], "| 1 |"],
 ])("%j over %j says %j", async (view, values, note) => {
   expect(await ask(view, values)).toContain(note);
 });

@@ -3,12 +3,13 @@ import { amountOf } from "../../parser/amount.js";
 import { MILLISECONDS_IN_DAY } from "../../parser/dates.js";
 import { compareDates } from "../clock.js";
 import type { Context } from "../context.js";
-import { currenciesOf } from "../currencies.js";
+import { currencyCode, haveOneCurrency } from "../currencies.js";
 import { millisecondsOf } from "../duration.js";
 import { formatDate, formatStart, formatValue } from "../format.js";
 import { readLink } from "../read-value.js";
-import { type DateValue, type LinkValue, MISSING, type Value } from "../value.js";
+import { type DateValue, type LinkValue, MISSING, type NumberValue, type Value } from "../value.js";
 import { readDuration } from "./durations.js";
+import { requireOneCurrency } from "./numbers.js";
 import { asText, isAmount, isEmpty, roleOf } from "./values.js";
 
 /** Obsidian's `==`, which is as loose as JavaScript's. */
@@ -26,10 +27,9 @@ function equalsOneWay(a: Value, b: Value, context: Context): boolean {
         : a.value === b.value;
     case "boolean":
     case "number": {
-      const other =
-        isAmount(a) && b.type === "text" ? amountOf(b.value.trim()) : "value" in b ? b : undefined;
-      const amounts = [a, other].flatMap((side) => (side && "currency" in side ? side : []));
-      return Number(a.value) === Number(other?.value) && currenciesOf(amounts).length < 2;
+      const other = isAmount(a) && b.type === "text" ? numberIn(b.value) : b;
+      if (a.type === "number" && other?.type === "number" && !haveOneCurrency(a, other)) return false;
+      return other !== undefined && "value" in other && Number(a.value) === Number(other.value);
     }
     case "date": {
       const other = b.type === "text" ? context.clock.read(b.value) : b;
@@ -86,10 +86,10 @@ export function isWithinTag(tag: string, outer: string): boolean {
 
 /** How far `a` lies above `b` for `<` and `>`. Not a number, where they cannot be compared. */
 export function difference(a: Value, b: Value, context: Context): number {
-  const [left, right] = [
-    a.type === "text" && b.type === "text" ? a.value : magnitude(a, b, context),
-    b.type === "text" && a.type === "text" ? b.value : magnitude(b, a, context),
-  ];
+  const [left, right] =
+    a.type === "text" && b.type === "text"
+      ? [a.value, b.value]
+      : [magnitude(a, b, context), magnitude(b, a, context)];
   if (left === right) return 0;
   return left < right ? -1 : left > right ? 1 : Number.NaN;
 }
@@ -99,6 +99,7 @@ function magnitude(value: Value, other: Value, context: Context): number {
   switch (value.type) {
     case "boolean":
     case "number":
+      requireOneCurrency([value, other]);
       return Number(value.value);
     case "date":
       return other.type === "number" ? context.clock.momentOf(value) : value.clock;
@@ -108,13 +109,17 @@ function magnitude(value: Value, other: Value, context: Context): number {
       return value.items.length === 1 ? magnitude(value.items[0] ?? MISSING, other, context) : Number.NaN;
     case "text": {
       if (other.type === "date") return context.clock.read(value.value)?.clock ?? Number.NaN;
-      if (other.type !== "duration") return amountOf(value.value.trim())?.value ?? Number.NaN;
-      const duration = readDuration(value.value);
-      return duration ? millisecondsOf(duration) : Number.NaN;
+      const read = other.type === "duration" ? readDuration(value.value) : numberIn(value.value);
+      return read ? magnitude(read, other, context) : Number.NaN;
     }
     default:
       return Number.NaN;
   }
+}
+
+function numberIn(text: string): NumberValue | undefined {
+  const amount = amountOf(text.trim());
+  return amount && { type: "number", ...amount };
 }
 
 const collator = memoize(() => new Intl.Collator("en", { numeric: true, sensitivity: "base" }));
@@ -159,7 +164,7 @@ export function identityOf(value: Value): string {
     case "boolean":
       return String(value.value);
     case "number":
-      return `${value.value}${value.currency ?? ""}`;
+      return `${value.value}${currencyCode(value)}`;
     case "text":
       return JSON.stringify(roleOf(value) === "tag" ? tagKey(value.value) : value.value);
     case "date":

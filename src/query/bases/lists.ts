@@ -1,9 +1,10 @@
-import { mean, median, range, sum, uniqBy } from "es-toolkit";
+import { mean, median, sum, uniqBy } from "es-toolkit";
 import type { Builtin, Table } from "../builtin.js";
 import type { Context } from "../context.js";
 import { costing, joinWithinLimit, searching, sorting } from "../cost.js";
 import { forEachCurrency } from "../currencies.js";
 import type { Scope } from "../language.js";
+import { inOrder } from "../sort.js";
 import { MISSING, type Plain, toValue, type Value } from "../value.js";
 import { difference, equals, identityOf, isWithinTag, ordering } from "./compare.js";
 import { define } from "./define.js";
@@ -99,11 +100,10 @@ export const listMethods: Table = {
   ),
   sort: costing(
     sorting,
-    define(["list"], "from the least to the greatest", (items) =>
-      range(items.length)
-        .sort(ordering(items, false))
-        .map((index) => items[index]),
-    ),
+    define(["list"], "from the least to the greatest", (items) => {
+      requireOneCurrency(items);
+      return inOrder(items, ordering(items, false));
+    }),
   ),
   unique: define(["list"], "with each item once", (items) => uniqBy(items, identityOf)),
   sum: statistic("the sum of its numbers", sum),

@@ -2,6 +2,7 @@ import { numberOf } from "../../parser/amount.js";
 import { stemOf, withoutExtension } from "../../platform/paths.js";
 import { quote } from "../../platform/text.js";
 import { compareDates } from "../clock.js";
+import { currencyCode, haveOneCurrency } from "../currencies.js";
 import { millisecondsOf } from "../duration.js";
 import { formatValue, withoutNoise } from "../format.js";
 import type { Advice } from "../notes.js";
@@ -68,8 +69,7 @@ function magnitudeOf({ value, typed = "" }: NumberValue): number | string {
 }
 
 function isSameNumber(a: NumberValue, b: NumberValue): boolean {
-  const isSameCurrency = !a.currency || !b.currency || a.currency === b.currency;
-  return isSameCurrency && magnitudeOf(a) === magnitudeOf(b);
+  return haveOneCurrency(a, b) && magnitudeOf(a) === magnitudeOf(b);
 }
 
 /** Bare digits may be a version or a code, for which `1.10` is not `1.1`. */
@@ -108,7 +108,7 @@ export function identities(values: readonly Value[]): string[] {
     if (value.type === "link" && value.page) return `page ${value.page.path}`;
     if (isTimestamp(value)) return `time ${value.clock}`;
     if (value.type === "duration") return `duration ${millisecondsOf(value)}`;
-    if (value.type === "number") return `text ${magnitudeOf(value)}${value.currency ?? ""}`;
+    if (value.type === "number") return `text ${magnitudeOf(value)}${currencyCode(value)}`;
     const name = value.type === "link" ? nameOfLink(value).toLowerCase() : foldedText(value);
     const path = pathsByName.get(name);
     return path === undefined ? `text ${name}` : `page ${path}`;

@@ -2,15 +2,15 @@ import { RequestError } from "../../platform/errors.js";
 import { compareCodePoints, quote, quoteAll } from "../../platform/text.js";
 import { type Builtin, builtin, describeType, type Table } from "../builtin.js";
 import { type Context, oncePerQuery } from "../context.js";
-import { searching } from "../cost.js";
-import { currenciesOf } from "../currencies.js";
+import { costing, searching } from "../cost.js";
+import { haveOneCurrency } from "../currencies.js";
 import { withBareMinutes } from "../duration.js";
 import { formatStart } from "../format.js";
 import { type Caveat, RowError } from "../notes.js";
 import { nameOfLink } from "../read-value.js";
 import { leavesOf, MISSING, type Value } from "../value.js";
 import { equalByValueOnly, foldedText, isSame, matchIn } from "./equality.js";
-import { compareOrdered, mixedCurrencies, type Ordered, ordered } from "./order.js";
+import { compareOrdered, type Ordered, ordered } from "./order.js";
 
 // A field may hold a list, and then any one item will do. A missing field fails every comparison but `!=`.
 
@@ -119,25 +119,22 @@ function comparison(accepts: (order: number) => boolean): Builtin {
     const bound = quote(formatStart(wanted));
     if (misfit.type === "date" && wanted.type === "duration")
       throw new RequestError(`${bound} is not a date. Write one such as \`today-7d\` or \`today+2w\`.`);
-    const message = `a value cannot be compared with ${bound}, which is ${describeType(ordered(wanted).kind)}`;
-    throw new RowError(message, formatStart(misfit));
+    const { kind } = ordered(wanted);
+    const what = ordered(misfit).kind === kind ? "in another currency" : describeType(kind);
+    throw new RowError(`a value cannot be compared with ${bound}, which is ${what}`, formatStart(misfit));
   });
-  return { ...operator, cost: searching, caveat: acrossCurrencies };
+  return costing(searching, operator);
 }
 
-/** Nothing if they are of two kinds. */
+/** Nothing if they are of two kinds, or in two currencies. */
 function compare(item: Value, wanted: Value): number | undefined {
   const [actual, bound] = withBareMinutes([item, wanted]).map(ordered) as [Ordered, Ordered];
   if (actual.kind !== bound.kind) return undefined;
+  if (actual.kind === "number" && bound.kind === "number" && !haveOneCurrency(actual, bound))
+    return undefined;
   if (actual.kind === "date" && bound.kind === "date" && !bound.date.hasTime)
     return compareCodePoints(actual.day, bound.day);
   // A formula's 0.1 + 0.2 is not above 0.3.
   if (item.type === "number" && item.typed === undefined && isSame(item, wanted)) return 0;
   return compareOrdered(actual, bound);
-}
-
-function acrossCurrencies([field = MISSING, bound]: readonly Value[]): Caveat | undefined {
-  if (bound?.type !== "number" || !bound.currency) return undefined;
-  const currencies = currenciesOf([bound, ...leavesOf(field).filter((item) => item.type === "number")]);
-  return currencies.length > 1 ? { message: mixedCurrencies("A condition", currencies) } : undefined;
 }

@@ -4,7 +4,7 @@ import { type Day, dayOf, spelledDayOf } from "../../parser/dates.js";
 import { compareCodePoints, quote, quoteAll } from "../../platform/text.js";
 import { clockOf, compareDates, dateOfDay } from "../clock.js";
 import type { Context, Term } from "../context.js";
-import { currenciesOf } from "../currencies.js";
+import { currenciesOf, currencyCode } from "../currencies.js";
 import { millisecondsOf, withBareMinutes } from "../duration.js";
 import { formatDate, formatStart, formatValue } from "../format.js";
 import { nameOfLink } from "../read-value.js";
@@ -68,9 +68,9 @@ export function compareOrdered(a: Ordered, b: Ordered): number {
   return order || (a.path && b.path ? compareCodePoints(a.path, b.path) : 0);
 }
 
-function sortKeyOf(value: Value | undefined): Ordered | null {
-  const [first] = value ? leavesOf(value) : [];
-  return first ? ordered(first) : null;
+function sortKeyOf(value: Value): Ordered | undefined {
+  const [first] = leavesOf(value);
+  return first && ordered(first);
 }
 
 /** A list goes by its first item, and missing values are last in both directions. */
@@ -83,12 +83,23 @@ export function ordering(values: readonly Value[], isDescending: boolean): (a: n
     if (!keysByPath.has(key.path)) keysByPath.set(key.path, key);
     return keysByPath.get(key.path);
   });
+  const blocks = currencyBlocks(keys);
   const direction = isDescending ? -1 : 1;
   return (first, second) => {
     const a = keys[first];
     const b = keys[second];
-    return a && b ? direction * compareOrdered(a, b) : Number(!a) - Number(!b);
+    if (!a || !b) return Number(!a) - Number(!b);
+    return (blocks[first] ?? 0) - (blocks[second] ?? 0) || direction * compareOrdered(a, b);
   };
+}
+
+/** Where currencies are mixed, the rank of each key's: the commonest first, and what has none last. */
+function currencyBlocks(keys: readonly (Ordered | undefined)[]): number[] {
+  const amounts = keys.filter((key) => key?.kind === "number").filter(({ currency }) => currency);
+  const counts = Object.entries(countBy(amounts, currencyCode));
+  if (counts.length < 2) return [];
+  const ranks = new Map(counts.sort(([, a], [, b]) => b - a).map(([code], rank) => [code, rank]));
+  return keys.map((key) => ranks.get(key?.kind === "number" ? currencyCode(key) : "") ?? ranks.size);
 }
 
 /** Dates such as `03/04/2027` and `March 2027`, and amounts such as `€1.250` and `900k`. */
@@ -126,15 +137,13 @@ export function checkOrder(
     return;
   }
   for (const [index, value] of items.entries()) {
-    const key = value.type === kind ? null : sortKeyOf(value);
+    const key = value.type === kind ? undefined : sortKeyOf(value);
     if (key && key.kind !== kind)
       notes.add(`${quote(label)} sorts apart where it is not a ${kind}`, rows[index], formatStart(value));
   }
   const currencies = currenciesOf(items.flatMap(leavesOf).filter((item) => item.type === "number"));
-  if (currencies.length > 1) notes.add(mixedCurrencies(`The sort by ${quote(label)}`, currencies));
-}
-
-export function mixedCurrencies(subject: string, currencies: Iterable<string>): string {
-  const names = quoteAll([...currencies].sort().slice(0, 10));
-  return `${subject} mixes currencies (${names}), and takes their amounts as plain numbers.`;
+  if (currencies.length > 1)
+    notes.add(
+      `The sort by ${quote(label)} mixes currencies (${quoteAll(currencies.slice(0, 10))}), and puts each apart, the commonest first.`,
+    );
 }
