@@ -7,7 +7,7 @@ import { rankLike } from "./like.js";
 import { type Ranking, rank } from "./rank.js";
 import { type SavedIndex, TermIndex } from "./term-index.js";
 
-const index = new TermIndex();
+let index = new TermIndex();
 /** The last one, since most searches see the same documents as the one before. */
 let collection: Collection | undefined;
 
@@ -18,8 +18,10 @@ function collectionOf(docIds: Uint32Array): Collection {
 }
 
 const methods = {
-  /** Returns the key and the id of each document that was saved and still has one of these paths. */
+  /** Starts afresh from the cache. Returns the key and id of each saved document that still has one of these paths. */
   async load(cacheFile: string, paths: readonly string[]): Promise<[key: string, docId: number][]> {
+    index = new TermIndex();
+    collection = undefined;
     const saved = readCache<SavedIndex>(cacheFile);
     const listed = new Set(paths);
     if (saved) await index.restore(saved, (key) => listed.has(pathInKey(key)));
