@@ -1,3 +1,4 @@
+import { memoize } from "es-toolkit";
 import { oneLine } from "../platform/text.js";
 import type { Dialect } from "./dialects/dialect.js";
 import { splitWikiLink, WIKI_LINK_IN_TEXT } from "./links.js";
@@ -75,34 +76,33 @@ const MDX_RULES = [
 /** Rules, of which the first that matches wins, and a pattern that finds where one may start. */
 interface Syntax {
   readonly signs: RegExp;
-  readonly rules: readonly Rule[];
+  rulesFor(sign: string): readonly Rule[];
+}
+
+function syntax(signs: RegExp, rules: readonly Rule[]): Syntax {
+  return { signs, rulesFor: memoize((sign: string) => rules.filter((rule) => rule.signs.includes(sign))) };
 }
 
 const SIGNS = /[\\`~![<&%{^*_=]/g;
 
-const PAGE: Syntax = {
-  signs: SIGNS,
-  rules: [
-    ...BLOCK_RULES,
-    ...INLINE_RULES,
-    rule("![", `!?${LINK}`, ([, label = ""], dialect) => withoutMarkup(label, dialect, PAGE)),
-  ],
-};
-const MDX_PAGE: Syntax = {
-  signs: new RegExp(String.raw`${SIGNS.source}|(?<=^|\n\n|---\n)[ie](?=[mx]port )`, "g"),
-  rules: [...PAGE.rules, ...MDX_RULES],
-};
-const LINE: Syntax = {
-  signs: SIGNS,
-  rules: [
-    ...INLINE_RULES,
-    rule("![", `(!?)${LINK}`, ([, isImage, label = ""], dialect) =>
-      isImage ? "" : withoutMarkup(label, dialect, LINE),
-    ),
-    // A component such as `<Badge />`, which site generators allow in any page.
-    rule("<", String.raw`<[A-Z][^<>]{0,2000}\/>`),
-  ],
-};
+const PAGE_RULES: readonly Rule[] = [
+  ...BLOCK_RULES,
+  ...INLINE_RULES,
+  rule("![", `!?${LINK}`, ([, label = ""], dialect) => withoutMarkup(label, dialect, PAGE)),
+];
+const PAGE = syntax(SIGNS, PAGE_RULES);
+const MDX_PAGE = syntax(new RegExp(String.raw`${SIGNS.source}|(?<=^|\n\n|---\n)[ie](?=[mx]port )`, "g"), [
+  ...PAGE_RULES,
+  ...MDX_RULES,
+]);
+const LINE: Syntax = syntax(SIGNS, [
+  ...INLINE_RULES,
+  rule("![", `(!?)${LINK}`, ([, isImage, label = ""], dialect) =>
+    isImage ? "" : withoutMarkup(label, dialect, LINE),
+  ),
+  // A component such as `<Badge />`, which site generators allow in any page.
+  rule("<", String.raw`<[A-Z][^<>]{0,2000}\/>`),
+]);
 
 /**
  * A page as a reader sees it, without comments, tags, escapes, emphasis or the addresses of links.
@@ -122,16 +122,14 @@ export function plainLine(markdown: string, dialect: Dialect = "markdown"): stri
   return oneLine(plainInline(markdown, dialect));
 }
 
-function withoutMarkup(markdown: string, dialect: Dialect, { signs, rules }: Syntax): string {
+function withoutMarkup(markdown: string, dialect: Dialect, { signs, rulesFor }: Syntax): string {
   if (markdown.search(signs) < 0) return markdown;
   const plain = new PairedMarks();
   let end = 0;
   signs.lastIndex = 0;
   while (signs.test(markdown)) {
     const start = signs.lastIndex - 1;
-    const sign = markdown.charAt(start);
-    for (const rule of rules) {
-      if (!rule.signs.includes(sign)) continue;
+    for (const rule of rulesFor(markdown.charAt(start))) {
       rule.pattern.lastIndex = start;
       const match = rule.pattern.exec(markdown);
       if (!match) continue;

@@ -8,7 +8,7 @@ export function decodeText(bytes: Uint8Array<ArrayBuffer>): string {
 
 /** Removes what editors differ in and nobody sees. Every line keeps its number. */
 export function cleanText(text: string): string {
-  const lines = text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  const lines = (text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text).replace(/^\uFEFF/, "");
   // Few lines end in a blank, and finding them by their line ends is far quicker than trying each blank.
   const stretches = lines.split(/\n(?<=[ \t]\n)/);
   return composed(stretches.map((stretch) => trimEnd(stretch, [" ", "\t"])).join("\n"));
@@ -16,7 +16,8 @@ export function cleanText(text: string): string {
 
 /** NFC. Ordering a run of combining marks takes quadratic time, so an absurd run is broken up first. */
 export function composed(text: string): string {
-  if (!/[\u0300-\uffff]/.test(text)) return text;
+  // NFC changes none of the dashes, quotes and currency signs, which is all that much text has beyond Latin.
+  if (!/[\u0300-\u2001\u20d0-\uffff]/.test(text)) return text;
   // Testing for marks is slow, and most texts have no long run of anything that could be one.
   if (!/[\u0300-\uffff][\u0300-\uffff]{29}/.test(text)) return text.normalize("NFC");
   return text.replace(/(?:(?!\u034f)\p{M}){30}(?=(?!\u034f)\p{M})/gu, "$&\u034f").normalize("NFC");

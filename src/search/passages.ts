@@ -18,7 +18,7 @@ export const AVERAGE_LENGTH = 200;
 const MAX_LENGTH = 360;
 const PIECE_LENGTH = 300;
 const MIN_LENGTH = 60;
-const SENTENCE_ENDS = [". ", "! ", "? ", "。", "！", "？"];
+const LAST_SENTENCE_END = /^.*(?:[.!?] |[。！？])/s;
 const LIST_ITEM = new RegExp(String.raw`^[\s>]*${LIST_MARKER}`);
 /** A blank line, a rule, or the line under a table's header. */
 const WORDLESS = /^[\s|:*_=+>-]*$/;
@@ -29,7 +29,8 @@ export function passagesOf({ headings, bodyLine }: SearchDocument, text: string)
   const lines = text.split("\n");
   let nextHeading = 0;
   let start = 0;
-  for (const [index, content] of lines.entries()) {
+  for (let index = 0; index < lines.length; index++) {
+    const content = lines[index] as string;
     const line = { number: index + 1, start, end: start + content.length };
     const heading = headings[nextHeading];
     if (heading && heading.line <= line.number) {
@@ -128,8 +129,9 @@ class PassageCutter {
 
 /** Where to end a piece: after the last sentence, or else between words or characters. */
 function cutOf(text: string): number {
-  const afterLast = (marks: readonly string[]): number =>
-    Math.max(...marks.map((mark) => text.lastIndexOf(mark) + mark.length));
-  const cut = [SENTENCE_ENDS, [" "]].map(afterLast).find((length) => length >= MIN_LENGTH);
-  return cut ?? (text.isWellFormed() ? text.length : text.length - 1);
+  const afterSentence = LAST_SENTENCE_END.exec(text)?.[0].length ?? 0;
+  if (afterSentence >= MIN_LENGTH) return afterSentence;
+  const afterWord = text.lastIndexOf(" ") + 1;
+  if (afterWord >= MIN_LENGTH) return afterWord;
+  return text.isWellFormed() ? text.length : text.length - 1;
 }
