@@ -2,18 +2,16 @@ import { uniq } from "es-toolkit";
 import { depthOf } from "../parser/expression.js";
 import { formatNumber, plural, quoteAll } from "../platform/text.js";
 import type { Matches } from "../search/matches.js";
-import { type Context, type Term, withoutNotes } from "./context.js";
-import { sizeOfAll } from "./cost.js";
-import { valuesOf } from "./evaluate.js";
+import type { Context, Term } from "./context.js";
 import { filtered } from "./filter.js";
 import { DEPTH, followed } from "./follow.js";
-import { formatValue } from "./format.js";
+import { grouped, summarized, withoutOtherMembers } from "./group.js";
 import type { Plan, Step, Summary } from "./plan.js";
 import { filled, flattened } from "./reshape.js";
-import { pageRows, type Row, withFields } from "./rows/row.js";
-import { inOrder, sorted } from "./sort.js";
+import { pageRows, type Row } from "./rows/row.js";
+import { sorted } from "./sort.js";
 import { noteUnknownFields } from "./unknown-fields.js";
-import { leavesOf, MISSING, type Value } from "./value.js";
+import type { Value } from "./value.js";
 
 /** What a plan selects. */
 export interface Selection {
@@ -140,8 +138,17 @@ async function runStep(step: Step, selection: Selection, context: Context): Prom
       const groups = await grouped(rows, step, context);
       return { ...selection, rows: groups, members: rows, groupTotal: groups.length };
     }
-    case "summarize":
-      return step.summaries.length > 0 ? summarized(selection, step.summaries, context) : selection;
+    case "summarize": {
+      const { summaries } = step;
+      if (summaries.length === 0) return selection;
+      const covered = selection.members ?? rows;
+      const { values, groups } = await summarized(covered, selection.members ? rows : [], summaries, context);
+      return {
+        ...selection,
+        rows: selection.members ? groups : rows,
+        figures: { summaries, values, covers: covered.length },
+      };
+    }
     case "limit":
       return step.of === "members" && selection.members
         ? { ...selection, members: selection.members.slice(0, step.count) }
@@ -149,17 +156,13 @@ async function runStep(step: Step, selection: Selection, context: Context): Prom
   }
 }
 
-/** Ordering and naming a group takes this many times as long as reading its key. */
-const GROUP_STEPS = 10;
-
 async function passingGroups(
   selection: Selection,
   terms: readonly Term[],
   context: Context,
 ): Promise<Selection> {
-  const rows = await filtered(selection.rows, { kind: "filter", terms }, context);
-  const kept = new Set(rows.flatMap(({ group }) => group?.members ?? []));
-  const members = selection.members?.filter((row) => kept.has(row)) ?? [];
+  const passing = await filtered(selection.rows, { kind: "filter", terms }, context);
+  const { rows, members } = withoutOtherMembers(passing, selection.members ?? []);
   if (selection.total > 0)
     context.notes.add(
       `\`having\` keeps ${formatNumber(rows.length)} of ${plural(selection.rows.length, "group")}.`,
@@ -193,73 +196,4 @@ async function search(
     complete,
     partial: total - complete,
   };
-}
-
-async function grouped(
-  rows: readonly Row[],
-  { name, term, spreadsLists }: Extract<Step, { kind: "group" }>,
-  context: Context,
-): Promise<Row[]> {
-  const values = await valuesOf(term, rows, context);
-  term.language.checkGrouping?.(term.label, values, context);
-  const keysIn = (value: Value): readonly Value[] => {
-    const items = spreadsLists ? leavesOf(value) : [value];
-    return items.length > 0 ? items : [MISSING];
-  };
-  // Rows that share a value mostly share the very object, which then is named once.
-  const keysByValue = new Map([...new Set(values)].map((value) => [value, keysIn(value)]));
-  const distinct = [...new Set([...keysByValue.values()].flat())];
-  const groups = new Map<string, { key: Value; members: Row[] }>();
-  const membersByKey = new Map<Value, Row[]>();
-  for (const [index, identity] of term.language.identities(distinct).entries()) {
-    const key = distinct[index] as Value;
-    const group = groups.get(identity) ?? { key, members: [] };
-    groups.set(identity, group);
-    membersByKey.set(key, group.members);
-  }
-  rows.forEach((row, index) => {
-    for (const key of keysByValue.get(values[index] as Value) ?? []) {
-      const members = membersByKey.get(key) as Row[];
-      if (members.at(-1) !== row) members.push(row);
-    }
-  });
-  const found = [...groups.values()];
-  const keys = found.map(({ key }) => key);
-  context.budget.spend(sizeOfAll(keys) * GROUP_STEPS, "making groups");
-  return inOrder(found, term.language.ordering(keys, false)).map((group) => ({
-    title: formatValue(group.key),
-    path: "",
-    page: undefined,
-    group,
-    computed: new Map([[name, group.key]]),
-  }));
-}
-
-async function summarized(
-  selection: Selection,
-  summaries: readonly Summary[],
-  context: Context,
-): Promise<Selection> {
-  const covered = selection.members ?? selection.rows;
-  const values = (await figuresOf(summaries, covered, context)).map(([, figure]) => figure);
-  const figures = { summaries, values, covers: covered.length };
-  if (!selection.members) return { ...selection, figures };
-  // What a group would note has been noted for all rows.
-  const quiet = withoutNotes(context);
-  const rows: Row[] = [];
-  for (const row of selection.rows)
-    rows.push(withFields(row, await figuresOf(summaries, row.group?.members ?? [], quiet)));
-  return { ...selection, rows, figures };
-}
-
-/** Each summary's label, with its figure for these rows. */
-export async function figuresOf(
-  summaries: readonly Summary[],
-  rows: readonly Row[],
-  context: Context,
-): Promise<[string, Value][]> {
-  const figures: [string, Value][] = [];
-  for (const { label, term, reduce } of summaries)
-    figures.push([label, reduce(await valuesOf(term, rows, context), rows, context)]);
-  return figures;
 }

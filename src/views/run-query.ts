@@ -8,10 +8,11 @@ import { type Context, contextFor, type Term, withoutNotes } from "../query/cont
 import { checkLength, sizeOfAll } from "../query/cost.js";
 import { valueFor } from "../query/evaluate.js";
 import { formatValue } from "../query/format.js";
+import { summarized } from "../query/group.js";
 import type { Plan, Summary } from "../query/plan.js";
 import { nameOfLink } from "../query/read-value.js";
 import { linkToRow, type Row } from "../query/rows/row.js";
-import { describeTask, figuresOf, runPlan, type Selection } from "../query/run.js";
+import { describeTask, runPlan, type Selection } from "../query/run.js";
 import { unknownMembers } from "../query/unknown-fields.js";
 import { MISSING, toValue, type Value } from "../query/value.js";
 import type { Figure, Group, ViewResult, ViewRow, ViewStyle } from "../results/result.js";
@@ -80,7 +81,7 @@ export async function resultOf(
     columns: columns.map((column) => column.label),
     showsPaths,
     ...shown,
-    figures: labels.map((name, index) => ({ label: name, value: values[index] ?? MISSING })),
+    figures: labelled(summaries, values),
     total: isGrouped ? selection.total : (selection.groupTotal ?? selection.total),
     kept: isGrouped ? keptIn(groups, selection) : selection.rows.length,
     groupTotal: (isGrouped && selection.groupTotal) || 0,
@@ -94,6 +95,10 @@ export async function resultOf(
   return withPartialMatchesMarked(result, selection);
 }
 
+function labelled(summaries: readonly Summary[], values: readonly Value[]): Figure[] {
+  return summaries.map(({ label }, index) => ({ label, value: values[index] ?? MISSING }));
+}
+
 /** The app may ask long after the call and many times, so each time has a budget of its own. */
 function figuresAmong(
   rowsById: readonly Row[],
@@ -102,8 +107,11 @@ function figuresAmong(
 ): (ids: readonly number[]) => Promise<Figure[]> {
   return async (ids) => {
     const rows = uniq(ids).flatMap((id) => rowsById[id] ?? []);
-    const figures = await figuresOf(summaries, rows, { ...withoutNotes(context), budget: new Budget() });
-    return figures.map(([label, value]) => ({ label, value }));
+    const { values } = await summarized(rows, [], summaries, {
+      ...withoutNotes(context),
+      budget: new Budget(),
+    });
+    return labelled(summaries, values);
   };
 }
 

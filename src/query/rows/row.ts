@@ -30,7 +30,12 @@ export interface Row {
   readonly isTotal?: boolean;
   /** In how many rows above it a list nests it. */
   readonly depth?: number;
-  readonly group?: { readonly key: Value; readonly members: readonly Row[] };
+  /** Set for a group. `places` are the indexes of its members among the rows that are grouped. */
+  readonly group?: {
+    readonly key: Value;
+    readonly members: readonly Row[];
+    readonly places: readonly number[];
+  };
   /** The fields that a plan's steps gave it, which outrank all others. */
   readonly computed?: ReadonlyMap<string, Value>;
   /** Its own fields, which outrank its page's. */
