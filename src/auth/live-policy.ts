@@ -33,11 +33,11 @@ export class LivePolicy {
     this.#warn = warn;
   }
 
-  /** The rules for the brain as it is now. Every snapshot asks, so no call sees a move before it is held. */
-  readonly at = async (tree: FileTree): Promise<Policy> => {
-    const file = this.#file.current();
-    return { ...file, holds: await this.#holds.at(tree, file) };
-  };
+  /**
+   * The rules for the brain as it is now, and the same object while they last. Every snapshot asks, so no call sees a
+   * move before it is held.
+   */
+  readonly at = (tree: FileTree): Promise<Policy> => this.#holds.addedTo(this.#file.current(), tree);
 
   /** Follows the brain between calls, and warns of what guards or admits nothing. Gives a way to stop. */
   async watch(brain: Brain, { accounts, onChange }: WatchOptions): Promise<() => Promise<void>> {

@@ -1,6 +1,7 @@
+import { createHash } from "node:crypto";
 import { isEqual } from "es-toolkit";
 import type { Layout } from "./layout.js";
-import { guardsOf, type Policy } from "./policy.js";
+import { type Guards, guardsOf, type Policy } from "./policy.js";
 
 export type Caller =
   | { readonly kind: "owner" }
@@ -48,17 +49,14 @@ export function accessOf(caller: Caller, policy: Policy, layout: Layout): Access
   const names = new Set(principalsOf(caller));
   const isListed = (list: readonly string[] = []): boolean =>
     list.some((name) => names.has(name.normalize("NFC")));
-  const guards = guardsOf(policy, layout);
+  const { guards, digest } = compile(policy, layout);
   const readersOf = (path: string): Set<string> =>
     new Set(guards.at(path).map(({ allow }) => JSON.stringify([...new Set(allow)].sort())));
   const failed = [...guards.allowed].filter(([, allow]) => !isListed(allow)).map(([typed]) => typed);
   const readsFiles = isListed(policy.fileReaders);
   const seesAll = failed.length === 0;
-  const places = guards.written.map(({ typed, path }) => [typed, path]);
   return {
-    key: JSON.stringify(
-      seesAll ? [readsFiles] : [readsFiles, failed, places, guards.holds, guards.neverHeld],
-    ),
+    key: JSON.stringify(seesAll ? [readsFiles] : [readsFiles, failed, digest]),
     seesAll,
     isOwner: false,
     isWriter: isListed(policy.writers),
@@ -68,6 +66,30 @@ export function accessOf(caller: Caller, policy: Policy, layout: Layout): Access
     canRead: (path) => seesAll || guards.at(path).every(({ allow }) => isListed(allow)),
     hasSameReaders: (a, b) => isEqual(readersOf(a), readersOf(b)),
   };
+}
+
+interface CompiledPolicy {
+  readonly layout: Layout;
+  readonly guards: Guards;
+  /** Of which rule guards which path. */
+  readonly digest: string;
+}
+
+/** Kept, since a policy can have thousands of holds and every call needs them. */
+const compiledPolicies = new WeakMap<Policy, CompiledPolicy>();
+
+function compile(policy: Policy, layout: Layout): CompiledPolicy {
+  const known = compiledPolicies.get(policy);
+  if (known?.layout === layout) return known;
+  const guards = guardsOf(policy, layout);
+  const places = [guards.written.map(({ typed, path }) => [typed, path]), guards.holds, guards.neverHeld];
+  const compiled = {
+    layout,
+    guards,
+    digest: createHash("sha256").update(JSON.stringify(places)).digest("hex"),
+  };
+  compiledPolicies.set(policy, compiled);
+  return compiled;
 }
 
 /** The names by which a policy can list a user. */

@@ -2,15 +2,23 @@ import { join } from "node:path";
 import { difference, groupBy, isEqual, Mutex } from "es-toolkit";
 import type { FileTree } from "../../brain/folder/file-tree.js";
 import type { Layout } from "../../brain/layout.js";
-import type { Hold, PolicyFile } from "../../brain/policy.js";
+import type { Hold, Policy, PolicyFile } from "../../brain/policy.js";
 import type { Warn } from "../../platform/errors.js";
 import { StateFile } from "../../platform/state-file.js";
 import { formatNumber, messageOf, quote, quoteAll } from "../../platform/text.js";
-import { hashesOf, type Inventory, takeInventory } from "./inventory.js";
+import { haveSameFiles, type Inventory, takeInventory } from "./inventory.js";
 import { Repositories } from "./repositories.js";
-import { advance, firstState, type State, stateSchema } from "./state.js";
+import { advance, firstState, type Look, type State, stateSchema } from "./state.js";
 
 const PATHS_IN_A_WARNING = 20;
+
+interface LastLook {
+  readonly policy: PolicyFile;
+  readonly layout: Layout;
+  /** The file tree's. */
+  readonly version: number;
+  readonly withHolds: Policy;
+}
 
 /** Keeps guarded files under their rules wherever they go, from one look at the brain to the next and across restarts. */
 export class Holds {
@@ -20,7 +28,7 @@ export class Holds {
   #state: State;
   #inventory: Inventory;
   #repositories: Repositories | undefined;
-  #last: { policy: PolicyFile; layout: Layout; version: number } | undefined;
+  #last: LastLook | undefined;
   #lostRules: readonly string[] = [];
   #saveFailure = "";
 
@@ -32,40 +40,45 @@ export class Holds {
     this.#inventory = new Map(this.#state.seen?.files.map(({ path, ...fingerprint }) => [path, fingerprint]));
   }
 
-  /** The holds for the brain as it is now. They are on disk before anyone is answered by them. */
-  async at(tree: FileTree, policy: PolicyFile): Promise<readonly Hold[]> {
+  /** The policy with the holds for the brain as it is now. They are on disk before anyone is answered by them. */
+  async addedTo(policy: PolicyFile, tree: FileTree): Promise<Policy> {
     await this.#turn.acquire();
     try {
-      await this.#look(tree, policy);
-      return this.#state.holds;
+      this.#last = await this.#look(policy, tree);
+      return this.#last.withHolds;
     } finally {
       this.#turn.release();
     }
   }
 
-  async #look(tree: FileTree, policy: PolicyFile): Promise<void> {
+  /** While no file changes and git does nothing, this reads only git's `HEAD`. */
+  async #look(policy: PolicyFile, tree: FileTree): Promise<LastLook> {
     const { layout, version, root } = tree;
     const [last, earlier] = [this.#last, this.#inventory];
     const inventory = version === last?.version ? earlier : takeInventory(tree, earlier);
     if (this.#repositories?.root !== root) this.#repositories = new Repositories(root, this.#warn);
-    const repositories = this.#repositories;
-    if (inventory !== earlier) repositories.findAround(inventory.keys());
-    const git = await repositories.since(this.#state.seen?.heads);
-    const isSameDisk = inventory === earlier || isEqual(hashesOf(earlier), hashesOf(inventory));
-    if (git || !isSameDisk || policy !== last?.policy || layout !== last.layout) {
-      const look = { ...git, inventory, policy, layout };
-      const { holds, seen } = this.#state;
-      const { lostRules, ...state } = await advance(
-        seen ? { holds, seen } : await firstState(holds, look, repositories),
-        look,
-        repositories,
-      );
-      this.#report(state.holds, last ? this.#state.holds : [], lostRules);
-      if (!isEqual(state, this.#state)) await this.#save(state);
-      this.#state = state;
-    }
+    if (inventory !== earlier) this.#repositories.findAround(inventory.keys());
+    const git = await this.#repositories.since(this.#state.seen?.heads);
+    const isAsBefore =
+      !git && policy === last?.policy && layout === last.layout && haveSameFiles(earlier, inventory);
+    if (!isAsBefore) await this.#advance({ ...git, inventory, policy, layout }, this.#repositories);
     this.#inventory = inventory;
-    this.#last = { policy, layout, version };
+    return {
+      policy,
+      layout,
+      version,
+      withHolds: isAsBefore ? last.withHolds : { ...policy, holds: this.#state.holds },
+    };
+  }
+
+  async #advance(look: Look, repositories: Repositories): Promise<void> {
+    const { holds, seen } = this.#state;
+    const start = seen ? { holds, seen } : await firstState(holds, look, repositories);
+    const { lostRules, ...state } = await advance(start, look, repositories);
+    // A start reports the stored holds too.
+    this.#report(state.holds, this.#last ? holds : [], lostRules);
+    if (!isEqual(state, this.#state)) await this.#save(state);
+    this.#state = state;
   }
 
   #report(holds: readonly Hold[], known: readonly Hold[], lostRules: readonly string[]): void {

@@ -66,6 +66,7 @@ function fingerprintOf(diskPath: string, stats: Stats, earlier: Fingerprint | un
   return bytes ? { hash: blobId(bytes), signature } : { hash: NO_BYTES };
 }
 
-export function hashesOf(inventory: Inventory): Map<string, string> {
-  return new Map([...inventory].map(([path, { hash }]) => [path, hash]));
+/** By path and bytes. */
+export function haveSameFiles(a: Inventory, b: Inventory): boolean {
+  return a === b || (a.size === b.size && [...a].every(([path, { hash }]) => b.get(path)?.hash === hash));
 }

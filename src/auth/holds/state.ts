@@ -38,7 +38,7 @@ type Seen = NonNullable<State["seen"]>;
 type SeenState = { readonly holds: readonly Hold[]; readonly seen: Seen };
 
 /** The brain and the policy now, with what git has done since the last look. */
-interface Look {
+export interface Look {
   readonly policy: PolicyFile;
   readonly layout: Layout;
   readonly inventory: Inventory;
