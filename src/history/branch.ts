@@ -1,6 +1,6 @@
 import type { Commit, GitLog, PageChange } from "./git-log.js";
-import { isRename, joinBy } from "./renames.js";
-import { type FileChange, isTraced, type Version } from "./tree-diff.js";
+import { joinBy } from "./renames.js";
+import { type FileChange, isRename, isTraced, type Version } from "./tree-diff.js";
 
 // The history of a branch is its line of first parents: the states that it was in, one after the other.
 // The commits that a merge brought in only tell who wrote what, and why.

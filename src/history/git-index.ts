@@ -1,9 +1,8 @@
-import { join } from "node:path";
 import { chunk } from "es-toolkit";
 import { childPath } from "../platform/paths.js";
-import { statOf } from "../platform/reloading.js";
-import { git, gitSync } from "./git.js";
-import { type Location, outputUntilMissing } from "./tree-diff.js";
+import { git, gitSync, outputUntilMissing } from "./git.js";
+import { indexSignature } from "./head.js";
+import type { Location } from "./tree-diff.js";
 
 /** What git noted of a file when it last checked it out or staged it. */
 interface IndexEntry {
@@ -19,19 +18,24 @@ const ENTRY = /^(\w) \d+ (\w+) \d\t([^\0]*)\0.*\n +mtime: (\d+):(\d+)\n.*\n.*\n 
 /** Git's index. It is read when first wanted, and again once it has changed. */
 export class GitIndex {
   readonly #location: Location;
-  readonly #file: string;
+  readonly #gitFolder: string;
   #entries = new Map<string, IndexEntry>();
   #signature: string | undefined;
 
   constructor(location: Location, gitFolder: string) {
     this.#location = location;
-    this.#file = join(gitFolder, "index");
+    this.#gitFolder = gitFolder;
   }
 
   /** Changes when the index does. */
   signature(): string {
-    const stats = statOf(this.#file);
-    return `${stats?.ino} ${stats?.mtimeMs}`;
+    return indexSignature(this.#gitFolder);
+  }
+
+  /** The blob of a file that is as git last saw it, to judge by its size and time. */
+  blobOf(path: string, size: number, modifiedAt: number): string | undefined {
+    const entry = this.entries().get(path);
+    return entry?.size === size && Math.abs(entry.modifiedAt - modifiedAt) < 1 ? entry.blob : undefined;
   }
 
   entries(): ReadonlyMap<string, IndexEntry> {

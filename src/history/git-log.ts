@@ -2,15 +2,9 @@ import { uniq } from "es-toolkit";
 import { shorten } from "../platform/text.js";
 import { type Blobs, readBlobs, textIn } from "./blobs.js";
 import { git, gitBatch } from "./git.js";
+import { readResolutions, readTreeDiffs } from "./git-trees.js";
 import { textsToCompare, withRenames } from "./renames.js";
-import {
-  endsWhere,
-  type FileChange,
-  isTraced,
-  type Location,
-  readResolutions,
-  readTreeDiffs,
-} from "./tree-diff.js";
+import { endsWhere, type FileChange, isTraced, type Location } from "./tree-diff.js";
 
 export interface PageChange extends FileChange {
   /** Set if a merge wrote lines of its own: the page's blobs in its later parents. */

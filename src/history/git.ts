@@ -26,6 +26,8 @@ const SAFE_ENVIRONMENT = {
 /** Set when we are run from a git hook, and then they are about some other repository. */
 const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX)$/;
 
+const MISSING_OBJECT = /promisor|transport|unable to read|bad (tree )?object|corrupt/;
+
 export class GitError extends Error {
   override readonly name: string = "GitError";
   /** What git printed before it failed. */
@@ -35,6 +37,12 @@ export class GitError extends Error {
     super(message);
     this.output = output;
   }
+}
+
+/** What git printed before it met an object that the repository lacks. */
+export function outputUntilMissing(error: unknown): string {
+  if (error instanceof GitError && MISSING_OBJECT.test(error.message)) return error.output;
+  throw error;
 }
 
 /** Runs git in `folder` and returns what it prints. */

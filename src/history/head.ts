@@ -4,7 +4,7 @@ import { unlessSystemError } from "../platform/errors.js";
 import { statOf } from "../platform/reloading.js";
 import { git } from "./git.js";
 
-export interface GitFolders {
+interface GitFolders {
   readonly own: string;
   /** Differs from `own` in a linked worktree. */
   readonly common: string;
@@ -15,6 +15,50 @@ export async function findGitFolders(folder: string): Promise<GitFolders> {
   const found = await git(folder, ["rev-parse", "--git-dir", "--git-common-dir", "--show-cdup"]);
   const [own = "", common = "", top = ""] = found.split("\n").map((path) => resolve(folder, path));
   return { own, common, top };
+}
+
+/** Tells when git may have done something to a folder, without running it. */
+export class HeadWatch {
+  readonly #folder: string;
+  readonly #signatureOf: (folders: GitFolders) => string;
+  #folders: GitFolders | undefined;
+  #seen: string | undefined;
+
+  constructor(folder: string, signatureOf = headSignature) {
+    this.#folder = folder;
+    this.#signatureOf = signatureOf;
+  }
+
+  /** Since the last `reset`. */
+  get hasChanged(): boolean {
+    return this.#seen !== this.#current();
+  }
+
+  /** Takes the present state as seen, and gives the repository's folders if there is one. Throws a `GitError`. */
+  async reset(): Promise<GitFolders | undefined> {
+    this.#folders = undefined;
+    this.#seen = this.#current();
+    if (this.#seen === "") return undefined;
+    this.#folders = await findGitFolders(this.#folder);
+    this.#seen = this.#current();
+    return this.#folders;
+  }
+
+  /** Until git can read a repository, any change to a `.git` folder counts. Empty where there is none. */
+  #current(): string {
+    if (this.#folders) return this.#signatureOf(this.#folders);
+    return String(gitFolderAbove(this.#folder)?.mtimeMs ?? "");
+  }
+}
+
+/** The same as `headSignature`, and it also changes when something is staged. */
+export function headAndIndexSignature(folders: GitFolders): string {
+  return `${headSignature(folders)} ${indexSignature(folders.own)}`;
+}
+
+export function indexSignature(gitFolder: string): string {
+  const stats = statOf(join(gitFolder, "index"));
+  return `${stats?.ino} ${stats?.mtimeMs} ${stats?.size}`;
 }
 
 /** Changes when `HEAD` moves or its history reads differently. It costs a few small files, and no process. */

@@ -1,6 +1,6 @@
+import { append } from "../platform/multimap.js";
 import { baseName, childPath, folderOf, isPageName, isWithin } from "../platform/paths.js";
-import { isRename } from "./renames.js";
-import type { FileChange, Version } from "./tree-diff.js";
+import { type FileChange, isRename, type Version } from "./tree-diff.js";
 
 /** What a landing, or the uncommitted work, did to files of any kind. */
 export interface Step {
@@ -16,7 +16,13 @@ interface Move {
   readonly to: string | undefined;
 }
 
-/** Follows past paths through the moves of files and folders, since rules are written for today's names. */
+/**
+ * Follows past paths through the moves of files and folders, since rules are written for today's names.
+ *
+ * Git's renames are not enough for that. Git knows no folders, so a page that was deleted from `hr/` has no rename that
+ * leads to `people/`, and a rule for `people/` would not hide its past. So a folder's move is inferred from where its
+ * files went, as docs/history.md states. The guess only adds names that a reader must pass: if wrong, it hides too much.
+ */
 export class LaterNames {
   /** By the path that was left, the newest first. */
   readonly #fileMoves = new Map<string, Move[]>();
@@ -37,7 +43,9 @@ export class LaterNames {
       const moving = changes.filter(({ before, after }) => before?.path !== after?.path);
       if (moving.length === 0) continue;
       const flows = flowsOf(destinationsIn(moving, copies), counts);
+      // From here on the counts are those before the step.
       for (const { before, after } of moving) counts.add(before, 1).add(after, -1);
+      // The folder is left empty, or most of its pages went one way, or some went to a folder that had none.
       for (const { from, to, pages, left } of flows)
         if (left === 0 || pages > left || (pages > 0 && counts.in(to) === 0))
           append(this.#folderMoves, from, { time, to });
@@ -106,6 +114,7 @@ interface Flow {
   readonly left: number;
 }
 
+/** A file that goes from `a/b/c.md` to `x/b/c.md` counts for `a/b` to `x/b`, and for `a` to `x`. */
 function flowsOf(destinations: readonly [Version, string][], after: PageCounts): Flow[] {
   const flows = new Map<string, Flow>();
   for (const [version, path] of destinations) {
@@ -156,8 +165,4 @@ function copyKey({ path, blob }: Version): string {
 
 function withFolderName(path: string): string {
   return `${baseName(folderOf(path))}/${baseName(path)}`;
-}
-
-function append<Item>(lists: Map<string, Item[]>, key: string, item: Item): void {
-  lists.get(key)?.push(item) ?? lists.set(key, [item]);
 }

@@ -65,13 +65,15 @@ function tracedForFiles(checkout: Checkout): Checkout {
   return own;
 }
 
-/** Such a file may be large, so it is read only if git's index cannot tell whether it has changed. */
+/**
+ * Such a file may be large, so it is read only if git's index cannot tell whether it has changed. One of another size
+ * surely has, and its size and time then stand in for its bytes.
+ */
 function asPage(path: string, { size, modifiedAt, bytes }: OtherFile, { index }: Checkout): PageOnDisk {
-  const entry = once(() => index.entries().get(path));
-  const content = once(() => (entry()?.size === size && bytes()) || Buffer.from(`${size} ${modifiedAt}`));
-  const isAsIndexed = (): boolean =>
-    entry()?.size === size && Math.abs((entry()?.modifiedAt ?? 0) - modifiedAt) < 1;
-  const hash = once(() => (isAsIndexed() && entry()?.blob) || blobId(content()));
+  const content = once(
+    () => (index.entries().get(path)?.size === size && bytes()) || Buffer.from(`${size} ${modifiedAt}`),
+  );
+  const hash = once(() => index.blobOf(path, size, modifiedAt) ?? blobId(content()));
   return {
     path,
     size,

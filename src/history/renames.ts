@@ -1,7 +1,8 @@
 import { unescape as percentDecode } from "node:querystring";
+import { append } from "../platform/multimap.js";
 import { baseName, stemOf } from "../platform/paths.js";
 import { blobId } from "./blob-id.js";
-import { blobsOf, type FileChange, unpairedIn, type Version } from "./tree-diff.js";
+import { blobsOf, type FileChange, isRename, unpairedIn, type Version } from "./tree-diff.js";
 
 // A rename is what git takes for one. But a move rewrites links, and git then sees a short page as deleted and
 // another as added; and git compares nothing that is uncommitted.
@@ -57,11 +58,7 @@ export function withRenames(changes: readonly FileChange[], { textOf, isCompared
 export function joinBy(changes: readonly FileChange[], keyOf: (version: Version) => string): FileChange[] {
   if (unpairedIn(changes).length === 0) return [...changes];
   const deleted = new Map<string, Version[]>();
-  for (const { before, after } of changes) {
-    if (!before || after) continue;
-    const key = keyOf(before);
-    deleted.get(key)?.push(before) ?? deleted.set(key, [before]);
-  }
+  for (const { before, after } of changes) if (before && !after) append(deleted, keyOf(before), before);
   const joined = changes.map((change) =>
     change.after && !change.before
       ? { ...change, before: deleted.get(keyOf(change.after))?.shift() }
@@ -69,8 +66,4 @@ export function joinBy(changes: readonly FileChange[], keyOf: (version: Version)
   );
   const livingOn = new Set(joined.map(({ before, after }) => after && before));
   return joined.filter(({ before, after }) => after || !livingOn.has(before));
-}
-
-export function isRename(change: FileChange): change is FileChange & { before: Version; after: Version } {
-  return !!change.before && !!change.after && change.before.path !== change.after.path;
 }

@@ -9,8 +9,9 @@ import { Committed } from "./committed.js";
 import { GitError, git } from "./git.js";
 import { GitIndex, readFiltered } from "./git-index.js";
 import { type GitLog, readAuthors, readLog } from "./git-log.js";
-import { findGitFolders, type GitFolders, gitFolderAbove, headSignature, shallowCommits } from "./head.js";
-import { type Location, readTree } from "./tree-diff.js";
+import { readTree } from "./git-trees.js";
+import { HeadWatch, shallowCommits } from "./head.js";
+import type { Location } from "./tree-diff.js";
 import type { Checkout } from "./work-tree.js";
 
 interface KnownLog {
@@ -27,8 +28,7 @@ export class Repository {
   readonly #location: Location;
   readonly #warn: Warn;
   readonly #submodules = new Map<string, Repository>();
-  #folders: GitFolders | undefined;
-  #signature: string | undefined;
+  readonly #watch: HeadWatch;
   #checkout: Checkout | undefined;
   #committed: Committed | undefined;
   #known: KnownLog | undefined;
@@ -40,6 +40,7 @@ export class Repository {
   constructor(folder: string, warn: Warn, path = "") {
     this.#location = { folder, path };
     this.#warn = warn;
+    this.#watch = new HeadWatch(folder);
   }
 
   get folder(): string {
@@ -91,7 +92,7 @@ export class Repository {
   async #update(): Promise<void> {
     const start = performance.now();
     const isRetryDue = this.#retryAt !== undefined && start >= this.#retryAt;
-    if (!isRetryDue && this.#signature === this.#currentSignature()) return;
+    if (!isRetryDue && !this.#watch.hasChanged) return;
     try {
       this.#checkout = await this.#read();
       this.#retryAt = undefined;
@@ -107,16 +108,13 @@ export class Repository {
 
   async #read(): Promise<Checkout | undefined> {
     const location = this.#location;
-    this.#folders = undefined;
-    this.#signature = this.#currentSignature();
-    if (!this.#signature) return undefined;
-    this.#folders = await findGitFolders(location.folder);
-    this.#signature = this.#currentSignature();
-    const shallow = shallowCommits(this.#folders);
+    const folders = await this.#watch.reset();
+    if (!folders) return undefined;
+    const shallow = shallowCommits(folders);
     const head = (await git(location.folder, ["rev-parse", "--revs-only", "HEAD"])).trim();
     if (head === "") return undefined;
 
-    const basis = [this.#folders.top, location.path, shallow].join("\0");
+    const basis = [folders.top, location.path, shallow].join("\0");
     const [log, tree] = await Promise.all([
       readLog(location, head, shallow, this.#knownLog(basis)),
       readTree(location, head),
@@ -129,7 +127,7 @@ export class Repository {
       readAuthors(location.folder, log),
       readFiltered(location, paths),
     ]);
-    const index = new GitIndex(location, this.#folders.own);
+    const index = new GitIndex(location, folders.own);
     return { ...location, ...tree, ...branch, log, authors, filtered, index, unchanged: new WeakSet() };
   }
 
@@ -141,11 +139,5 @@ export class Repository {
     if (this.#known?.basis === basis) return this.#known.log;
     this.#savedCommits = 0;
     return undefined;
-  }
-
-  /** Empty where there is no repository. */
-  #currentSignature(): string {
-    if (this.#folders) return headSignature(this.#folders);
-    return String(gitFolderAbove(this.#location.folder)?.mtimeMs ?? "");
   }
 }

@@ -1,14 +1,14 @@
 import { once } from "es-toolkit";
 import type { Fields } from "../parser/yaml-fields.js";
 import { isWithin } from "../platform/paths.js";
-import { blobId } from "./blob-id.js";
+import { isStoredAs } from "./blob-id.js";
 import { type Blobs, readBlobs, textIn } from "./blobs.js";
 import type { Branch } from "./branch.js";
 import type { GitIndex } from "./git-index.js";
 import type { GitLog } from "./git-log.js";
 import { LaterNames, type Step } from "./later-names.js";
-import { isRename, textsToCompare, withRenames } from "./renames.js";
-import { type FileChange, type Location, SYMBOLIC_LINK, type Version } from "./tree-diff.js";
+import { textsToCompare, withRenames } from "./renames.js";
+import { type FileChange, isRename, type Location, SYMBOLIC_LINK, type Version } from "./tree-diff.js";
 
 /** What one repository knows of the pages at one `HEAD`. */
 export interface Checkout extends Branch, Location {
@@ -109,7 +109,7 @@ export class WorkTree {
   /** Nothing if the page is as it was committed. */
   changeTo(page: PageOnDisk): FileChange | undefined {
     const before = this.committed(page.path);
-    if (before && this.#holds(page, before.blob)) return undefined;
+    if (before && this.#isCommittedAs(page, before.blob)) return undefined;
     return this.#moves.get(page.path) ?? { before, after: { path: page.path, blob: page.hash } };
   }
 
@@ -150,24 +150,16 @@ export class WorkTree {
   }
 
   /** We compare for ourselves, since `git status` would run the repository's filters. */
-  #holds(page: PageOnDisk, blob: string): boolean {
+  #isCommittedAs(page: PageOnDisk, blob: string): boolean {
     const { path, hash, size, modifiedAt, unreadable } = page;
     if (blob === hash || blob === SYMBOLIC_LINK || unreadable) return true;
     const { unchanged, index, filtered } = this.checkoutOf(path);
     if (unchanged.has(page)) return true;
-    // A filter makes a file differ from its blob. It is unchanged if it is as git last saw it.
-    const isAsIndexed = (): boolean => {
-      const entry = filtered.has(path) ? index.entries().get(path) : undefined;
-      return entry?.blob === blob && entry.size === size && Math.abs(entry.modifiedAt - modifiedAt) < 1;
-    };
-    if (blobIdsOf(page, blob.length > hash.length ? "sha256" : "sha1").includes(blob) || isAsIndexed())
-      unchanged.add(page);
-    return unchanged.has(page);
+    const isUnchanged =
+      [page.stored, `\uFEFF${page.stored}`].some((text) => isStoredAs(text, blob)) ||
+      // A filter makes a file differ from its blob. It is unchanged if it is as git last saw it.
+      (filtered.has(path) && index.blobOf(path, size, modifiedAt) === blob);
+    if (isUnchanged) unchanged.add(page);
+    return isUnchanged;
   }
-}
-
-/** Git may have turned the committed line ends into CRLF on checkout. */
-function blobIdsOf({ stored }: PageOnDisk, algorithm: "sha1" | "sha256"): string[] {
-  const texts = [stored, stored.replaceAll("\r\n", "\n")].flatMap((text) => [text, `\uFEFF${text}`]);
-  return texts.map((text) => blobId(Buffer.from(text), algorithm));
 }

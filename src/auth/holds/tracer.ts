@@ -1,10 +1,12 @@
 import { once, uniq } from "es-toolkit";
 import type { Layout } from "../../brain/layout.js";
 import { foldCase, type Guards, type Hold } from "../../brain/policy.js";
+import { append } from "../../platform/multimap.js";
 import { baseName, folderOf, isWithin } from "../../platform/paths.js";
 import { NO_BYTES } from "./inventory.js";
 
-export interface FileChange {
+/** A file was written or deleted. */
+export interface FileEvent {
   readonly path: string;
   /** Nothing if the file is deleted. */
   readonly hash?: string | undefined;
@@ -14,9 +16,9 @@ export interface FileChange {
 }
 
 /** Changes that were made together: in one commit, or between two looks at the disk. */
-export type Step = readonly FileChange[];
+export type Step = readonly FileEvent[];
 
-type Arrival = FileChange & { readonly hash: string };
+type Arrival = FileEvent & { readonly hash: string };
 
 /** What is known of a brain's files so far. */
 export interface Trail {
@@ -195,12 +197,6 @@ export function foldersOf(paths: Iterable<string>): Set<string> {
   for (const path of paths)
     for (let folder = folderOf(path); !folders.has(folder); folder = folderOf(folder)) folders.add(folder);
   return folders;
-}
-
-function append(lists: Map<string, string[]>, key: string, value: string): void {
-  const list = lists.get(key) ?? [];
-  list.push(value);
-  lists.set(key, list);
 }
 
 export function depthOf(path: string): number {

@@ -1,4 +1,4 @@
-import { blobId } from "../../history/blob-id.js";
+import { isStoredAs } from "../../history/blob-id.js";
 import { git } from "../../history/git.js";
 import { isInTrash } from "../../platform/paths.js";
 import { isAsStated } from "../apply.js";
@@ -170,9 +170,6 @@ async function withoutOthersEdits(
   written: string,
 ): Promise<string | undefined> {
   if (before.text === undefined) return committed;
-  // Git may keep a file with other line ends than the disk does.
-  const forms = [before.text, before.text.replaceAll("\r\n", "\n")];
-  const algorithm = committed.length === 40 ? "sha1" : "sha256";
-  if (forms.some((text) => blobId(Buffer.from(text), algorithm) === committed)) return written;
+  if (isStoredAs(before.text, committed)) return written;
   return mergeBlobs(tree, committed, await storeText(tree, after.path, before.text), written);
 }

@@ -1,6 +1,7 @@
 import type { Snapshot } from "../../brain/brain.js";
 import type { FileLookup } from "../../brain/links/match-file.js";
 import { foldersAbove } from "../../brain/links/site-addresses.js";
+import { append } from "../../platform/multimap.js";
 import { baseName, isWithin } from "../../platform/paths.js";
 
 /** A file or a folder, and where it goes. */
@@ -54,10 +55,7 @@ export function filesAfterMove(files: FileLookup, { paths }: Move): FileLookup {
   const arrived = new Set(paths.values());
   const newFolders = new Set([...arrived].flatMap(foldersAbove));
   const byName = new Map<string, string[]>();
-  for (const path of arrived) {
-    const name = baseName(path).toLowerCase();
-    byName.set(name, [...(byName.get(name) ?? []), path]);
-  }
+  for (const path of arrived) append(byName, baseName(path).toLowerCase(), path);
   return {
     has: (path, mayBeFolder) =>
       arrived.has(path) ||
