@@ -4,8 +4,9 @@ import { plainLine } from "../parser/plain-text.js";
 import { baseName } from "../platform/paths.js";
 import { oneLine, shorten } from "../platform/text.js";
 import { parseBoundedJson } from "./bounded-json.js";
+import { checkParagraph } from "./check-limits.js";
 import type { Convert } from "./document.js";
-import { blocks, checkParagraph, escapeInline, heading, plainParagraph } from "./markdown.js";
+import { blocks, escapeInline, heading, plainParagraph } from "./markdown.js";
 
 // JSON Canvas: cards on a plane, groups around them, and arrows between them.
 

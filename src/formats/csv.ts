@@ -3,9 +3,10 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import Papa from "papaparse";
 import { LIMITS } from "../platform/limits.js";
 import { formatNumber } from "../platform/text.js";
+import { checkCount } from "./check-limits.js";
 import { settleDayOrder } from "./day-order.js";
 import { settleDecimalMarks } from "./decimal-marks.js";
-import { damaged, tooLarge, Unreadable } from "./document.js";
+import { damaged, Unreadable } from "./document.js";
 import { gridOf, headerAmong } from "./grid.js";
 import { escapeInline, plainParagraph } from "./markdown.js";
 import type { Grid } from "./records.js";
@@ -52,8 +53,7 @@ export async function readCsv(text: string, isCut: boolean): Promise<Csv> {
       rows.push(cells);
       lines.push(first);
     }
-    if (rows.length > LIMITS.dataRows + 1)
-      throw new Unreadable(tooLarge(`it has over ${formatNumber(LIMITS.dataRows)} rows`));
+    checkCount(rows.length - 1, LIMITS.dataRows, "rows");
   };
   const slices = Readable.from(slicesOf(hasQuotes ? withoutPadding(body, delimiter) : body));
   await new Promise((complete, error) =>

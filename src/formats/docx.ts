@@ -1,21 +1,13 @@
 import { oneLine } from "../platform/text.js";
+import { checkCells } from "./check-limits.js";
 import type { Convert } from "./document.js";
-import {
-  blocks,
-  checkCells,
-  commentBlock,
-  escapeInline,
-  heading,
-  Outline,
-  paragraph,
-  table,
-} from "./markdown.js";
+import { blocks, commentBlock, escapeInline, heading, Outline, paragraph, table } from "./markdown.js";
 import { drawingBlocks } from "./office/drawing.js";
 import { equation } from "./office/maths.js";
 import { openPackage, type Part } from "./office/package.js";
 import { WordStyles } from "./office/word-styles.js";
 import { child, type Element, findAll, isOn, valueAt } from "./office/xml.js";
-import { inlineOf, raised, type Span } from "./spans.js";
+import { inlineOf, type Span, superscript } from "./spans.js";
 
 /** Where a paragraph stands. A table's cell can hold only lines of inline Markdown. */
 interface Place {
@@ -113,7 +105,7 @@ function spansOf(element: Element, place: Place, anchored: string[]): Span[] {
       if (isOn(child(style, "vanish"))) return [];
       const isStruck = isOn(child(style, "strike")) || isOn(child(style, "dstrike"));
       const isRaised = valueAt(style, "vertAlign") === "superscript";
-      return restyled((text) => ({ isStruck, text: isRaised ? raised(text) : text }));
+      return restyled((text) => ({ isStruck, text: isRaised ? superscript(text) : text }));
     }
     case "hyperlink":
       return restyled(() => ({ address: place.part.address(attributes[":id"]) }));

@@ -1,11 +1,11 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding.js";
 import sniffEncoding from "html-encoding-sniffer";
 import { type DefaultTreeAdapterTypes as Html, parse } from "parse5";
-import { formatNumber } from "../platform/text.js";
+import { checkCells, checkCount } from "./check-limits.js";
 import { type Convert, tooLarge, Unreadable } from "./document.js";
 import { DOCUMENT_LIMITS, MEGABYTE } from "./limits.js";
-import { blocks, checkCells, codeBlock, heading, Outline, paragraph, quoted, table } from "./markdown.js";
-import { inlineOf, raised, type Span } from "./spans.js";
+import { blocks, codeBlock, heading, Outline, paragraph, quoted, table } from "./markdown.js";
+import { inlineOf, type Span, superscript } from "./spans.js";
 
 interface Style {
   readonly address?: string | undefined;
@@ -27,8 +27,7 @@ export const convert: Convert = (bytes) => {
   if (bytes.length > htmlMegabytes * MEGABYTE)
     throw new Unreadable(tooLarge(`it is over ${htmlMegabytes} MB`));
   const html = legacyHookDecode(bytes, sniffEncoding(bytes, { defaultEncoding: "UTF-8" }).toLowerCase());
-  if (html.split("<", htmlTags + 1).length > htmlTags)
-    throw new Unreadable(tooLarge(`it has over ${formatNumber(htmlTags)} tags`));
+  checkCount(html.split("<", htmlTags + 1).length, htmlTags, "tags");
   return { markdown: contentOf(parse(html), {}) };
 };
 
@@ -69,7 +68,7 @@ function piecesOf(node: Html.ChildNode, style: Style): Piece[] {
       return inner({ isStruck: true });
     case "sup":
       return inner().map((one) =>
-        typeof one !== "string" && "text" in one ? { ...one, text: raised(one.text) } : one,
+        typeof one !== "string" && "text" in one ? { ...one, text: superscript(one.text) } : one,
       );
     default:
       return inner();

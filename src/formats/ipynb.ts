@@ -1,8 +1,9 @@
 import { stripVTControlCharacters } from "node:util";
 import { withFenceClosed } from "../parser/markdown/fences.js";
 import { parseBoundedJson } from "./bounded-json.js";
+import { checkParagraph } from "./check-limits.js";
 import type { Convert } from "./document.js";
-import { blocks, checkParagraph, codeBlock } from "./markdown.js";
+import { blocks, codeBlock } from "./markdown.js";
 
 // Jupyter's format, versions 3 and 4. A file of another shape throws, and so counts as damaged.
 

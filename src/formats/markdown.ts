@@ -1,6 +1,5 @@
-import { formatNumber, oneLine } from "../platform/text.js";
-import { tooLarge, Unreadable } from "./document.js";
-import { DOCUMENT_LIMITS } from "./limits.js";
+import { oneLine } from "../platform/text.js";
+import { checkCells, checkLength, checkParagraph } from "./check-limits.js";
 
 // Markdown for a document's words. They were not written as Markdown, so none of them may act as markup.
 
@@ -114,28 +113,4 @@ function cellOf(inline: string): string {
 export function blocks(parts: readonly string[]): string {
   checkLength(parts);
   return parts.filter((part) => part !== "").join("\n\n");
-}
-
-export function checkCells(count: number): void {
-  const { cells } = DOCUMENT_LIMITS;
-  if (count > cells) throw new Unreadable(tooLarge(`it has over ${formatNumber(cells)} cells`));
-}
-
-export function checkParagraph(text: string): string {
-  const { paragraphCharacters } = DOCUMENT_LIMITS;
-  if (text.length <= paragraphCharacters) return text;
-  throw new Unreadable(
-    tooLarge(`it has a paragraph of over ${formatNumber(paragraphCharacters)} characters`),
-  );
-}
-
-export function checkCharacters(count: number): void {
-  const { characters } = DOCUMENT_LIMITS;
-  if (count > characters)
-    throw new Unreadable(tooLarge(`it has over ${formatNumber(characters)} characters`));
-}
-
-/** A small file can use one long text many times, so lengths are added up before texts are joined. */
-export function checkLength(texts: readonly string[]): void {
-  checkCharacters(texts.reduce((sum, text) => sum + text.length, 0));
 }

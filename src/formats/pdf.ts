@@ -1,4 +1,5 @@
 import { plural, shorten } from "../platform/text.js";
+import { checkCharacters } from "./check-limits.js";
 import {
   type Convert,
   damaged,
@@ -8,7 +9,7 @@ import {
   Unreadable,
   unread,
 } from "./document.js";
-import { blocks, checkCharacters } from "./markdown.js";
+import { blocks } from "./markdown.js";
 import { annotationsOf } from "./pdf/annotations.js";
 import { pageBlocks, typographyOf } from "./pdf/layout.js";
 import { type Line, linesOf } from "./pdf/lines.js";

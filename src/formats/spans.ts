@@ -30,7 +30,7 @@ export function inlineOf(spans: readonly Span[]): string {
 }
 
 /** Keeps 10⁶ from reading as 106. */
-export function raised(text: string): string {
+export function superscript(text: string): string {
   if (!/^[-−]?\d+$/.test(text)) return text;
   return text.replace(/./g, (sign) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(sign)] ?? "⁻");
 }

@@ -1,15 +1,7 @@
 import { plural } from "../platform/text.js";
+import { checkCells, checkLength } from "./check-limits.js";
 import { type Convert, damaged, NO_TEXT, type Sheet, Unreadable } from "./document.js";
-import {
-  blocks,
-  checkCells,
-  checkLength,
-  commentBlock,
-  escapeInline,
-  heading,
-  plainParagraph,
-  table,
-} from "./markdown.js";
+import { blocks, commentBlock, escapeInline, heading, plainParagraph, table } from "./markdown.js";
 import { drawingBlocks } from "./office/drawing.js";
 import { builtInFormat } from "./office/number-formats.js";
 import { openPackage, type Part } from "./office/package.js";

@@ -1,5 +1,5 @@
 import { blocks, escapeInline, paragraph, plainParagraph, table } from "../markdown.js";
-import { inlineOf, raised, type Span } from "../spans.js";
+import { inlineOf, type Span, superscript } from "../spans.js";
 import { equation } from "./maths.js";
 import { shownNumber } from "./number-formats.js";
 import type { Part } from "./package.js";
@@ -38,7 +38,7 @@ export function drawingLine(element: Element, part: Part): string {
     const style = child(run, "rPr");
     const text = run.name === "br" ? "\n" : (child(run, "t")?.text ?? "");
     return {
-      text: Number.parseFloat(style?.attributes.baseline ?? "") > 0 ? raised(text) : text,
+      text: Number.parseFloat(style?.attributes.baseline ?? "") > 0 ? superscript(text) : text,
       isStruck: (style?.attributes.strike ?? "noStrike") !== "noStrike",
       address: part.address(child(style, "hlinkClick")?.attributes[":id"]),
     };

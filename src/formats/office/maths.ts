@@ -1,5 +1,5 @@
 import { oneLine } from "../../platform/text.js";
-import { checkParagraph } from "../markdown.js";
+import { checkParagraph } from "../check-limits.js";
 import { child, type Element, findAll, valueAt } from "./xml.js";
 
 const OPERATORS: Readonly<Record<string, string>> = {

@@ -12,7 +12,7 @@ import { type Element, parseXml, type XmlOptions } from "./xml.js";
 interface Archive {
   /** By name in lower case. */
   readonly files: ReadonlyMap<string, Uint8Array<ArrayBuffer>>;
-  readonly budget: XmlOptions["budget"];
+  readonly tally: XmlOptions["tally"];
 }
 
 interface Relationship {
@@ -40,7 +40,7 @@ export class Part {
   read(stream?: XmlOptions["stream"]): Element {
     const bytes = this.#archive.files.get(this.#name);
     if (!bytes) throw new Unreadable(damaged("a part of it is missing"));
-    return parseXml(decodeText(bytes), { budget: this.#archive.budget, stream });
+    return parseXml(decodeText(bytes), { tally: this.#archive.tally, stream });
   }
 
   /** Where a hyperlink leads. */
@@ -86,7 +86,7 @@ export async function openPackage(
       isEncrypted ? NEEDS_PASSWORD : damaged("it is an Office 97 file under a newer name"),
     );
   }
-  const archive = { files: await unzip(buffer), budget: { elementsLeft: DOCUMENT_LIMITS.xmlElements } };
+  const archive = { files: await unzip(buffer), tally: { elements: 0 } };
   const [main] = new Part(archive, "").byType("officeDocument");
   const root = main?.read();
   if (!main || root?.name !== rootName) throw new Unreadable(damaged(`it holds no ${rootName}`));

@@ -1,5 +1,5 @@
+import { checkCells, checkLength } from "../check-limits.js";
 import type { Sheet } from "../document.js";
-import { checkCells, checkLength } from "../markdown.js";
 import { type Shown, shownDate, shownNumber } from "./number-formats.js";
 import type { Part } from "./package.js";
 import { child, type Element, findAll, isTrue } from "./xml.js";

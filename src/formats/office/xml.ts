@@ -1,8 +1,7 @@
 import { Parser } from "htmlparser2";
-import { formatNumber } from "../../platform/text.js";
+import { checkCharacters, checkCount } from "../check-limits.js";
 import { damaged, tooLarge, Unreadable } from "../document.js";
 import { DOCUMENT_LIMITS } from "../limits.js";
-import { checkCharacters } from "../markdown.js";
 
 /** Names have no prefix, as Strict and Transitional files and their writers differ in namespaces. */
 export interface Element {
@@ -15,8 +14,8 @@ export interface Element {
 }
 
 export interface XmlOptions {
-  /** Shared by all parts of one file. */
-  readonly budget: { elementsLeft: number };
+  /** How many elements are in memory, of all parts of one file. */
+  readonly tally: { elements: number };
   /** Elements of this name go to `take` and stay out of the tree, so that a long list needs little memory. */
   readonly stream?: { readonly name: string; readonly take: (element: Element) => void } | undefined;
 }
@@ -24,41 +23,38 @@ export interface XmlOptions {
 const MAX_ATTRIBUTES = 1_000;
 
 /** The root element. The parser knows no DTD, so it expands and fetches no entity. */
-export function parseXml(xml: string, { budget, stream }: XmlOptions): Element {
+export function parseXml(xml: string, { tally, stream }: XmlOptions): Element {
   const top: Element = { name: "", attributes: {}, children: [], text: "" };
   const open = [top];
-  let leftBeforeStreamed = 0;
+  let countBeforeStreamed = 0;
   let characters = 0;
   let attributeCount = 0;
   const innermost = (): Element => open.at(-1) ?? top;
   const { xmlElements, nesting } = DOCUMENT_LIMITS;
-  const spend = (): void => {
-    if (--budget.elementsLeft < 0)
-      throw new Unreadable(tooLarge(`it has over ${formatNumber(xmlElements)} elements`));
-  };
+  const countElement = (): void => checkCount(++tally.elements, xmlElements, "elements");
   const onattribute = (): void => {
     if (++attributeCount > MAX_ATTRIBUTES) throw new Unreadable(damaged("an element of it has no end"));
   };
   const onopentag = (tag: string, typed: Record<string, string>): void => {
     const element = { name: localName(tag), attributes: attributesOf(typed), children: [], text: "" };
-    if (element.name === stream?.name) leftBeforeStreamed = budget.elementsLeft;
+    if (element.name === stream?.name) countBeforeStreamed = tally.elements;
     // A fallback repeats the choice before it, for older programs.
     else if (element.name !== "Fallback") innermost().children.push(element);
     attributeCount = 0;
-    spend();
+    countElement();
     if (open.push(element) > nesting) throw new Unreadable(tooLarge(`it is nested over ${nesting} deep`));
   };
   const onclosetag = (): void => {
     const element = open.pop();
     if (!element || element.name !== stream?.name) return;
     stream.take(element);
-    budget.elementsLeft = leftBeforeStreamed;
+    tally.elements = countBeforeStreamed;
   };
   const ontext = (text: string): void => {
     const element = innermost();
     if (element.children.length > 0) return;
     // Each entity is a piece of its own, which takes as much memory as a small element.
-    if (element.text !== "") spend();
+    if (element.text !== "") countElement();
     element.text += text;
     characters += text.length;
     if (!stream) checkCharacters(characters);

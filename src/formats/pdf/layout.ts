@@ -26,11 +26,8 @@ export function typographyOf(lines: readonly Line[]): Typography {
   for (const { text, size } of lines) {
     characters.set(size, (characters.get(size) ?? 0) + text.length);
     // The second half of a broken word is no word.
-    for (const word of text
-      .toLowerCase()
-      .match(WORD)
-      ?.slice(isContinued ? 1 : 0) ?? [])
-      words.add(word);
+    const found = text.toLowerCase().match(WORD) ?? [];
+    for (const word of found.slice(isContinued ? 1 : 0)) words.add(word);
     isContinued = text.endsWith(LINE_END_HYPHEN);
   }
   const [bodySize = 0] = [...characters].sort(([, a], [, b]) => b - a)[0] ?? [];
@@ -46,7 +43,7 @@ export function pageBlocks(lines: readonly Line[], typography: Typography): stri
     while (!rows && continues(lines[end - 1], lines[end]) && !tableAt(lines, end)) end++;
     found.push(
       rows
-        ? table(rows.map((row) => row.map((cell) => escapeInline(mended(cell, typography)))))
+        ? table(rows.map((row) => row.map((cell) => escapeInline(withWordsJoined(cell, typography)))))
         : textBlock(lines.slice(start, end), typography),
     );
     start = end;
@@ -64,7 +61,7 @@ function continues(above: Line | undefined, line: Line | undefined): boolean {
 
 /** A short paragraph in large or bold type is a heading. */
 function textBlock(lines: readonly Line[], typography: Typography): string {
-  const text = mended(lines.map((line) => line.text).join("\n"), typography);
+  const text = withWordsJoined(lines.map((line) => line.text).join("\n"), typography);
   const scale = (lines[0]?.size ?? 0) / typography.bodySize;
   const isBold =
     scale >= 1 && lines.every((line) => line.isBold && line.phrases.length <= 2) && !/[.,;]$/.test(text);
@@ -73,7 +70,7 @@ function textBlock(lines: readonly Line[], typography: Typography): string {
   return isHeading ? heading(scale > TITLE_SCALE ? 2 : 3, escapeInline(text)) : plainParagraph(text);
 }
 
-function mended(text: string, { words }: Typography): string {
+function withWordsJoined(text: string, { words }: Typography): string {
   return text
     .replace(PRESENTATION_FORMS, (letters) => letters.normalize("NFKC"))
     .replace(BROKEN_WORD, (_, start: string, end: string) => hyphenIn(start, end, words));

@@ -1,4 +1,4 @@
-import { raised } from "../spans.js";
+import { superscript } from "../spans.js";
 import type { Box, TextPage } from "./text-page.js";
 
 /** Words with no wide gap between them, such as a table's cell. Positions are in points. */
@@ -93,15 +93,12 @@ function textOf(page: TextPage, word: Word): string {
   const letters = word.map((index) => {
     const code = page.codeAt(index);
     const letter = code === HYPHEN ? LINE_END_HYPHEN : String.fromCodePoint(Math.min(code, 0x10ffff));
-    return letter >= "0" && letter <= "9" && isRaised(page, index, word[0] ?? 0) ? raised(letter) : letter;
+    return letter >= "0" && letter <= "9" && isRaised(page, index, word[0] ?? 0)
+      ? superscript(letter)
+      : letter;
   });
   const text = letters.join("");
-  return RIGHT_TO_LEFT.test(text)
-    ? mendRightToLeft(
-        letters,
-        word.map((index) => page.boxAt(index)),
-      )
-    : text;
+  return RIGHT_TO_LEFT.test(text) ? mendRightToLeft(letters, word.map(page.boxAt)) : text;
 }
 
 function isRaised(page: TextPage, index: number, base: number): boolean {
