@@ -1,16 +1,6 @@
-import {
-  accessSync,
-  constants,
-  lstatSync,
-  mkdirSync,
-  readFileSync,
-  renameSync,
-  rmdirSync,
-  statSync,
-} from "node:fs";
+import { accessSync, constants, mkdirSync, renameSync, rmdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { chunk } from "es-toolkit";
-import { blobId } from "../history/blob-id.js";
 import {
   type Permissions,
   removeFile,
@@ -23,7 +13,8 @@ import { RequestError, unlessSystemError } from "../platform/errors.js";
 import { folderOf } from "../platform/paths.js";
 import { statOf } from "../platform/reloading.js";
 import { quote } from "../platform/text.js";
-import { type Change, ChangedMeanwhile, type FileChange, type FileState, pathsOf } from "./change-set.js";
+import { type Change, ChangedMeanwhile, type FileChange, pathsOf } from "./change-set.js";
+import { canApply, exists, isAsStated, isSameFile } from "./disk-state.js";
 import { bringBack, setAside } from "./original-file.js";
 
 const FILES_AT_ONCE = 32;
@@ -50,28 +41,10 @@ export async function applyChange(
 /** Clears up after a change whose files are all done. */
 export async function finishChange(root: string, change: Change): Promise<void> {
   try {
-    await inGroups(stepsOf(root, change), (step) => clearUp(step));
+    await inGroups(stepsOf(root, change), clearUp);
   } finally {
     removeEmptyFolders(root, change.oldFolders ?? []);
   }
-}
-
-/** Whether the disk is as the plan took it to be. */
-export function canApply(root: string, { before, after }: FileChange): boolean {
-  if (before && !isAsStated(root, before)) return false;
-  return !after || (!!before && isSameFile(root, before.path, after.path)) || !exists(root, after.path);
-}
-
-export function isApplied(root: string, { before, after }: FileChange): boolean {
-  if (after && !isAsStated(root, after)) return false;
-  return !before || !exists(root, before.path) || (!!after && isSameFile(root, before.path, after.path));
-}
-
-/** The folders that these files need, and that are not there. */
-export function missingFolders(root: string, files: readonly FileChange[]): string[] {
-  const needed = new Set(files.flatMap(({ after }) => (after ? folderOf(after.path) : [])));
-  for (const folder of needed) needed.add(folderOf(folder));
-  return [...needed].filter((folder) => !exists(root, folder));
 }
 
 export interface Step {
@@ -161,24 +134,4 @@ export function removeEmptyFolders(root: string, folders: readonly string[]): vo
 export function permissionsOf(file: string): Permissions {
   const stats = statSync(file);
   return { mode: stats.mode & 0o7777, owner: stats };
-}
-
-export function exists(root: string, path: string): boolean {
-  return unlessSystemError(() => lstatSync(join(root, path), { throwIfNoEntry: false })) !== undefined;
-}
-
-/** Whether these are two spellings of one name, as they can be on macOS and Windows. */
-export function isSameFile(root: string, a: string, b: string): boolean {
-  if (a === b) return true;
-  if (a.normalize("NFC").toLowerCase() !== b.normalize("NFC").toLowerCase()) return false;
-  const [first, second] = [a, b].map((path) => statOf(join(root, path))?.ino);
-  return first !== undefined && first === second;
-}
-
-export function isAsStated(root: string, { path, hash }: FileState): boolean {
-  return hash === undefined ? exists(root, path) : hashOf(join(root, path)) === hash;
-}
-
-export function hashOf(file: string): string | undefined {
-  return statOf(file)?.isFile() ? blobId(readFileSync(file)) : undefined;
 }

@@ -53,7 +53,7 @@ export class ChangedMeanwhile extends Error {
 }
 
 /** A commit's message may have several lines, and no other control character. */
-export function messageOr(given: string | undefined, standard: string): string {
+export function commitMessage(given: string | undefined, standard: string): string {
   return (
     cleanText(given ?? "")
       .replace(/(?!\n)\p{Cc}/gu, " ")
@@ -87,11 +87,22 @@ export function stateOf(path: string, text: string): FileState {
 export function changeOfPage(page: Page, from: string, to: string, text: string = page.stored): FileChange {
   if (page.unreadable) throw new RequestError(`${quote(page.path)}: ${page.unreadable.message}`);
   const { hash, stored } = page;
-  if (text === stored) return { before: { path: from, hash }, after: { path: to, hash } };
+  return text === stored
+    ? { before: { path: from, hash }, after: { path: to, hash } }
+    : rewriteOf(page, from, to, text);
+}
+
+/** The same for any file that gets a new text. It keeps its byte-order mark. */
+export function rewriteOf(
+  { path, hash, stored }: Pick<Page, "path" | "hash" | "stored">,
+  from: string,
+  to: string,
+  text: string,
+): FileChange {
   const mark = ["", "\uFEFF"].find((start) => blobId(Buffer.from(start + stored)) === hash);
   if (mark === undefined)
     throw new RequestError(
-      `${quote(page.path)} is not UTF-8, and a write could damage it. Save it as UTF-8 in an editor first.`,
+      `${quote(path)} is not UTF-8, and a write could damage it. Save it as UTF-8 in an editor first.`,
     );
   return { before: { path: from, hash, text: mark + stored }, after: stateOf(to, mark + text) };
 }

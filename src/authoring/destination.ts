@@ -16,8 +16,8 @@ import {
 } from "../platform/paths.js";
 import { endWith } from "../platform/suggest.js";
 import { foldAccents, quote, quoteAll } from "../platform/text.js";
-import { exists } from "./apply.js";
 import { type FileChange, spelledAsOnDisk } from "./change-set.js";
+import { exists } from "./disk-state.js";
 
 // Where a write may go: to a page in a content root that the caller may read, and nowhere else.
 

@@ -31,7 +31,8 @@ export interface WriterOptions {
 }
 
 const LOCK_SECONDS = 30;
-const SETTLE_MILLISECONDS = 5_000;
+/** How long before the commits that git could not take are tried again. */
+const OWED_COMMITS_MILLISECONDS = 5_000;
 /** How often a change is planned again because someone saved one of its files. */
 const MAX_RETRIES = 2;
 
@@ -43,7 +44,7 @@ export class PageWriter {
   readonly #warn: Warn;
   readonly #turn = new Mutex();
   #workspace: Workspace | undefined;
-  #settleTimer: NodeJS.Timeout | undefined;
+  #retryTimer: NodeJS.Timeout | undefined;
 
   constructor(brain: Brain, { commit = false, stateFolder, warn = () => undefined }: WriterOptions = {}) {
     this.#brain = brain;
@@ -59,7 +60,7 @@ export class PageWriter {
   async recover(): Promise<void> {
     const { journal, committer } = await this.#currentWorkspace();
     if (!journal.unfinished() && !committer?.owes) return;
-    await this.#exclusively(async () => committer?.settle()).catch((error: unknown) =>
+    await this.#exclusively(async () => committer?.makeOwedCommits()).catch((error: unknown) =>
       this.#warn(`An earlier change is not finished: ${messageOf(error)}`),
     );
   }
@@ -94,7 +95,7 @@ export class PageWriter {
   /** Runs `work` with every write committed, and none under way in any process. */
   withAllCommitted<T>(work: () => Promise<T>): Promise<T> {
     return this.#exclusively(async ({ committer }) => {
-      const failure = await committer?.settle();
+      const failure = await committer?.makeOwedCommits();
       if (failure) throw new RequestError(`Some writes cannot be committed yet: ${failure}`);
       return work();
     });
@@ -166,7 +167,7 @@ export class PageWriter {
     } finally {
       await Promise.all(releases.map((release) => release()));
       this.#turn.release();
-      this.#settleLater();
+      this.#retryOwedCommits();
     }
   }
 
@@ -180,12 +181,11 @@ export class PageWriter {
     return this.#workspace;
   }
 
-  #settleLater(): void {
-    clearTimeout(this.#settleTimer);
+  #retryOwedCommits(): void {
+    clearTimeout(this.#retryTimer);
     if (!this.#workspace?.committer?.owes) return;
-    const settle = (): Promise<void> =>
-      this.recover().catch((error: unknown) => this.#warn(messageOf(error)));
-    this.#settleTimer = setTimeout(settle, SETTLE_MILLISECONDS).unref();
+    const retry = (): Promise<void> => this.recover().catch((error: unknown) => this.#warn(messageOf(error)));
+    this.#retryTimer = setTimeout(retry, OWED_COMMITS_MILLISECONDS).unref();
   }
 }
 

@@ -6,10 +6,10 @@ import type { Page } from "../brain/page.js";
 import type { Reader } from "../brain/reader.js";
 import { RequestError } from "../platform/errors.js";
 import { baseName, stemOf, TRASH } from "../platform/paths.js";
-import { exists } from "./apply.js";
-import { usesBrokenBy } from "./broken-uses.js";
-import { type ChangeSet, changeOfPage, messageOr } from "./change-set.js";
+import { type ChangeSet, changeOfPage, commitMessage } from "./change-set.js";
 import { checkedPath, fileOf, noPageAt, pageAt, passesThroughLink } from "./destination.js";
+import { exists } from "./disk-state.js";
+import { usesBrokenBy } from "./keep-tools.js";
 
 export interface DeleteRequest {
   readonly path: string;
@@ -36,7 +36,7 @@ export async function planDelete(
   const { path } = page;
   const linkers = await linkersOf(reader, page);
   return {
-    message: messageOr(request.message, `Delete ${path}`),
+    message: commitMessage(request.message, `Delete ${path}`),
     files: [changeOfPage(page, fileOf(brain, page), freeNameInTrash(brain.root, path))],
     hiddenLinkers: difference(await linkersOf(wholeBrain, page), linkers),
     path,

@@ -1,15 +1,15 @@
-import { union } from "es-toolkit";
+import { union, uniq } from "es-toolkit";
 import type { Brain, Snapshot } from "../brain/brain.js";
 import { LOGSEQ_CONFIG } from "../brain/folder/logseq-config.js";
-import { type Canvas, readCanvases } from "../brain/links/canvases.js";
+import { readCanvases } from "../brain/links/canvases.js";
+import { foldersAbove } from "../brain/links/site-addresses.js";
 import { isPartlyRead } from "../brain/unread.js";
-import { RequestError } from "../platform/errors.js";
-import { folderOf, isWithin } from "../platform/paths.js";
-import { quote } from "../platform/text.js";
-import { type ChangeSet, changeOfPage, type FileChange, messageOr, stateOf } from "./change-set.js";
+import { blobId } from "../history/blob-id.js";
+import { isWithin } from "../platform/paths.js";
+import { type ChangeSet, changeOfPage, commitMessage, type FileChange, rewriteOf } from "./change-set.js";
 import { windowsWarning } from "./destination.js";
-import { requireToolsKept } from "./draft.js";
 import { mayName, withoutNaming } from "./file-names.js";
+import { requireToolsKept } from "./keep-tools.js";
 import { diskPathsFor } from "./move/disk-paths.js";
 import { findRename } from "./move/find-move.js";
 import { editedText, type LinkEdits, linkEditsFor, linkersOfEditedHeadings } from "./move/link-edits.js";
@@ -72,7 +72,7 @@ export async function planMove(brain: Brain, snapshot: Snapshot, request: MoveRe
     const { from, to } = diskPathsOf(path);
     if (page) return changeOfPage(page, from, to, text);
     return canvas && text
-      ? changeOfCanvas(canvas, from, to, text)
+      ? rewriteOf({ ...canvas, hash: blobId(canvas.bytes) }, from, to, text)
       : { before: { path: from }, after: { path: to } };
   };
   const files = union([...move.paths.keys()], [...texts.keys()]).map((path) =>
@@ -88,7 +88,7 @@ export async function planMove(brain: Brain, snapshot: Snapshot, request: MoveRe
   const unserved = unservedLinkers(reader, move, relinker, oldNamesFor(snapshot, move)).filter(isShown);
   return {
     ...rename,
-    message: messageOr(request.message, `Move ${rename.from} to ${rename.to}`),
+    message: commitMessage(request.message, `Move ${rename.from} to ${rename.to}`),
     files,
     oldFolders: foldersWithin(rename.from, files),
     hiddenLinkers: await hiddenLinkersOf(snapshot, moved, move, [...texts.keys(), ...readOnly, ...unserved]),
@@ -112,18 +112,10 @@ export async function planMove(brain: Brain, snapshot: Snapshot, request: MoveRe
   };
 }
 
-function changeOfCanvas({ path, bytes, stored }: Canvas, from: string, to: string, text: string): FileChange {
-  const mark = ["", "\uFEFF"].find((start) => bytes.equals(Buffer.from(start + stored)));
-  if (mark === undefined)
-    throw new RequestError(`Nothing was moved, because ${quote(path)} is not UTF-8. Save it as UTF-8 first.`);
-  return { before: stateOf(from, mark + stored), after: stateOf(to, mark + text) };
-}
-
 /** The folder that moves and those in it, as they are spelled on disk. */
 function foldersWithin(moving: string, files: readonly FileChange[]): string[] {
-  const folders = new Set(files.map(({ before }) => folderOf(before?.path ?? "")));
-  for (const folder of folders) folders.add(folderOf(folder));
-  return [...folders].filter((folder) => isWithin(moving, folder.normalize("NFC")));
+  const folders = uniq(files.flatMap(({ before }) => foldersAbove(before?.path ?? "")));
+  return folders.filter((folder) => isWithin(moving, folder.normalize("NFC")));
 }
 
 /** For the operator: the files that the caller is not told of, and whose links break. */

@@ -6,19 +6,19 @@ import { backlinksTo } from "../brain/links/backlinks.js";
 import type { Overlay } from "../brain/state.js";
 import { RequestError } from "../platform/errors.js";
 import { quote } from "../platform/text.js";
-import { canApply } from "./apply.js";
 import {
   brainPathsOf,
   type Change,
   type ChangeSet,
+  commitMessage,
   type FileChange,
-  messageOr,
   pathsOf,
 } from "./change-set.js";
 import { passesThroughLink } from "./destination.js";
-import { requireToolRoom } from "./draft.js";
+import { canApply } from "./disk-state.js";
 import { quoteFile } from "./file-names.js";
 import { type Journal, UNDO_DAYS } from "./journal.js";
+import { requireToolRoom } from "./keep-tools.js";
 
 export interface UndoRequest {
   readonly id: string;
@@ -66,7 +66,7 @@ export async function planUndo(
   );
   requireToolRoom(snapshot, textsAfter(root, toolFiles));
   return {
-    message: messageOr(request.message, `Undo "${undone.message.split("\n")[0]}"`),
+    message: commitMessage(request.message, `Undo "${undone.message.split("\n")[0]}"`),
     files,
     oldFolders: undone.newFolders,
     undone,

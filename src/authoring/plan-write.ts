@@ -8,8 +8,7 @@ import { LIMITS } from "../platform/limits.js";
 import { quote, quoteAll } from "../platform/text.js";
 import type { Tool } from "../tools/tool.js";
 import { describeErrors } from "../tools/toolbox.js";
-import { usesBrokenBy } from "./broken-uses.js";
-import { type ChangeSet, changeOfPage, type FileChange, messageOr, stateOf } from "./change-set.js";
+import { type ChangeSet, changeOfPage, commitMessage, type FileChange, stateOf } from "./change-set.js";
 import {
   checkedPath,
   checkNewPath,
@@ -25,6 +24,7 @@ import { repeatTasks } from "./edits/repeat-tasks.js";
 import { replaceOnce, replaceWhole } from "./edits/replace.js";
 import { setFields } from "./edits/set-fields.js";
 import { tickTask } from "./edits/tick-task.js";
+import { usesBrokenBy } from "./keep-tools.js";
 
 export type Edit =
   /** Without a version, this only makes a new page. */
@@ -49,8 +49,9 @@ export interface WritePlan extends ChangeSet {
   readonly notes?: readonly (string | undefined)[];
 }
 
-interface PlannedFile extends Required<Pick<WritePlan, "notes">> {
+interface PlannedFile {
   readonly file: FileChange;
+  readonly notes: readonly (string | undefined)[];
 }
 
 /** A new page's path is taken. */
@@ -66,21 +67,14 @@ export function planWrite(brain: Brain, snapshot: Snapshot, request: WriteReques
   const { file, notes } = previous
     ? editOf(brain, previous, request, reader.today)
     : creationOf(brain, snapshot, path, request);
-  const message = messageOr(request.message, `${previous ? "Update" : "Add"} ${path}`);
+  const message = commitMessage(request.message, `${previous ? "Update" : "Add"} ${path}`);
   const text = file.after?.text;
   if (previous && text === undefined) return { message, files: [], previous, page: previous };
   const area = reader.layout.areaOf(path) ?? { path: "", role: "content" };
   const page = makePage({ path, area, modifiedAt: Date.now() }, Buffer.from(text ?? ""));
   const tool = reader.isToolPage(page) ? admittedTool(snapshot, page) : undefined;
   const broken = usesBrokenBy(snapshot, path, page.stored);
-  return {
-    message,
-    files: [file],
-    previous,
-    page,
-    tool,
-    notes: [...notes, broken],
-  };
+  return { message, files: [file], previous, page, tool, notes: [...notes, broken] };
 }
 
 function twinWarning(reader: Reader, path: string): string | undefined {

@@ -6,10 +6,6 @@ import { errorCode } from "../platform/errors.js";
 import { folderOf } from "../platform/paths.js";
 import {
   clearUp,
-  exists,
-  hashOf,
-  isAsStated,
-  isSameFile,
   moveFile,
   permissionsOf,
   type Rewrite,
@@ -18,6 +14,7 @@ import {
   stepsOf,
 } from "./apply.js";
 import type { Change, FileChange, FileState } from "./change-set.js";
+import { exists, hashOf, isAsStated, isSameFile } from "./disk-state.js";
 import { withoutChange } from "./edits/take-back.js";
 
 /** The files in which a change could not be taken back. */

@@ -4,7 +4,7 @@ import { type Access, FULL_ACCESS } from "../brain/access.js";
 import type { Snapshot } from "../brain/brain.js";
 import { errorCode, RequestError, type Warn } from "../platform/errors.js";
 import { messageOf, quote, quoteAll } from "../platform/text.js";
-import { applyChange, canApply, finishChange, isApplied, missingFolders } from "./apply.js";
+import { applyChange, finishChange } from "./apply.js";
 import {
   brainPathsOf,
   type Change,
@@ -12,6 +12,7 @@ import {
   type ChangeSet,
   type FileChange,
 } from "./change-set.js";
+import { canApply, isApplied, missingFolders } from "./disk-state.js";
 import { mayName, quoteFile } from "./file-names.js";
 import type { Committer } from "./git/committer.js";
 import type { Journal } from "./journal.js";

@@ -22,7 +22,10 @@ export function replaceOnce(stored: string, old: string, replacement: string): s
     throw new RequestError("`old` is not in the page. Read it again with `raw`, and copy the text exactly.");
   const [from, to] = [withLineEndsOf(stored, old), withLineEndsOf(stored, replacement)];
   const part = stored.slice(found.start, found.end);
-  const changed = part === from ? to : (merged(part, from, to, WORDS) ?? merged(part, from, to, LINES) ?? to);
+  const changed =
+    part === from
+      ? to
+      : (withStoredSpelling(part, from, to, WORDS) ?? withStoredSpelling(part, from, to, LINES) ?? to);
   return stored.slice(0, found.start) + changed + stored.slice(found.end);
 }
 
@@ -62,7 +65,7 @@ function storedIndex(stored: string, clean: string, cleanIndex: number): number 
 }
 
 /** `to`, in which each piece that it shares with `from` is spelled as in `stored`. */
-function merged(stored: string, from: string, to: string, piece: RegExp): string | undefined {
+function withStoredSpelling(stored: string, from: string, to: string, piece: RegExp): string | undefined {
   const [kept = [], before = [], after = []] = [stored, from, to].map((text) => text.match(piece) ?? []);
   const differences =
     kept.length === before.length && diffArrays(before, after, { maxEditLength: MAX_DIFFERENCES });

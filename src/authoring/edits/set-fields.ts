@@ -58,14 +58,15 @@ function withFields(source: string, fields: Values, lineEnd: string): string {
   const expected = new Map(Object.entries(valuesOf(document) ?? {}));
   const indent = /^( *)[^\s#]/m.exec(source)?.[1] ?? "";
   const [edits, additions, changed]: [Splice[], Splice[], string[]] = [[], [], []];
-  for (const [name, value] of underTheirNames(fields, [...byName.keys()])) {
+  for (const [name, value] of withExistingSpellings(fields, [...byName.keys()])) {
     const [field, current] = [byName.get(name), expected.get(name)];
     if (value === null ? !field : field && isEqual(current, value)) continue;
     changed.push(name);
     if (value === null) expected.delete(name);
     else expected.set(name, value);
     if (!field) additions.push(addition(source.length, indent, name, value));
-    else edits.push(...(value === null ? [removal(source, field)] : changes(source, field, current, value)));
+    else
+      edits.push(...(value === null ? [removal(source, field)] : valueEdits(source, field, current, value)));
   }
   if (changed.length === 0) return source;
   const result = spliced(
@@ -79,7 +80,7 @@ function withFields(source: string, fields: Values, lineEnd: string): string {
 }
 
 /** A field is read in any letter case, so a second spelling of it would not take effect. */
-function underTheirNames(fields: Values, names: readonly string[]): Map<string, unknown> {
+function withExistingSpellings(fields: Values, names: readonly string[]): Map<string, unknown> {
   const folded = (name: string): string => composed(name).toLowerCase();
   const exact = new Set(names);
   const spellings = new Map(
@@ -139,7 +140,7 @@ function removal(source: string, field: Field): Splice {
 }
 
 /** In a list or a map, the entries that stay keep their spelling and their comments. */
-function changes(source: string, field: Field, current: unknown, value: unknown): Splice[] {
+function valueEdits(source: string, field: Field, current: unknown, value: unknown): Splice[] {
   const old = field.value;
   if (isCollection(old) && old.items.length > 0 && Object.keys(value ?? {}).length > 0) {
     if (isSeq(old) && Array.isArray(current) && Array.isArray(value))
@@ -147,7 +148,7 @@ function changes(source: string, field: Field, current: unknown, value: unknown)
     if (isMap(old) && isPlainObject(current) && isPlainObject(value))
       return (old.flow ? inFlowMap : inBlockMap)(source, old, current, value);
   }
-  return [change(source, field, value)];
+  return [replacement(source, field, value)];
 }
 
 function inBlockMap(source: string, map: YAMLMap.Parsed, current: Values, value: Values): Splice[] {
@@ -155,7 +156,7 @@ function inBlockMap(source: string, map: YAMLMap.Parsed, current: Values, value:
   const ofOldKeys = map.items.flatMap((field) => {
     const name = nameOf(field);
     if (!Object.hasOwn(value, name)) return removal(source, field);
-    return isEqual(current[name], value[name]) ? [] : changes(source, field, current[name], value[name]);
+    return isEqual(current[name], value[name]) ? [] : valueEdits(source, field, current[name], value[name]);
   });
   const newKeys = Object.keys(value).filter((key) => !Object.hasOwn(current, key));
   const indent = source.slice(start, map.range[0]);
@@ -225,7 +226,8 @@ function linesAround(source: string, start: number, end: number): Offsets {
   return { start: source.lastIndexOf("\n", start) + 1, end: source.indexOf("\n", end) + 1 };
 }
 
-function change(source: string, field: Field, value: unknown): Splice {
+/** Puts a new value in the place of a field's whole old one. */
+function replacement(source: string, field: Field, value: unknown): Splice {
   const old = field.value ?? undefined;
   const colon = source.indexOf(":", field.key.range[1]) + 1;
   const end = Math.max(endOf(source, field.value ?? field.key), colon);

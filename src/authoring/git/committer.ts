@@ -7,8 +7,8 @@ import { type Access, FULL_ACCESS } from "../../brain/access.js";
 import { GitError } from "../../history/git.js";
 import { lockFolder } from "../../platform/folder-lock.js";
 import { StateFile } from "../../platform/state-file.js";
-import { canApply, isApplied } from "../apply.js";
 import { type Change, ChangedMeanwhile, type FileChange, pathsOf } from "../change-set.js";
+import { canApply, isApplied } from "../disk-state.js";
 import { quoteFile } from "../file-names.js";
 import { systemReason } from "../system-reason.js";
 import { type DraftCommit, draftCommit, gitFilesOf } from "./draft-commit.js";
@@ -33,23 +33,23 @@ const owedSchema = z.object({
     .default([]),
 });
 
+type Owed = { commits: readonly DraftCommit[] };
+
 /** Makes a commit of each change. One that git cannot take now is owed, and made at the next chance. */
 export class Committer {
   readonly #tree: WorkTree;
   readonly #root: string;
   /** In git's own folder, so that every server and command that commits to this checkout finds it. */
   readonly #folder: string;
-  readonly #owed: StateFile<{ commits: readonly DraftCommit[] }>;
+  readonly #owed: StateFile<Owed>;
+  /** When git was last seen to be doing nothing. */
   #lastFreeAt = 0;
 
   constructor(root: string, tree: WorkTree) {
     this.#tree = tree;
     this.#root = root;
     this.#folder = join(tree.gitFolder, "pagetools");
-    this.#owed = new StateFile<{ commits: readonly DraftCommit[] }>(
-      join(this.#folder, "owed.json"),
-      owedSchema,
-    );
+    this.#owed = new StateFile<Owed>(join(this.#folder, "owed.json"), owedSchema);
   }
 
   get owes(): boolean {
@@ -73,7 +73,7 @@ export class Committer {
   }
 
   /** Makes the commits that are owed, in order. Resolves to the reason if it cannot. */
-  async settle(): Promise<string | undefined> {
+  async makeOwedCommits(): Promise<string | undefined> {
     const { commits } = this.#owed.read();
     for (const [index, draft] of commits.entries()) {
       const failure = operationIn(this.#tree) ?? (await this.#make(draft));
@@ -107,7 +107,7 @@ export class Committer {
 
   async #commit(change: Change, access: Access, requireIntact: () => void): Promise<string | undefined> {
     try {
-      const earlierFailure = await this.settle();
+      const earlierFailure = await this.makeOwedCommits();
       const { commits } = this.#owed.read();
       const head = await readHead(this.#tree, gitFilesOf(this.#tree, change).flatMap(pathsOf));
       const { draft, leftOut } = await draftCommit(this.#tree, change, head, entriesAfter(head, commits));
@@ -129,10 +129,14 @@ export class Committer {
     if (isIndexLocked(this.#tree) && Date.now() > this.#lastFreeAt + PATIENCE_MILLISECONDS)
       return "git's `index.lock` is there, so another git is running or has crashed";
     const paths = draft.files.map(({ path }) => path);
+    let head = knownHead;
     try {
-      await withRetries(async (isRetry) =>
-        makeCommit(this.#tree, draft, (!isRetry && knownHead) || (await readHead(this.#tree, paths))),
-      );
+      await withRetries(async () => {
+        const parent = head ?? (await readHead(this.#tree, paths));
+        // If this try fails, the branch may have moved on.
+        head = undefined;
+        await makeCommit(this.#tree, draft, parent);
+      });
       return undefined;
     } catch (error) {
       if (error instanceof GitError) return this.#explain(error);
@@ -157,6 +161,7 @@ export class Committer {
   }
 }
 
+/** What `HEAD` will hold once the owed commits are made. */
 function entriesAfter(head: Head, commits: readonly DraftCommit[]): Map<string, string> {
   const entries = new Map(head.entries);
   for (const { path, before, after } of commits.flatMap(({ files }) => files)) {

@@ -1,15 +1,15 @@
 import { isStoredAs } from "../../history/blob-id.js";
 import { git } from "../../history/git.js";
 import { isInTrash } from "../../platform/paths.js";
-import { isAsStated } from "../apply.js";
 import type { Change, FileState } from "../change-set.js";
+import { isAsStated } from "../disk-state.js";
 import { mergeBlobs } from "./merge-blobs.js";
 import {
-  covering,
   type Entries,
   gitPathOf,
   type Head,
   identityOf,
+  pathspecFor,
   quotedForGit,
   type WorkTree,
 } from "./work-tree.js";
@@ -113,6 +113,7 @@ async function lastEntryOf({ top }: WorkTree, head: Head, path: string): Promise
   return mode && `${mode} ${blob}`;
 }
 
+/** By path, why a file cannot be committed. */
 async function obstaclesTo(
   tree: WorkTree,
   paths: readonly string[],
@@ -132,7 +133,7 @@ async function obstaclesTo(
   }
   const added = paths.filter((path) => !entries.has(path));
   if (added.length === 0) return obstacles;
-  const list = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", ...covering(tree, added)];
+  const list = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", ...pathspecFor(tree, added)];
   const addable = new Set((await git(tree.top, list)).split("\0"));
   for (const path of added)
     if (!addable.has(path)) obstacles.set(path, "is ignored by git, or in a submodule");

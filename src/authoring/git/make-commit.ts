@@ -41,7 +41,8 @@ export async function makeCommit(tree: WorkTree, draft: DraftCommit, head: Head)
   ]);
   const updated = await indexAfter(tree, files, index);
   const stage = (entries: Entries): Promise<string> => {
-    const absent = `0 ${(files[0]?.before ?? files[0]?.after ?? "").slice(7).replace(/./g, "0")}`;
+    // A mode and an id of zeros remove an entry. An id's length depends on the repository's hash.
+    const absent = `0 ${blobOf(files[0]?.before ?? files[0]?.after ?? "").replace(/./g, "0")}`;
     const lines = files
       .filter(({ path }) => updated.get(path) !== index.get(path))
       .map(({ path }) => `${entries.get(path) ?? absent}\t${path}\0`);
@@ -96,13 +97,8 @@ function blobOf(entry: string): string {
 }
 
 /** Another git holds the index or the branch only for a moment. */
-export function withRetries<T>(work: (isRetry: boolean) => Promise<T>): Promise<T> {
-  let attempts = 0;
-  return retry(() => work(attempts++ > 0), {
-    retries: 3,
-    delay: 100,
-    shouldRetry: (error) => error instanceof GitError,
-  });
+export function withRetries<T>(work: () => Promise<T>): Promise<T> {
+  return retry(work, { retries: 3, delay: 100, shouldRetry: (error) => error instanceof GitError });
 }
 
 /** Writing the index can run any file's filter, so each filter and configured hook is switched off. */

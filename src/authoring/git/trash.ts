@@ -10,12 +10,8 @@ export async function hideTrashFromGit(root: string): Promise<void> {
   if (found === undefined) return;
   const file = resolve(root, found.trim());
   const rule = `${TRASH}/`;
-  if (
-    unlessSystemError(() => readFileSync(file, "utf8"))
-      ?.split(/\r?\n/)
-      .includes(rule)
-  )
-    return;
+  const rules = unlessSystemError(() => readFileSync(file, "utf8")) ?? "";
+  if (rules.split(/\r?\n/).includes(rule)) return;
   unlessSystemError(() => {
     mkdirSync(dirname(file), { recursive: true });
     appendFileSync(file, `\n${rule}\n`);

@@ -66,19 +66,20 @@ export function gitPathOf({ prefix, composesNames }: WorkTree, path: string): st
 }
 
 /** Arguments that cover these paths, and fit on a command line. */
-export function covering({ prefix }: WorkTree, paths: readonly string[]): string[] {
+export function pathspecFor({ prefix }: WorkTree, paths: readonly string[]): string[] {
   return ["--", ...(paths.length > 20 ? [prefix || "."] : paths)];
 }
 
 export async function readHead(tree: WorkTree, paths: readonly string[]): Promise<Head> {
   const branch = (await git(tree.top, ["branch", "--show-current"])).trim();
   const commit = (await git(tree.top, ["rev-list", "-1", "--ignore-missing", "HEAD", "--"])).trim();
-  const listing = commit && (await git(tree.top, ["ls-tree", "-r", "-z", commit, ...covering(tree, paths)]));
+  const listing =
+    commit && (await git(tree.top, ["ls-tree", "-r", "-z", commit, ...pathspecFor(tree, paths)]));
   return { branch, commit, entries: entriesIn(listing, /(\d+) blob (\w+)\t([^\0]+)\0/g) };
 }
 
 export async function readIndex(tree: WorkTree, paths: readonly string[]): Promise<Entries> {
-  const listing = await git(tree.top, ["ls-files", "--stage", "-z", ...covering(tree, paths)]);
+  const listing = await git(tree.top, ["ls-files", "--stage", "-z", ...pathspecFor(tree, paths)]);
   return entriesIn(listing, /(\d+) (\w+) 0\t([^\0]+)\0/g);
 }
 

@@ -2,9 +2,9 @@ import type { Brain, Snapshot } from "../../brain/brain.js";
 import { RequestError } from "../../platform/errors.js";
 import { isPageName } from "../../platform/paths.js";
 import { quote } from "../../platform/text.js";
-import { exists } from "../apply.js";
 import { spelledAsOnDisk } from "../change-set.js";
 import { cannotWrite, fileOf, NOT_CONTENT, newAttachmentAt, newFileAt } from "../destination.js";
+import { exists } from "../disk-state.js";
 import { withoutNaming } from "../file-names.js";
 import type { Move, Rename } from "./move.js";
 

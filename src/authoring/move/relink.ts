@@ -71,13 +71,17 @@ export class Relinker {
     let result = this.#targets.get(key);
     if (result === undefined) {
       const [path, ...rivals] = destinationsOf(this.#before, link, from.path);
-      result = path === undefined ? this.#toNowhere(link, from) : this.#to(path, rivals.length, link, from);
+      result =
+        path === undefined
+          ? this.#targetOfBrokenLink(link, from)
+          : this.#targetLeadingTo(path, rivals.length, link, from);
       this.#targets.set(key, result);
     }
     return result;
   }
 
-  #to(path: string, rivals: number, link: LinkTarget, from: Origin): string {
+  /** The link's own style if that will do, and never a target that fits more pages than the old one did. */
+  #targetLeadingTo(path: string, rivals: number, link: LinkTarget, from: Origin): string {
     const [origin, destination] = [this.newPathOf(from.path), this.newPathOf(path)];
     const leadsThere = (target: string | undefined): target is string => {
       const [first, ...others] = target ? this.#destinationsAfter({ ...link, target }, from) : [];
@@ -99,7 +103,7 @@ export class Relinker {
   }
 
   /** In a file that moves, a path to something that is missing goes on naming the same place. */
-  #toNowhere(link: LinkTarget, from: Origin): string {
+  #targetOfBrokenLink(link: LinkTarget, from: Origin): string {
     const origin = this.newPathOf(from.path);
     if (origin === from.path || !isPathFromPage(link)) return link.target;
     const path = joinPath(folderOf(from.path), link.target);
