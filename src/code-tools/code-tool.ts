@@ -58,7 +58,7 @@ export class CodeTool {
     this.id = idOf(location);
     this.state = new ToolState(location);
     this.log = new ToolLog(this.state.folder);
-    this.settings = new ToolSettings(location, this.state);
+    this.settings = new ToolSettings(location, this.state, this.log);
     this.#location = location;
     this.#parts = { ...shared, log: this.log };
     this.#version = new ToolVersion(location.path);
@@ -96,9 +96,7 @@ export class CodeTool {
   async withSecretsChecked(info: CodeToolInfo): Promise<CodeToolInfo> {
     if (info.status !== "loaded" || !info.manifest) return info;
     try {
-      await this.settings.values(info.manifest.config, this.state.choices(), (secret) =>
-        this.log.conceal(secret),
-      );
+      await this.settings.values(info.manifest.config);
       return info;
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
@@ -163,9 +161,7 @@ export class CodeTool {
 
   async #run({ manifest, runner }: Loaded, input: Arguments, site: CallSite): Promise<Outcome> {
     try {
-      const config = await this.settings.values(manifest.config, this.state.choices(), (secret) =>
-        this.log.conceal(secret),
-      );
+      const config = await this.settings.values(manifest.config);
       await runner.prepare?.(manifest, site).catch((error: unknown) => {
         if (site.caller.kind === "owner") throw error;
         this.log.add("error", messageOf(error));

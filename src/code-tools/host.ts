@@ -71,12 +71,12 @@ export class CodeToolHost {
 
   /** Each tool's status, manifest and settings, with secrets withheld. */
   async list(): Promise<CodeToolInfo[]> {
-    return (await this.#entriesOnceLoaded(() => undefined)).map(({ info }) => info);
+    return (await this.#entriesOnceLoaded()).map(({ info }) => info);
   }
 
   /** Like `list`, but a tool counts as loaded only if its secrets can be read. That opens the keyring. */
   async listChecked(): Promise<CodeToolInfo[]> {
-    const entries = await this.#entriesOnceLoaded(() => undefined);
+    const entries = await this.#entriesOnceLoaded();
     return Promise.all(entries.map(({ tool, info }) => tool.withSecretsChecked(info)));
   }
 
@@ -163,9 +163,9 @@ export class CodeToolHost {
    * Waits until the tool that `pick` finds has loaded. If it finds none, waits for the others, as loading
    * gives their names.
    */
-  async #entriesOnceLoaded(pick: (entries: readonly Entry[]) => Entry | undefined): Promise<Entry[]> {
+  async #entriesOnceLoaded(pick?: (entries: readonly Entry[]) => Entry | undefined): Promise<Entry[]> {
     const entries = await this.#entries();
-    const picked = pick(entries);
+    const picked = pick?.(entries);
     const awaited = (picked ? [picked] : entries).filter(({ info }) => info.isLoading);
     if (awaited.length === 0) return entries;
     await Promise.race(awaited.map(({ tool }) => tool.whenLoaded()));

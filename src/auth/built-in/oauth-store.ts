@@ -63,10 +63,10 @@ export class OAuthStore {
   adapterFor(model: string): Adapter {
     const kind = KINDS.find((known) => known === model);
     // No browser stays signed in: each new connection asks for the password.
-    return kind ? this.#lasting(kind) : passing({ forgets: model === "Session" });
+    return kind ? this.#onDisk(kind) : inMemory({ forgets: model === "Session" });
   }
 
-  #lasting(kind: Kind): Adapter {
+  #onDisk(kind: Kind): Adapter {
     const is = (id: string): ((record: Stored) => boolean) => {
       const key = hashToken(id);
       return (record) => record.kind === kind && record.key === key;
@@ -101,7 +101,7 @@ export class OAuthStore {
       // A restore takes the file away for a moment, and that must sign nobody out.
       if (!existsSync(this.#file.path))
         Object.assign(content, { keys: this.keys, records: [...this.#records.values()] });
-      content.records = worthKeeping(change(content.records));
+      content.records = pruned(change(content.records));
     });
     this.#records = indexed(records);
   }
@@ -110,7 +110,7 @@ export class OAuthStore {
 const NO_OTHER_LOOKUPS = { findByUid: async () => undefined, findByUserCode: async () => undefined };
 
 /** For the steps of a sign-in, which lasts minutes. oidc-provider checks their expiry itself. */
-function passing({ forgets }: { readonly forgets: boolean }): Adapter {
+function inMemory({ forgets }: { readonly forgets: boolean }): Adapter {
   const payloads = new LRUCache<string, AdapterPayload>({ max: MAX.signInsInProgress });
   return {
     ...NO_OTHER_LOOKUPS,
@@ -146,8 +146,11 @@ function nowInSeconds(): number {
   return Math.floor(Date.now() / 1_000);
 }
 
-/** The records of an account that is gone open nothing, and are left to expire in case it comes back. */
-function worthKeeping(records: readonly Stored[]): Stored[] {
+/**
+ * Without what has expired or is over a limit. The records of an account that is gone open nothing, and are left to
+ * expire in case it comes back.
+ */
+function pruned(records: readonly Stored[]): Stored[] {
   const live = records.filter(({ kind, payload: { exp = 0 } }) => kind === "Client" || exp > nowInSeconds());
   const usedClients = new Set(live.map(({ payload }) => payload.clientId));
   const counts = new Map<string, number>();

@@ -1,12 +1,12 @@
 import { uniq } from "es-toolkit";
 import type { Layout } from "../../brain/layout.js";
 import { foldCase, type Guards, type Hold, type Rule } from "../../brain/policy.js";
-import { folderOf, isWithin } from "../../platform/paths.js";
+import { isWithin } from "../../platform/paths.js";
 import type { Repositories } from "./repositories.js";
-import { depthOf, foldersOf, type Step, type Trail } from "./tracer.js";
+import { climb, depthOf, foldersOf, type Step, type Trail } from "./tracer.js";
 
 /** A rule that leaves out the content root means another path once the roots change, though no file has moved. */
-export function strandedHolds(outdated: readonly Rule[], { files }: Trail): Hold[] {
+export function holdsAtOldPaths(outdated: readonly Rule[], { files }: Trail): Hold[] {
   return outdated
     .filter(({ path }) => [...files.keys()].some((file) => isWithin(path, foldCase(file))))
     .map(({ typed, path }) => ({ rule: typed, path }));
@@ -36,8 +36,7 @@ export async function holdsOnDeleted(
       .at(path)
       .filter(({ typed }) => gone.includes(typed))
       .flatMap((guard) => {
-        let root = path;
-        while (foldCase(root) !== guard.path && isVanished(folderOf(root))) root = folderOf(root);
+        const root = climb(path, depthOf(path) - depthOf(guard.path), isVanished);
         // The longest hold decides, so this one repeats those of its folder.
         return [guard, ...guards.heldAt(root)].map(({ typed, allow }) => ({
           rule: typed,
@@ -58,13 +57,7 @@ function holdEarlierNames(
   for (const { path, renamedFrom } of renames.flat().reverse()) {
     if (renamedFrom === undefined) continue;
     for (const guard of guards.at(path).filter(({ typed }) => gone.includes(typed))) {
-      let root: string = renamedFrom;
-      for (
-        let levels = depthOf(path) - depthOf(guard.path);
-        levels > 0 && isVanished(folderOf(root));
-        levels--
-      )
-        root = folderOf(root);
+      const root = climb(renamedFrom, depthOf(path) - depthOf(guard.path), isVanished);
       if (root === renamedFrom) continue;
       for (const { typed } of [...guards.heldAt(root), guard]) guards.hold({ rule: typed, path: root });
     }

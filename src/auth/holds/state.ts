@@ -10,7 +10,7 @@ import {
   unmatchedRules,
 } from "../../brain/policy.js";
 import type { Inventory } from "./inventory.js";
-import { holdsOnDeleted, strandedHolds } from "./policy-edits.js";
+import { holdsAtOldPaths, holdsOnDeleted } from "./policy-edits.js";
 import type { Heads, Repositories } from "./repositories.js";
 import { type Step, Tracer, type Trail } from "./tracer.js";
 
@@ -77,7 +77,7 @@ export async function advance(
   const trail = trailOf(seen);
   const carried = [
     ...holds,
-    ...strandedHolds(
+    ...holdsAtOldPaths(
       outdated.filter(({ typed }) => names.includes(typed)),
       trail,
     ),

@@ -61,21 +61,15 @@ export class Tracer {
     const arrivals = step.filter((change): change is Arrival => change.hash !== undefined);
     const sourcesOf = this.#sourceFinder(step, arrivals);
     const traces = arrivals.map((arrival) => this.#trace(arrival.path, sourcesOf(arrival)));
-    const holds = this.#holdsFor(traces);
+    const holds = this.#folderHoldsFor(traces);
 
     for (const { path } of step) this.#remove(path);
     for (const { path, hash } of arrivals) this.#add(path, hash);
     for (const hold of holds) this.#guards.hold(hold);
     const { lostRules } = this;
     for (const { path, rules, isUnexplained } of traces) {
-      const needed = isUnexplained ? lostRules : rules;
-      // The longest hold decides, so one on a file repeats those of its folder.
-      if (this.#lacking(path, needed).length > 0)
-        for (const rule of [
-          ...this.#guards.heldAt(path).map(({ typed }) => typed),
-          ...this.#lacking(path, needed),
-        ])
-          this.#guards.hold({ rule, path });
+      const lacking = this.#lacking(path, isUnexplained ? lostRules : rules);
+      if (lacking.length > 0) for (const hold of this.#holdsAt(path, lacking)) this.#guards.hold(hold);
     }
     for (const { path, hash } of arrivals) if (this.#isGuarded(path)) this.#addVersions(hash, [path]);
   }
@@ -116,7 +110,7 @@ export class Tracer {
   }
 
   /** A folder that is new, and gets no open file, is held whole, so that what is added to it later is held too. */
-  #holdsFor(traces: readonly Trace[]): Hold[] {
+  #folderHoldsFor(traces: readonly Trace[]): Hold[] {
     const open = traces.filter(({ sources, rules }) => sources.length > 0 && rules.length === 0);
     const otherFolders = once(() =>
       foldersOf([...this.#trail.files.keys(), ...open.map(({ path }) => path)]),
@@ -129,18 +123,14 @@ export class Tracer {
       const depths = sources.flatMap((source) =>
         this.#guards.at(source).map((rule) => depthOf(source) - depthOf(rule.path)),
       );
-      let root = path;
-      for (
-        let levels = Math.min(...uniq(depths));
-        levels > 0 && !otherFolders().has(folderOf(root));
-        levels--
-      )
-        root = folderOf(root);
-      return [...this.#guards.heldAt(root).map(({ typed }) => typed), ...lacking].map((rule) => ({
-        rule,
-        path: root,
-      }));
+      const root = climb(path, Math.min(...uniq(depths)), (folder) => !otherFolders().has(folder));
+      return this.#holdsAt(root, lacking);
     });
+  }
+
+  /** The longest hold decides, so a new one repeats those of its folder. */
+  #holdsAt(path: string, rules: readonly string[]): Hold[] {
+    return [...this.#guards.heldAt(path).map(({ typed }) => typed), ...rules].map((rule) => ({ rule, path }));
   }
 
   #rulesAt(path: string): string[] {
@@ -197,6 +187,11 @@ export function foldersOf(paths: Iterable<string>): Set<string> {
   for (const path of paths)
     for (let folder = folderOf(path); !folders.has(folder); folder = folderOf(folder)) folders.add(folder);
   return folders;
+}
+
+/** Goes up from a path by at most `levels`, and only into folders that pass the test. */
+export function climb(path: string, levels: number, mayEnter: (folder: string) => boolean): string {
+  return levels > 0 && mayEnter(folderOf(path)) ? climb(folderOf(path), levels - 1, mayEnter) : path;
 }
 
 export function depthOf(path: string): number {

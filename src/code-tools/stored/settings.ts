@@ -8,6 +8,7 @@ import { messageOf, oneLine, quote, quoteAll } from "../../platform/text.js";
 import { idOf, type ToolLocation } from "../folders.js";
 import type { Manifest, SettingDefinition, SettingValue } from "../manifest.js";
 import { withKeyringEntry } from "./keyring.js";
+import type { ToolLog } from "./log.js";
 import type { Choices, ToolState } from "./tool-state.js";
 
 /** A setting as it may be shown. A secret has neither `value` nor `default`. */
@@ -33,12 +34,14 @@ interface Change {
 export class ToolSettings {
   readonly #location: ToolLocation;
   readonly #state: ToolState;
+  readonly #log: ToolLog;
   /** The keyring is slow, and may ask the user each time. */
   readonly #fetched = new Map<string, { readonly mark: string; readonly secret: string }>();
 
-  constructor(location: ToolLocation, state: ToolState) {
+  constructor(location: ToolLocation, state: ToolState, log: ToolLog) {
     this.#location = location;
     this.#state = state;
+    this.#log = log;
   }
 
   /** Never opens the keyring. */
@@ -59,18 +62,15 @@ export class ToolSettings {
     });
   }
 
-  /** The values for `ctx.config`. Each secret among them is passed to `conceal` first. */
-  async values(
-    definitions: Definitions,
-    choices: Choices,
-    conceal: (secret: string) => void,
-  ): Promise<Record<string, SettingValue>> {
+  /** The values for `ctx.config`. Each secret among them is masked in the log from now on. */
+  async values(definitions: Definitions): Promise<Record<string, SettingValue>> {
+    const choices = this.#state.choices();
     const values: [string, SettingValue][] = [];
     for (const setting of this.describe(definitions, choices)) {
       const secret = await this.#secretOf(setting, choices);
       const preset = definitions[setting.name]?.default;
-      if (secret !== undefined) conceal(secret);
-      if (setting.secret && typeof preset === "string") conceal(preset);
+      if (secret !== undefined) this.#log.conceal(secret);
+      if (setting.secret && typeof preset === "string") this.#log.conceal(preset);
       const value = secret === undefined ? (setting.value ?? preset) : accept(setting, secret);
       if (value !== undefined && value !== null) values.push([setting.name, value]);
     }
