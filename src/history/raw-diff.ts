@@ -28,13 +28,11 @@ export function parseRawDiffs(output: string): RawChange[][] {
     const status = letters.charAt(0);
     const oldName = fields.next().value ?? "";
     const name = status === "R" || status === "C" ? (fields.next().value ?? "") : oldName;
-    diffs
-      .at(-1)
-      ?.push({
-        status,
-        before: { mode: oldMode, blob: oldBlob, name: oldName },
-        after: { mode, blob, name },
-      });
+    diffs.at(-1)?.push({
+      status,
+      before: { mode: oldMode, blob: oldBlob, name: oldName },
+      after: { mode, blob, name },
+    });
   }
   return diffs;
 }
