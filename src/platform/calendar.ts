@@ -3,10 +3,15 @@ import { memoize } from "es-toolkit";
 /** Every time zone's offset changes on a quarter of an hour. */
 const QUARTER_HOUR = 900_000;
 
+/** Making one takes longer than most calls do. */
+const formatterOf = memoize(
+  (timeZone: string) => new Intl.DateTimeFormat("en", { timeZone, timeZoneName: "longOffset" }),
+);
+
 /** Gives how many milliseconds a time zone, by default the machine's, is ahead of UTC at a moment. */
 export function offsetsOf(timeZone: string | undefined): (moment: number) => number {
   if (timeZone === undefined) return (moment) => -new Date(moment).getTimezoneOffset() * 60_000;
-  const { format } = new Intl.DateTimeFormat("en", { timeZone, timeZoneName: "longOffset" });
+  const { format } = formatterOf(timeZone);
   const offsetOfQuarter = memoize((quarter: number) => readOffset(format(quarter * QUARTER_HOUR)));
   return (moment) => offsetOfQuarter(Math.floor(moment / QUARTER_HOUR));
 }
