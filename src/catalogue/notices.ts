@@ -1,6 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { isEqual, memoize } from "es-toolkit";
-import type { Caller } from "../brain/access.js";
+import { groupBy, isEqual, memoize, partition } from "es-toolkit";
 import type { Snapshot } from "../brain/brain.js";
 import type { Catalogue } from "./catalogue.js";
 import type { Connection } from "./catalogue-tool.js";
@@ -20,13 +19,8 @@ interface Listener {
   readonly onReady: (() => void) | undefined;
   /** Its lists when it was last checked. */
   lists?: Lists;
-}
-
-/** Listeners whose lists are the same. The lists are made once, as `caller`. */
-interface Audience {
-  readonly caller: Caller;
-  readonly listeners: Set<Listener>;
-  lists: Lists;
+  /** Stands for its access and its choices. Listeners with one key have the same lists. Unset while unknown. */
+  key?: string | undefined;
 }
 
 const NO_LISTS: Lists = { tools: "", prompts: "", resources: "" };
@@ -35,14 +29,10 @@ const NO_LISTS: Lists = { tools: "", prompts: "", resources: "" };
 export class Notices {
   readonly #catalogue: Catalogue;
   readonly #listeners = new Set<Listener>();
-  readonly #audiences = new Map<string, Audience>();
-  /** Listeners that need an audience, since they are new or their access may have changed. */
-  readonly #toGroup = new Set<Listener>();
-  /**
-   * Listeners being grouped, or whose grouping failed, as when the brain's folder is gone. The next change
-   * retries them.
-   */
-  readonly #ungrouped = new Set<Listener>();
+  /** Those that are new, or whose access or choices may have changed. */
+  readonly #needKeys = new Set<Listener>();
+  /** Emptied at each change. */
+  readonly #listsByKey = new Map<string, Promise<Lists>>();
   #stopWatching: (() => void) | undefined;
   #hasChanged = false;
   #isUpdating = false;
@@ -59,50 +49,44 @@ export class Notices {
     const listener = { connection, notify, onReady };
     this.#listeners.add(listener);
     this.#stopWatching ??= this.#catalogue.onChange((one) => {
-      if (one) this.#regroup([...this.#listeners].filter((other) => other.connection === one));
-      else this.#hasChanged = true;
-      void this.#update();
+      if (!one) this.#hasChanged = true;
+      this.#update([...this.#listeners].filter((other) => other.connection === one));
     });
-    this.#toGroup.add(listener);
-    void this.#update();
+    this.#update([listener]);
     return () => {
       this.#listeners.delete(listener);
-      this.#regroup([listener]);
       if (this.#listeners.size > 0) return;
       this.#stopWatching?.();
       this.#stopWatching = undefined;
+      // Until the next listener comes, changes go unseen.
+      this.#hasChanged = true;
     };
   }
 
   /** To be called when the policy or someone's groups have changed. */
   accessChanged(): void {
-    this.#regroup([...this.#listeners]);
-    void this.#update();
+    this.#update(this.#listeners);
   }
 
-  #regroup(listeners: readonly Listener[]): void {
-    for (const [key, audience] of this.#audiences) {
-      for (const listener of listeners) audience.listeners.delete(listener);
-      if (audience.listeners.size === 0) this.#audiences.delete(key);
-    }
-    for (const listener of listeners) {
-      this.#ungrouped.delete(listener);
-      if (this.#listeners.has(listener)) this.#toGroup.add(listener);
-      else this.#toGroup.delete(listener);
-    }
+  #update(needKeys: Iterable<Listener>): void {
+    for (const listener of needKeys) this.#needKeys.add(listener);
+    if (!this.#isUpdating) void this.#checkUntilCurrent();
   }
 
-  /** Runs one update at a time. Changes that arrive during it are handled together in the next. */
-  async #update(): Promise<void> {
-    if (this.#isUpdating) return;
+  /** Changes that arrive during one round are handled together in the next. */
+  async #checkUntilCurrent(): Promise<void> {
     this.#isUpdating = true;
-    while (this.#hasChanged || this.#toGroup.size > 0) {
-      if (this.#hasChanged) this.#regroup([...this.#ungrouped]);
-      const toGroup = [...this.#toGroup];
-      // Errors are ignored here, since the client gets the same error when it asks for the list.
-      if (this.#hasChanged) await this.#refresh().catch(() => undefined);
-      await this.#group(toGroup).catch(() => undefined);
-      for (const listener of toGroup) {
+    while (this.#hasChanged || this.#needKeys.size > 0) {
+      for (const listener of this.#needKeys) listener.key = undefined;
+      if (this.#hasChanged) this.#listsByKey.clear();
+      const due = [...this.#listeners].filter((listener) => this.#hasChanged || this.#needKeys.has(listener));
+      this.#hasChanged = false;
+      this.#needKeys.clear();
+      const [keyed, unknown] = partition(due, ({ key }) => key !== undefined);
+      const groups = Object.values(groupBy(keyed, ({ key = "" }) => key));
+      // Snapshots that are asked for together share one scan of the disk.
+      await Promise.all([...groups, ...unknown.map((one) => [one])].map((group) => this.#check(group)));
+      for (const listener of unknown) {
         listener.lists ??= NO_LISTS;
         listener.onReady?.();
       }
@@ -110,66 +94,33 @@ export class Notices {
     this.#isUpdating = false;
   }
 
-  async #refresh(): Promise<void> {
-    this.#hasChanged = false;
-    const refreshOne = async ([key, audience]: [string, Audience]): Promise<void> => {
-      const snapshot = await this.#catalogue.brain.snapshotForLists(audience.caller);
-      const [first] = audience.listeners;
-      if (!first) return;
-      if (this.#keyOf(first, snapshot) !== key) return this.#regroup([...audience.listeners]);
-      const lists = await this.#listsOf(first, snapshot);
-      if (isEqual(lists, audience.lists)) return;
-      audience.lists = lists;
-      this.#notifyOfChanges(audience.listeners, lists);
-    };
-    await Promise.all([...this.#audiences].map(refreshOne));
-  }
-
-  async #group(toGroup: readonly Listener[]): Promise<void> {
-    for (const listener of toGroup) if (this.#toGroup.delete(listener)) this.#ungrouped.add(listener);
-    // Snapshots that are asked for together share one scan of the disk. One fails if its user has been removed.
-    const snapshots = await Promise.allSettled(
-      toGroup.map(async (listener) => ({
-        listener,
-        snapshot: await this.#catalogue.brain.snapshotForLists(listener.connection.caller),
-      })),
-    );
-    const joined = new Map<Audience, Listener[]>();
-    for (const settled of snapshots) {
-      if (settled.status === "rejected") continue;
-      const { listener, snapshot } = settled.value;
-      const key = this.#keyOf(listener, snapshot);
-      const audience = this.#audiences.get(key) ?? {
-        caller: snapshot.caller,
-        listeners: new Set(),
-        lists: await this.#listsOf(listener, snapshot),
-      };
-      if (!joined.has(audience)) joined.set(audience, []);
-      joined.get(audience)?.push(listener);
-      if (!this.#ungrouped.delete(listener)) continue;
-      audience.listeners.add(listener);
-      this.#audiences.set(key, audience);
-    }
-    for (const [{ lists }, listeners] of joined) this.#notifyOfChanges(listeners, lists);
-  }
-
-  #notifyOfChanges(listeners: Iterable<Listener>, lists: Lists): void {
+  /** Takes listeners with one key, for all of whom the first is looked at. */
+  async #check(group: readonly Listener[]): Promise<void> {
+    // It fails if the user has been removed or the brain's folder is gone. The next change tries again.
+    const now = await this.#lookAt(group[0] as Listener).catch(() => undefined);
+    if (group.length > 1 && now?.key !== group[0]?.key) return this.#update(group);
+    if (!now) return;
     const changedSince = memoize((before: Lists) =>
-      LIST_NAMES.filter((name) => !isEqual(before[name], lists[name])),
+      LIST_NAMES.filter((name) => !isEqual(before[name], now.lists[name])),
     );
-    for (const listener of listeners) {
-      for (const name of changedSince(listener.lists ?? lists)) listener.notify(name).catch(() => undefined);
-      listener.lists = lists;
+    for (const listener of group) {
+      for (const name of changedSince(listener.lists ?? now.lists))
+        listener.notify(name).catch(() => undefined);
+      Object.assign(listener, now);
     }
   }
 
-  #keyOf({ connection }: Listener, { access }: Snapshot): string {
-    return JSON.stringify([access, this.#catalogue.choicesOf(connection)]);
+  async #lookAt({ connection }: Listener): Promise<{ key: string; lists: Lists }> {
+    const snapshot = await this.#catalogue.brain.snapshotForLists(connection.caller);
+    const key = JSON.stringify([snapshot.access, this.#catalogue.choicesOf(connection)]);
+    const lists = this.#listsByKey.get(key) ?? this.#listsOf(connection, snapshot);
+    this.#listsByKey.set(key, lists);
+    return { key, lists: await lists };
   }
 
-  async #listsOf({ connection }: Listener, snapshot: Snapshot): Promise<Lists> {
+  async #listsOf(connection: Connection, snapshot: Snapshot): Promise<Lists> {
     const tools = JSON.stringify(await this.#catalogue.listTools(connection, snapshot));
-    // A new client is asking for its tools just now, and gets them before the skills are read.
+    // Lets a new client's request for its tools be answered before the skills are read.
     await nextTurn();
     return {
       tools,
