@@ -1,5 +1,14 @@
 import { attempt, isEqual } from "es-toolkit";
-import { isNode, LineCounter, parseDocument } from "yaml";
+import {
+  type Document,
+  isCollection,
+  isNode,
+  isScalar,
+  LineCounter,
+  type Node,
+  parseDocument,
+  visit,
+} from "yaml";
 import * as z from "zod";
 import type { Page } from "../brain/page.js";
 import { PAGE_START, type Range } from "../parser/diagnostic.js";
@@ -27,6 +36,8 @@ export interface SkillFrontMatter {
   /** Absent if there is a problem. */
   readonly fields?: SkillFields;
   readonly problems: readonly Problem[];
+  /** The first value that is valid YAML, but which the official client's reader refuses. */
+  readonly unportable?: Range | undefined;
 }
 
 export const NAME_RULE = "has 1 to 64 lower-case letters from a to z, digits and single hyphens between them";
@@ -36,8 +47,10 @@ export function isSkillName(name: string): boolean {
 }
 
 const text = z.string({
-  error: ({ input }) =>
-    input === undefined || input === null ? "is missing" : "is not text, so put it in quotes",
+  error: ({ input }) => {
+    if (input === undefined) return "is missing";
+    return input === null ? "is empty" : "is not text, so put it in quotes";
+  },
 });
 
 const textUpTo = (limit: number): z.ZodString =>
@@ -109,5 +122,18 @@ export function readSkillFrontMatter(page: Page): SkillFrontMatter {
       reason: `its name ${quote(fields.name)} is not that of its folder, ${quote(folder)}`,
       hint: isSkillName(folder) ? { suggestion: folder } : "rename the folder",
     });
-  return problems.length > 0 ? { problems } : { fields, problems };
+  if (problems.length > 0) return { problems };
+  const range = firstUnportable(document, yaml)?.range;
+  return { fields, problems, unportable: range ? rangeOf(range[0], range[1]) : undefined };
+}
+
+/** An anchor, a tag, an indentation indicator such as `|2`, or quotes or brackets that go on over lines. */
+function firstUnportable(document: Document, yaml: string): Node | undefined {
+  const nodes: Node[] = [];
+  visit(document, { Node: (_, node) => void nodes.push(node) });
+  return nodes.find((node) => {
+    const typed = yaml.slice(node.range?.[0], node.range?.[1]);
+    const isEnclosed = isCollection(node) ? node.flow : isScalar(node) && node.type?.startsWith("QUOTE");
+    return node.anchor || node.tag || (isEnclosed ? typed.includes("\n") : /^[>|][+-]?\d/.test(typed));
+  });
 }

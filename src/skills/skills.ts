@@ -26,10 +26,9 @@ export interface Skill {
 }
 
 /** A folder with a SKILL.md. It has either a skill or problems. */
-export interface SkillCandidate {
+export interface SkillCandidate extends Omit<SkillFrontMatter, "fields"> {
   readonly page: Page;
   readonly skill?: Skill;
-  readonly problems: readonly Problem[];
 }
 
 const frontMatters = new WeakMap<Page, SkillFrontMatter>();
@@ -50,7 +49,7 @@ export async function skillCandidatesOf(reader: Reader): Promise<SkillCandidate[
     if (!folder) return [];
     const frontMatter = frontMatters.get(page) ?? readSkillFrontMatter(page);
     frontMatters.set(page, frontMatter);
-    const { fields } = frontMatter;
+    const { fields, unportable } = frontMatter;
     const problems = [...frontMatter.problems, ...problemsIn(folder, page)];
     const holder = fields && pathsByName.get(fields.name);
     if (holder)
@@ -61,7 +60,7 @@ export async function skillCandidatesOf(reader: Reader): Promise<SkillCandidate[
       });
     if (!fields || problems.length > 0) return { page, problems };
     pathsByName.set(fields.name, page.path);
-    return { page, problems, skill: skillOf(folder, page, fields) };
+    return { page, problems, unportable, skill: skillOf(folder, page, fields) };
   });
 }
 
@@ -74,10 +73,10 @@ function skillOf(folder: SkillFolder, page: Page, fields: SkillFields): Skill {
 
 function problemsIn({ files, unreadable }: SkillFolder, page: Page): Problem[] {
   const problem = (reason: string, hint: string): Problem[] => [{ at: PAGE_START, reason, hint }];
-  const lessen = "move files out of its folder, or list them under `ignore` in pagetools.json";
-  if (files.length > LIMITS.skillFiles) return problem(`it has over ${LIMITS.skillFiles} files`, lessen);
+  const shrink = "move files out of its folder, or list them under `ignore` in pagetools.json";
+  if (files.length > LIMITS.skillFiles) return problem(`it has over ${LIMITS.skillFiles} files`, shrink);
   if (sumBy(files, ({ size }) => size) > LIMITS.skillBytes)
-    return problem(`its files have over ${LIMITS.skillBytes / 1024 / 1024} MB`, lessen);
+    return problem(`its files have over ${LIMITS.skillBytes / 1024 / 1024} MB`, shrink);
   if (unreadable[0]) return problem(`${quote(unreadable[0])} cannot be read`, "check its permissions");
   if (page.linkTarget !== undefined && !files.some(({ path }) => path === page.path))
     return problem("SKILL.md is a symbolic link that leads out of its folder", "put the file itself there");

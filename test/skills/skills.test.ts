@@ -37,6 +37,7 @@ test("an invalid skill is not served, and a warning says so and why", async () =
     twice: [front("name: twice\nname: twice\ndescription: x"), "not valid YAML"],
     meta: [front("name: meta\ndescription: x\nmetadata:\n  version: 1.0"), "`metadata.version` is not text"],
     needs: [front("name: needs\ndescription: x\ncompatibility: [git]"), "`compatibility` is not text"],
+    unset: [front("name: unset\ndescription: x\ncompatibility:"), "`compatibility` is empty"],
     nan: [front("name: nan\ndescription: x\nscore: .nan"), "cannot be sent as JSON"],
     loop: [front("name: loop\ndescription: x\nall: &a [*a]"), "cannot be sent as JSON"],
     wide: [Buffer.from(`\uFEFF${skillPage("wide")}`, "utf16le"), "is not UTF-8"],
@@ -57,6 +58,48 @@ test("an invalid skill is not served, and a warning says so and why", async () =
   }
   expect(about("folder")).toMatchObject([{ line: 2, column: 7, endColumn: 12, suggestion: "folder" }]);
   expect(about("full")).toEqual([]);
+});
+
+test("a skill in YAML that the official client cannot read is served, with a warning at the value", async () => {
+  const beyond = {
+    wrapped: 'description: "Use it\n  when asked"',
+    listed: "description: x\ntags: [a,\n  b]",
+    anchored: "description: &d x\nsummary: *d",
+    tagged: "description: !!str x",
+    indented: "description: |2\n   x",
+  };
+  const within = {
+    folded: "description: >-\n  Use it\n  when asked\ntags: [a, b]",
+    plain: "description: a\n  b",
+  };
+  const { names, warnings } = await look(
+    Object.fromEntries(
+      Object.entries({ ...beyond, ...within }).map(([name, lines]) => [
+        `${name}/SKILL.md`,
+        front(`name: ${name}\n${lines}`),
+      ]),
+    ),
+  );
+  expect(names).toHaveLength(7);
+  expect(warnings.map(({ path, line }) => `${path}:${line}`)).toEqual([
+    "anchored/SKILL.md:3",
+    "indented/SKILL.md:3",
+    "listed/SKILL.md:4",
+    "tagged/SKILL.md:3",
+    "wrapped/SKILL.md:3",
+  ]);
+  expect(warnings[0].message).toContain("may refuse the skill");
+});
+
+test("a write or a move that leaves a skill unserved says so", async () => {
+  const { text } = open({ "a/SKILL.md": skillPage("a"), "b/SKILL.md": skillPage("b"), "c/SKILL.md": "" });
+  expect(await text("write_page", { path: "a/SKILL.md", append: "More." })).not.toContain("not served");
+  expect(await text("write_page", { path: "a/SKILL.md", set: { description: null } })).toContain(
+    "The skill is not served: `description` is missing.",
+  );
+  expect(await text("move_page", { path: "b", to: "d" })).toMatch(
+    /\nd\/SKILL.md:2:7 warning bad-skill: .* its name `b` is not that of its folder, `d`[^\n]*$/,
+  );
 });
 
 test("a SKILL.md in the wrong place, or a second skill of one name, is not served", async () => {
@@ -140,7 +183,7 @@ test("a link to a file that the skill lacks gets one warning, and the skill is s
 
 test("a page in a skill's folder is no tool, and the tools beside it stay", async () => {
   const tool = toolPage("op: list_pages");
-  const { report, names } = await look({
+  const { report, names, warnings } = await look({
     "wiki/SKILL.md": "# Not a skill\n",
     "wiki/tools/kept.md": tool,
     "wiki/tools/s/SKILL.md": skillPage("s"),
@@ -148,6 +191,9 @@ test("a page in a skill's folder is no tool, and the tools beside it stay", asyn
   });
   expect(names).toEqual(["s"]);
   expect((await report()).tools.map(({ name }) => name)).toEqual(["tool_kept"]);
+  expect(warnings).toMatchObject([
+    { path: "wiki/tools/s/tools/inner.md", code: "ignored-block", hint: expect.stringContaining("SKILL.md") },
+  ]);
 });
 
 test("a skill that a caller cannot read whole takes no name, and gets no warning", async () => {

@@ -3,15 +3,18 @@ import { describeMove } from "../../authoring/move/describe-move.js";
 import type { PageWriter } from "../../authoring/page-writer.js";
 import type { Edit } from "../../authoring/plan-write.js";
 import { describeDelete, describeUndo, describeWrite } from "../../authoring/replies.js";
-import type { Brain } from "../../brain/brain.js";
+import type { Brain, Snapshot } from "../../brain/brain.js";
 import { text } from "../../ops/shared-arguments.js";
-import { describeDiagnostic, inPage } from "../../parser/diagnostic.js";
+import { describeDiagnostic, inPage, type PageDiagnostic } from "../../parser/diagnostic.js";
 import { RequestError } from "../../platform/errors.js";
+import { baseName, isPageName, isWithin, SKILL_FILE } from "../../platform/paths.js";
 import { formatNumber } from "../../platform/text.js";
+import { skillCandidatesOf } from "../../skills/skills.js";
 import { toolSignature } from "../../tools/describe-tools.js";
 import { runExamples } from "../../tools/examples.js";
 import type { Tool } from "../../tools/tool.js";
 import { linksBrokenBy } from "../../validate/links-broken-by.js";
+import { checkSkill } from "../../validate/rules/skills-are-served.js";
 import { type CatalogueTool, defineTool, type ToolDefinition, type ToolSource } from "../catalogue-tool.js";
 
 export const WRITE_TOOL_NAMES = ["write_page", "move_page", "delete_page", "undo_change"];
@@ -37,15 +40,20 @@ const writeArgs = z.strictObject({
   message,
 });
 
-/** None of them only adds. Where a second call finds its work done and is refused, the tool is idempotent. */
-function changing(idempotentHint: boolean): Pick<ToolDefinition, "annotations"> {
+/** Each write tool can overwrite or remove. It is idempotent if a second call is refused and changes nothing. */
+function destructive({ isIdempotent }: { isIdempotent: boolean }): Pick<ToolDefinition, "annotations"> {
   return {
-    annotations: { readOnlyHint: false, destructiveHint: true, idempotentHint, openWorldHint: false },
+    annotations: {
+      readOnlyHint: false,
+      destructiveHint: true,
+      idempotentHint: isIdempotent,
+      openWorldHint: false,
+    },
   };
 }
 
 export function writeTools(brain: Brain, writer: PageWriter): ToolSource {
-  const tools = [writePage(brain, writer), movePage(writer), deletePage(writer), undoChange(writer)];
+  const tools = [writePage(brain, writer), movePage(brain, writer), deletePage(writer), undoChange(writer)];
   return { list: ({ snapshot }) => (snapshot.access.isWriter ? tools : []) };
 }
 
@@ -67,21 +75,20 @@ function writePage(brain: Brain, writer: PageWriter): CatalogueTool {
       const own = [...page.diagnostics, ...(tool ? await runExamples(saved.reader, tool) : [])];
       const diagnostics = [
         ...own.map((found) => inPage(page.path, found)),
+        ...(await checkSkillsAt(saved, page.path)),
         ...(await linksBrokenBy(saved, page, previous)),
       ];
-      const more = diagnostics.length - MAX_DIAGNOSTICS;
       return [
         describeWrite(written, edit?.kind === "whole"),
         ...(tool ? [howToCall(tool)] : []),
-        ...diagnostics.slice(0, MAX_DIAGNOSTICS).map((found) => describeDiagnostic(found)),
-        ...(more > 0 ? [`validate lists ${formatNumber(more)} more.`] : []),
+        ...linesFor(diagnostics),
       ].join("\n");
     },
-    changing(false),
+    destructive({ isIdempotent: false }),
   );
 }
 
-function movePage(writer: PageWriter): CatalogueTool {
+function movePage(brain: Brain, writer: PageWriter): CatalogueTool {
   return defineTool(
     {
       name: "move_page",
@@ -95,9 +102,12 @@ function movePage(writer: PageWriter): CatalogueTool {
         message,
       }),
     },
-    async ({ dry_run: isDryRun = false, ...request }, { connection: { caller } }) =>
-      describeMove(await writer.move(caller, request, isDryRun), isDryRun),
-    changing(true),
+    async ({ dry_run: isDryRun = false, ...request }, { connection: { caller } }) => {
+      const moved = await writer.move(caller, request, isDryRun);
+      const diagnostics = isDryRun ? [] : await checkSkillsAt(await brain.snapshot(caller), moved.to);
+      return [describeMove(moved, isDryRun), ...linesFor(diagnostics)].join("\n");
+    },
+    destructive({ isIdempotent: true }),
   );
 }
 
@@ -110,7 +120,7 @@ function deletePage(writer: PageWriter): CatalogueTool {
       args: z.strictObject({ path: text.describe("The page's path"), message }),
     },
     async (request, { connection: { caller } }) => describeDelete(await writer.delete(caller, request)),
-    changing(true),
+    destructive({ isIdempotent: true }),
   );
 }
 
@@ -124,7 +134,7 @@ function undoChange(writer: PageWriter): CatalogueTool {
       args: z.strictObject({ id: text.describe("The change id in its reply"), message }),
     },
     async (request, { connection: { caller } }) => describeUndo(await writer.undo(caller, request)),
-    changing(true),
+    destructive({ isIdempotent: true }),
   );
 }
 
@@ -141,6 +151,23 @@ function editOf(given: z.output<typeof writeArgs>): Edit | undefined {
   throw new RequestError(
     "Give either `content`, with `version` if the page exists, or both `old` and `new`, or `append`. `set` goes alone or with any of them.",
   );
+}
+
+/** What is wrong with the skills whose SKILL.md is at this path or below it. */
+async function checkSkillsAt({ reader }: Snapshot, path: string): Promise<PageDiagnostic[]> {
+  // Most writes need no look at the skills' folders.
+  if (isPageName(path) && baseName(path) !== SKILL_FILE) return [];
+  return (await skillCandidatesOf(reader))
+    .filter(({ page }) => isWithin(path, page.path))
+    .flatMap(checkSkill);
+}
+
+function linesFor(diagnostics: readonly PageDiagnostic[]): string[] {
+  const more = diagnostics.length - MAX_DIAGNOSTICS;
+  return [
+    ...diagnostics.slice(0, MAX_DIAGNOSTICS).map((found) => describeDiagnostic(found)),
+    ...(more > 0 ? [`validate lists ${formatNumber(more)} more.`] : []),
+  ];
 }
 
 function howToCall(tool: Tool): string {

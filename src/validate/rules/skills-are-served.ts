@@ -12,7 +12,7 @@ import { textAt } from "../../parser/yaml-fields.js";
 import { baseName, folderOf, isWithin, joinPath, SKILL_FILE } from "../../platform/paths.js";
 import { quote } from "../../platform/text.js";
 import type { Problem } from "../../skills/front-matter.js";
-import { type Skill, skillCandidatesOf } from "../../skills/skills.js";
+import { type Skill, type SkillCandidate, skillCandidatesOf } from "../../skills/skills.js";
 import type { Rule } from "../rule.js";
 
 /** Every SKILL.md makes a skill that is served, and the links in a skill lead to its own files. */
@@ -23,8 +23,9 @@ export const skillsAreServed: Rule = async ({ reader, pages }) => {
   const leadsSomewhere = (link: Link, from: Page): boolean =>
     links.targetsOf(link, from).length > 0 || otherFiles.targetOf(link, from.path) !== undefined;
   const found = pages.map(checkPlace);
-  for (const { page, skill, problems } of await skillCandidatesOf(reader)) {
-    if (checked.has(page.path)) found.push(problems.map((problem) => notServed(page.path, problem)));
+  for (const candidate of await skillCandidatesOf(reader)) {
+    const { page, skill } = candidate;
+    if (checked.has(page.path)) found.push(checkSkill(candidate));
     if (!skill) continue;
     const inSkill = skill.files.flatMap(({ path }) => checked.get(path) ?? []);
     found.push(
@@ -38,6 +39,15 @@ export const skillsAreServed: Rule = async ({ reader, pages }) => {
   // A skill inside another is checked with both.
   return uniqBy(found.flat(), (one) => JSON.stringify(one));
 };
+
+/** What keeps a skill from being served, or from being loaded. */
+export function checkSkill({ page: { path }, problems, unportable }: SkillCandidate): PageDiagnostic[] {
+  if (!unportable) return problems.map((problem) => notServed(path, problem));
+  const message = "A client may refuse the skill, since the official one cannot read this form of YAML.";
+  const hint =
+    "keep quotes and brackets on one line, or write `>-` above a long text; use no anchors or tags";
+  return [inPage(path, diagnose("bad-skill", unportable, message, hint))];
+}
 
 function notServed(path: string, { at, reason, hint }: Problem): PageDiagnostic {
   return inPage(path, diagnose("bad-skill", at, `The skill is not served: ${reason}.`, hint));
