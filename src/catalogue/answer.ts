@@ -3,6 +3,8 @@ import { searchPages } from "../ops/search-pages.js";
 import { LIMITS } from "../platform/limits.js";
 import { quoteAll } from "../platform/text.js";
 import type { PageResult, Result } from "../results/result.js";
+import { renderResult } from "../results/text/render.js";
+import { renderRun } from "../tools/render-run.js";
 import type { ToolRun } from "../tools/run-tool.js";
 
 type Picture = NonNullable<PageResult["picture"]>;
@@ -13,11 +15,18 @@ export interface Answer {
   readonly pictures?: readonly Picture[];
   /** How many pages its searches found, if it made any. It is for the call log. */
   readonly hits?: number;
+  /** What a widget will ask to draw. */
+  readonly forWidget?: ToolRun | Result;
 }
 
 interface OpResult {
   readonly op: { readonly name: string };
   readonly result: Result;
+}
+
+/** The text of a built-in tool's result. */
+export function textOf(result: Result): string {
+  return renderResult(result, LIMITS.resultBytes, "call again with");
 }
 
 /** `text` is what was made of these results. */
@@ -34,12 +43,12 @@ export function answerOf(text: string, results: readonly OpResult[]): Answer {
   };
 }
 
-export function answerOfRun(text: string, { steps }: ToolRun): Answer {
-  const lookups = steps.filter((step) => step.kind === "lookup");
-  return answerOf(text, lookups);
+export function answerOfRun(run: ToolRun): Answer {
+  const lookups = run.steps.filter((step) => step.kind === "lookup");
+  return answerOf(renderRun(run), lookups);
 }
 
-/** Together they may be as large as one may be, since a client also limits the size of a message. */
+/** The limit on a picture's size also holds for all of them together, since a client also limits the size of a message. */
 function picturesIn(results: readonly OpResult[]): { pictures: Picture[]; leftOut: string[] } {
   const reads = results.flatMap(({ result }) =>
     result.kind === "pages" ? result.reads : result.kind === "page" ? [result] : [],

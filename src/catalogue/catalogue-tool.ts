@@ -4,7 +4,6 @@ import type { Snapshot } from "../brain/brain.js";
 import type { Sample } from "../code-tools/runner.js";
 import { checkArguments, type InputSchema, inputSchemaOf } from "../ops/arguments.js";
 import type { Answer } from "./answer.js";
-import type { Recent } from "./widget/recent.js";
 
 // The catalogue is plain data and functions. Only mcp/ knows the protocol.
 
@@ -48,20 +47,22 @@ export interface CallOptions {
 export interface CallContext extends CallOptions {
   readonly connection: Connection;
   readonly snapshot: Snapshot;
-  readonly recent: Recent;
 }
 
-export interface CatalogueTool {
-  readonly definition: ToolDefinition;
+export interface Callable {
   /** Returns an answer or just its text, or throws a `RequestError`, which the client gets as `isError`. */
   call(args: Readonly<Record<string, unknown>>, context: CallContext): Promise<Answer | string>;
+}
+
+export interface CatalogueTool extends Callable {
+  readonly definition: ToolDefinition;
 }
 
 /** A family of tools. What it offers may differ from caller to caller and from call to call. */
 export interface ToolSource {
   list(context: CallContext): readonly CatalogueTool[] | Promise<readonly CatalogueTool[]>;
   /** For tools that can be called though not listed, or whose refusal says more than "no such tool". */
-  find?(name: string, context: CallContext): CatalogueTool | undefined | Promise<CatalogueTool | undefined>;
+  find?(name: string, context: CallContext): Callable | undefined | Promise<Callable | undefined>;
   /**
    * The options by which a client has changed its list, such as tool groups. Equal options and access give
    * equal lists.
@@ -92,11 +93,11 @@ export function definitionOf(
 
 export function defineTool<Args extends z.ZodObject>(
   outline: ToolOutline<Args>,
-  run: (args: z.output<Args>, context: CallContext, given: object) => Promise<Answer | string>,
+  run: (args: z.output<Args>, context: CallContext) => Promise<Answer | string>,
   extras: Extras = {},
 ): CatalogueTool {
   return {
     definition: definitionOf(outline, extras),
-    call: async (given, context) => run(checkArguments(outline.args, given), context, given),
+    call: async (given, context) => run(checkArguments(outline.args, given), context),
   };
 }

@@ -8,9 +8,9 @@ import type { Answer } from "./answer.js";
 import { readTools } from "./built-in/read-tools.js";
 import { WRITE_TOOL_NAMES, writeTools } from "./built-in/write-tools.js";
 import type {
+  Callable,
   CallContext,
   CallOptions,
-  CatalogueTool,
   Connection,
   ToolDefinition,
   ToolSource,
@@ -27,7 +27,7 @@ interface CatalogueOptions {
   readonly warn?: Warn;
 }
 
-interface ToolResult extends Omit<Answer, "hits"> {
+interface ToolResult extends Pick<Answer, "text" | "pictures"> {
   readonly isError: boolean;
 }
 
@@ -57,15 +57,15 @@ export class Catalogue {
       readTools,
       ...(writer ? [writeTools(brain, writer)] : []),
       pageTools,
-      widgetTools,
+      widgetTools(this.#recent),
       ...moreTools,
     ];
   }
 
   async listTools(connection: Connection, given?: Snapshot): Promise<ToolDefinition[]> {
     const snapshot = given ?? (await this.brain.snapshotForLists(connection.caller));
-    const tools = await this.#list({ connection, snapshot, recent: this.#recent });
-    return tools.map(({ definition }) => definition);
+    const lists = await Promise.all(this.#sources.map((source) => source.list({ connection, snapshot })));
+    return lists.flat().map(({ definition }) => definition);
   }
 
   async callTool(
@@ -80,15 +80,17 @@ export class Catalogue {
     let isOnOffer = true;
     try {
       const snapshot = await this.brain.snapshot(connection.caller);
-      const context = { ...options, connection, snapshot, recent: this.#recent };
+      const context = { ...options, connection, snapshot };
       const tool = await this.#find(name, context).catch((error: unknown) => {
         isOnOffer = false;
         throw error;
       });
       const answer = await tool.call(args, context);
-      const { text, hits, ...rest }: Answer = typeof answer === "string" ? { text: answer } : answer;
+      const { hits, forWidget, ...content }: Answer = typeof answer === "string" ? { text: answer } : answer;
+      const text = name === DATA_TOOL ? content.text : await this.withSyncNote(content.text);
       options.onHits?.(hits);
-      return { ...rest, text: name === DATA_TOOL ? text : await this.withSyncNote(text), isError: false };
+      if (forWidget) this.#recent.keepResult(snapshot, { tool: name, given: args, text }, forWidget);
+      return { ...content, text, isError: false };
     } catch (error) {
       if (error instanceof RequestError && (isOnOffer || !options.throwsIfUnknown))
         return { text: await this.withSyncNote(error.message), isError: true };
@@ -118,11 +120,7 @@ export class Catalogue {
     };
   }
 
-  async #list(context: CallContext): Promise<CatalogueTool[]> {
-    return (await Promise.all(this.#sources.map((source) => source.list(context)))).flat();
-  }
-
-  async #find(name: string, context: CallContext): Promise<CatalogueTool> {
+  async #find(name: string, context: CallContext): Promise<Callable> {
     for (const source of this.#sources) {
       const tool = source.find
         ? await source.find(name, context)
@@ -133,7 +131,7 @@ export class Catalogue {
       throw new RequestError(
         `There is no tool ${quote(name)} here: it needs \`--allow-write\`, and a caller who may write.`,
       );
-    const names = (await this.#list(context)).map(({ definition }) => definition.name);
+    const names = (await this.listTools(context.connection, context.snapshot)).map((tool) => tool.name);
     const hint = didYouMean(name, names) ?? didYouMean(`tool_${name}`, names);
     throw new RequestError(`There is no tool ${quote(name)}${endWith(hint)}`);
   }

@@ -8,6 +8,7 @@ import type { CallSite } from "../code-tools/runner.js";
 import { text } from "../ops/shared-arguments.js";
 import { plural, shorten } from "../platform/text.js";
 import {
+  type Callable,
   type CallContext,
   type CatalogueTool,
   type Connection,
@@ -22,11 +23,8 @@ interface CodeToolOptions {
   readonly listsAll: boolean;
 }
 
-type Offer = Pick<Manifest, "name" | "displayName" | "description" | "schema">;
-
-const NO_ARGUMENTS: Offer["schema"] = { type: "object", properties: {} };
 /** Nothing is known of what a code tool does, so the worst is assumed. */
-const ANYTHING: ToolDefinition["annotations"] = {
+const WORST_CASE: ToolDefinition["annotations"] = {
   readOnlyHint: false,
   destructiveHint: true,
   idempotentHint: false,
@@ -49,7 +47,7 @@ export class CodeToolSource implements ToolSource {
       args: z.strictObject({ name: text, arguments: z.looseObject({}).optional() }),
     },
     ({ name, arguments: given = {} }, context) => this.#host.call(name, given, this.#siteOf(context)),
-    { annotations: ANYTHING },
+    { annotations: WORST_CASE },
   );
 
   constructor(host: CodeToolHost, options: CodeToolOptions) {
@@ -70,22 +68,12 @@ export class CodeToolSource implements ToolSource {
   }
 
   /** A tool can be called before its group is listed, and one that cannot run says why. */
-  async find(name: string, { snapshot }: CallContext): Promise<CatalogueTool | undefined> {
+  async find(name: string, { snapshot }: CallContext): Promise<Callable | undefined> {
     if (!snapshot.access.usesCodeTools) return undefined;
     if (name === this.#runCodeTool.definition.name) return this.#runCodeTool;
     if (name === "get_more_tools") return this.#getMoreTools(await this.#offered());
     const tool = await this.#host.lookUp(name);
-    if (!tool) return undefined;
-    const described = tool.info.manifest ?? {
-      name,
-      displayName: name,
-      description: "",
-      schema: NO_ARGUMENTS,
-    };
-    return {
-      definition: definitionOf(described),
-      call: (args, context) => tool.call(args, this.#siteOf(context)),
-    };
+    return tool && { call: (args, context) => tool.call(args, this.#siteOf(context)) };
   }
 
   choicesOf(connection: Connection): Group[] {
@@ -101,17 +89,20 @@ export class CodeToolSource implements ToolSource {
     };
   }
 
-  /** One that lacks a setting is offered too, since its error says what to set. A slow one goes by its last manifest. */
+  /**
+   * A tool that lacks a setting is offered too, since its error says what to set. One that is still loading is
+   * described by its last manifest.
+   */
   async #offered(): Promise<Manifest[]> {
     return (await this.#host.listPromptly()).flatMap(({ status, isLoading, manifest }) =>
       manifest && (isLoading || status === "loaded" || status === "missing config") ? manifest : [],
     );
   }
 
-  #offer(manifest: Manifest): CatalogueTool {
+  #offer({ name, displayName, description, schema }: Manifest): CatalogueTool {
     return {
-      definition: definitionOf(manifest),
-      call: (args, context) => this.#host.call(manifest.name, args, this.#siteOf(context)),
+      definition: { name, title: displayName, description, inputSchema: schema, annotations: WORST_CASE },
+      call: (args, context) => this.#host.call(name, args, this.#siteOf(context)),
     };
   }
 
@@ -122,12 +113,10 @@ export class CodeToolSource implements ToolSource {
 
   #getMoreTools(manifests: readonly Manifest[]): CatalogueTool {
     const inGroup = (wanted: Group): Manifest[] => manifests.filter(({ group }) => group === wanted);
-    const groups = GROUPS.filter((group) => inGroup(group).length > 0).map(
-      (group) =>
-        `${group} (${inGroup(group)
-          .map(({ name }) => name)
-          .join(", ")})`,
-    );
+    const groups = GROUPS.flatMap((group) => {
+      const names = inGroup(group).map(({ name }) => name);
+      return names.length > 0 ? `${group} (${names.join(", ")})` : [];
+    });
     const overview = shorten(`Groups with tools: ${groups.join("; ") || "none"}.`, OVERVIEW_CHARACTERS);
     return defineTool(
       {
@@ -156,8 +145,4 @@ export class CodeToolSource implements ToolSource {
     this.#groups.set(connection, groups);
     return groups;
   }
-}
-
-function definitionOf({ name, displayName, description, schema }: Offer): ToolDefinition {
-  return { name, title: displayName, description, inputSchema: schema, annotations: ANYTHING };
 }

@@ -1,7 +1,6 @@
 import type { Snapshot } from "../brain/brain.js";
 import { inputSchemaOf } from "../ops/arguments.js";
 import { skillsOf } from "../skills/skills.js";
-import { renderRun } from "../tools/render-run.js";
 import { runTool } from "../tools/run-tool.js";
 import { findTool, toolboxOf } from "../tools/toolbox.js";
 import { type Answer, answerOfRun } from "./answer.js";
@@ -58,8 +57,7 @@ export async function getPrompt(
   if (skill) return { text: skillText(skill, given.request) };
   // A client's form sends the fields that were left empty too.
   const filled = Object.entries(given).filter(([, value]) => value !== "");
-  const run = await runTool(snapshot.reader, findTool(snapshot, name), Object.fromEntries(filled));
-  return answerOfRun(renderRun(run), run);
+  return answerOfRun(await runTool(snapshot.reader, findTool(snapshot, name), Object.fromEntries(filled)));
 }
 
 export function completePrompt(

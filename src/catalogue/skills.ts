@@ -1,10 +1,10 @@
 import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
-import { extname } from "node:path";
 import { mapAsync, uniqBy } from "es-toolkit";
 import type { Snapshot } from "../brain/brain.js";
 import type { SkillFile } from "../brain/skill-folders.js";
 import { RequestError } from "../platform/errors.js";
+import { mediaTypeOf } from "../platform/media-types.js";
 import { childPath, isWithin } from "../platform/paths.js";
 import { compareCodePoints, oneLine, quote } from "../platform/text.js";
 import type { SkillFields } from "../skills/front-matter.js";
@@ -35,27 +35,7 @@ const SCHEME = "skill://";
 const SKILLS_IN_A_LIST = 100;
 const READS_AT_ONCE = 8;
 const FOLDER_TYPE = "inode/directory";
-
-const MIME_TYPES = new Map(
-  Object.entries({
-    "text/markdown": [".md", ".markdown", ".mdx"],
-    "text/plain": [".txt"],
-    "text/csv": [".csv"],
-    "text/html": [".html"],
-    "text/javascript": [".js", ".mjs", ".cjs"],
-    "text/x-python": [".py"],
-    "application/x-sh": [".sh"],
-    "application/json": [".json"],
-    "application/yaml": [".yaml", ".yml"],
-    "application/xml": [".xml"],
-    "application/pdf": [".pdf"],
-    "image/svg+xml": [".svg"],
-    "image/png": [".png"],
-    "image/jpeg": [".jpg", ".jpeg"],
-    "image/gif": [".gif"],
-    "image/webp": [".webp"],
-  }).flatMap(([type, extensions]) => extensions.map((extension) => [extension, type] as const)),
-);
+const BINARY_TYPE = "application/octet-stream";
 
 export async function listSkills(
   { reader }: Snapshot,
@@ -68,7 +48,7 @@ export async function listSkills(
     try {
       skills.push(await entryOf(skill));
     } catch (error) {
-      // One of its files went just now, which must not fail the other skills.
+      // One of its files has just been deleted, which must not fail the other skills.
       if (!(error instanceof RequestError)) throw error;
     }
   }
@@ -91,8 +71,8 @@ export async function readSkillFile({ reader }: Snapshot, uri: string): Promise<
   if (!file) return undefined;
   const bytes = await file.read();
   return isUtf8(bytes)
-    ? { uri, mimeType: mimeTypeOf(path, "text/plain"), text: bytes.toString() }
-    : { uri, mimeType: mimeTypeOf(path), blob: bytes.toString("base64") };
+    ? { uri, mimeType: mediaTypeOf(path) ?? "text/plain", text: bytes.toString() }
+    : { uri, mimeType: mediaTypeOf(path) ?? BINARY_TYPE, blob: bytes.toString("base64") };
 }
 
 /** The files and folders that lie directly in a skill's folder, or in one below it. */
@@ -102,7 +82,7 @@ export async function listSkillFolder({ reader }: Snapshot, uri: string): Promis
   const children = (skill?.files ?? []).flatMap(({ path }) => {
     if (!path.startsWith(`${folder}/`)) return [];
     const [name = "", below] = path.slice(folder.length + 1).split("/");
-    const mimeType = below === undefined ? mimeTypeOf(name) : FOLDER_TYPE;
+    const mimeType = below === undefined ? (mediaTypeOf(name) ?? BINARY_TYPE) : FOLDER_TYPE;
     return { uri: uriOf(SCHEME, childPath(folder, name)), name, mimeType };
   });
   if (children.length === 0) throw new RequestError(`${quote(uri)} is not a folder of a skill.`);
@@ -115,7 +95,7 @@ export async function skillResources({ reader }: Snapshot): Promise<SkillResourc
     uri: uriOf(SCHEME, page.path),
     name,
     description,
-    mimeType: mimeTypeOf(page.path),
+    mimeType: "text/markdown",
   }));
 }
 
@@ -141,8 +121,4 @@ async function entryOf({ page, fields, files }: Skill): Promise<SkillEntry> {
   };
   const resources = await mapAsync(files, describe, { concurrency: READS_AT_ONCE });
   return { uri: uriOf(SCHEME, page.path), frontmatter: fields, resources };
-}
-
-function mimeTypeOf(path: string, otherwise = "application/octet-stream"): string {
-  return MIME_TYPES.get(extname(path).toLowerCase()) ?? otherwise;
 }

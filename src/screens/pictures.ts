@@ -1,20 +1,10 @@
-import { extname } from "node:path";
+import { mediaTypeOf } from "../platform/media-types.js";
 import type { ScreenContext } from "./context.js";
 import { element, type Node } from "./markup.js";
 
 const MAX_MEGABYTES = 2;
 /** In an `<img>`, a browser runs no script of an SVG and loads nothing that it names. */
 const SVG = "image/svg+xml";
-const TYPES = new Map([
-  [".png", "image/png"],
-  [".jpg", "image/jpeg"],
-  [".jpeg", "image/jpeg"],
-  [".gif", "image/gif"],
-  [".webp", "image/webp"],
-  [".avif", "image/avif"],
-  [".bmp", "image/bmp"],
-  [".svg", SVG],
-]);
 const DATA = /^data:image\/(?:(?:png|jpeg|gif|webp|avif|bmp);base64,[\w+/=]+|svg\+xml[;,].+)/s;
 /** Obsidian's `|400` or `|400x300` at the end of an image's label. */
 const SIZE = /(?:^|\|) *(\d{1,4})(?:x\d{1,4})? *$/;
@@ -24,7 +14,7 @@ export function altTextOf(label: string, otherwise: string): string {
 }
 
 export function isPictureName(name: string): boolean {
-  return TYPES.has(extname(name).toLowerCase());
+  return mediaTypeOf(name)?.startsWith("image/") ?? false;
 }
 
 /** Nothing unless the address holds a picture. */
@@ -41,7 +31,7 @@ export function showPictureFile(
   context: ScreenContext,
 ): Node | undefined {
   const { files, reader } = context;
-  const type = TYPES.get(extname(path).toLowerCase());
+  const type = mediaTypeOf(path);
   // An SVG can hold any text, so it needs the same right as a document.
   const size = type === SVG && !reader.files.isAllowed ? undefined : files.sizeOf(path);
   if (size === undefined) return undefined;

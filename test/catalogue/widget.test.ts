@@ -1,7 +1,9 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { noteBehind } from "../../src/authoring/git/behind.js";
 import { screenOf, sketch } from "../screens/sketch.js";
 import { serve } from "../support/command.js";
-import { makeFolder, toolPage, writeFiles } from "../support/folders.js";
+import { commit, makeFolder, toolPage, writeFiles } from "../support/folders.js";
 import { open } from "../support/in-process.js";
 import { serveHere } from "../support/run-command.js";
 
@@ -63,6 +65,16 @@ test("a kept result is only its caller's, and one that is not kept is said to di
     hasChanged: true,
     outcome: { steps: [{ total: 2 }] },
   });
+});
+
+test("the model's result is also kept while it ends in a warning that the brain is behind", async () => {
+  const top = makeFolder();
+  commit(top, "Ada", "2026-01-01", { "a.md": "", "tools/all.md": toolPage(`widget\n${VIEW}`) });
+  await noteBehind({ top, gitFolder: join(top, ".git") }, "A conflict.", "abc123");
+  const brain = open(top);
+  const text = await brain.text("tool_all");
+  expect(text).toContain("behind since");
+  expect(await screenOf(brain, { tool: "tool_all", text })).toMatchObject({ hasChanged: false });
 });
 
 test("a refusal names none of the model's tools", async () => {

@@ -6,26 +6,19 @@ import { overviewOf } from "../../ops/overview.js";
 import { queryArguments, queryPages } from "../../ops/query-pages.js";
 import { pageFilters, text } from "../../ops/shared-arguments.js";
 import { LIMITS } from "../../platform/limits.js";
-import type { Result } from "../../results/result.js";
-import { renderResult } from "../../results/text/render.js";
 import { describeToolbox } from "../../tools/describe-tools.js";
-import { renderRun } from "../../tools/render-run.js";
 import { runTool } from "../../tools/run-tool.js";
 import { findTool, toolboxOf } from "../../tools/toolbox.js";
 import { checkDraft } from "../../validate/check-draft.js";
 import { formatBrief } from "../../validate/formats/brief.js";
 import { summarize } from "../../validate/report.js";
 import { validate } from "../../validate/validate.js";
-import { answerOf, answerOfRun } from "../answer.js";
+import { answerOf, answerOfRun, textOf } from "../answer.js";
 import { type CatalogueTool, defineTool, type ToolSource } from "../catalogue-tool.js";
 import { offersWidget } from "../widget/data-tool.js";
 import { QUERY_TOOL, widgetMeta } from "../widget/resource.js";
 
 const toolArguments = z.looseObject({}).optional();
-
-function textOf(result: Result): string {
-  return renderResult(result, LIMITS.resultBytes, "call again with");
-}
 
 const reads = OPS.map((op) =>
   defineTool(op, async (args, { snapshot }) => {
@@ -42,13 +35,11 @@ const queryTool = defineTool(
       "Filter, compute, group and total in one call: pages, tasks, sections, changes, or rows of tables and data files. With no arguments, returns the brain's folders, fields and tags, and how to ask.",
     args: queryArguments,
   },
-  async (args, context, given) => {
-    const { snapshot, recent } = context;
-    const result = await queryPages(snapshot.reader, args);
-    if (!result) return overviewOf(snapshot.reader);
-    const text = textOf(result);
-    if (offersWidget(context)) recent.keepResult(snapshot, { tool: QUERY_TOOL, given, text }, result);
-    return text;
+  async (args, context) => {
+    const { reader } = context.snapshot;
+    const result = await queryPages(reader, args);
+    if (!result) return overviewOf(reader);
+    return { text: textOf(result), ...(offersWidget(context) && { forWidget: result }) };
   },
 );
 
@@ -66,7 +57,7 @@ const validateTool = defineTool(
   },
 );
 
-const runToolTool = defineTool(
+const runPageTool = defineTool(
   {
     name: "run_tool",
     title: "Run a page tool",
@@ -79,8 +70,7 @@ const runToolTool = defineTool(
   },
   async ({ name, arguments: given = {} }, { snapshot }) => {
     if (!name) return describeToolbox(toolboxOf(snapshot));
-    const run = await runTool(snapshot.reader, findTool(snapshot, name), given);
-    return answerOfRun(renderRun(run), run);
+    return answerOfRun(await runTool(snapshot.reader, findTool(snapshot, name), given));
   },
 );
 
@@ -108,7 +98,7 @@ export const READ_TOOLS: readonly CatalogueTool[] = [
   ...reads,
   queryTool,
   validateTool,
-  runToolTool,
+  runPageTool,
   checkTool,
 ];
 

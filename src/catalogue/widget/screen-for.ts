@@ -1,9 +1,8 @@
+import type { Snapshot } from "../../brain/brain.js";
 import { checkArguments } from "../../ops/arguments.js";
 import { queryArguments, queryPages } from "../../ops/query-pages.js";
 import { RequestError } from "../../platform/errors.js";
-import { LIMITS } from "../../platform/limits.js";
 import type { Result } from "../../results/result.js";
-import { renderResult } from "../../results/text/render.js";
 import { type ScreenContext, screenContext } from "../../screens/context.js";
 import { formOf, readForm } from "../../screens/form.js";
 import type { Arguments, Outcome, PageScreen, RunScreen, Subtotals, Trial } from "../../screens/shapes.js";
@@ -12,41 +11,38 @@ import { asFailedTrial, showAlone, showRun, tryTool } from "../../screens/show-r
 import { subtotalsIn, subtotalsRequest } from "../../screens/subtotals.js";
 import type { ToolRun } from "../../tools/run-tool.js";
 import { findTool } from "../../tools/toolbox.js";
-import type { CallContext } from "../catalogue-tool.js";
+import { textOf } from "../answer.js";
+import type { DataRequest } from "./data-request.js";
+import type { Recent } from "./recent.js";
 import { QUERY_TOOL } from "./resource.js";
 
-interface ScreenRequest {
-  readonly tool?: string | undefined;
-  readonly arguments?: Arguments | undefined;
-  readonly text?: string | undefined;
-  readonly fresh?: boolean | undefined;
-  readonly page?: string | undefined;
-  readonly at?: Arguments | undefined;
-  readonly subtotals?: Arguments | undefined;
-}
-
 export async function screenFor(
-  request: ScreenRequest,
-  call: CallContext,
+  request: DataRequest,
+  snapshot: Snapshot,
+  recent: Recent,
 ): Promise<RunScreen | PageScreen | Subtotals> {
-  const context = await screenContext(call.snapshot.reader);
-  const screen = await show(request, call, context);
+  const { tool, page, at = {} } = request;
+  const context = await screenContext(snapshot.reader);
+  let screen: RunScreen | PageScreen;
+  if (page && !tool) screen = await pageScreen(context, { path: page, ...checkArguments(placeRequest, at) });
+  else if (tool && !page) screen = await runScreen(context, tool, request, snapshot, recent);
+  else throw new RequestError("Give either `tool` or `page`.");
   return request.subtotals
     ? subtotalsIn(context, checkArguments(subtotalsRequest, request.subtotals))
     : screen;
 }
 
-async function show(
-  request: ScreenRequest,
-  { snapshot, recent }: CallContext,
+/** The result that the model got, if it is still kept, and otherwise that of a new run. */
+async function runScreen(
   context: ScreenContext,
-): Promise<RunScreen | PageScreen> {
-  const { tool: name, page, at = {}, arguments: given = {}, text, fresh } = request;
-  if (page && !name) return pageScreen(context, { path: page, ...checkArguments(placeRequest, at) });
-  if (!name || page) throw new RequestError("Give either `tool` or `page`.");
+  name: string,
+  { arguments: given = {}, text, fresh }: DataRequest,
+  snapshot: Snapshot,
+  recent: Recent,
+): Promise<RunScreen> {
   const tool = name === QUERY_TOOL ? undefined : findTool(snapshot, name);
   const form = tool && formOf(tool);
-  const kept = fresh ? undefined : recent.result(snapshot, { tool: tool?.name ?? name, given, text });
+  const kept = fresh ? undefined : recent.result(snapshot, { tool: name, given, text });
   if (kept) return { form, outcome: await showKept(context, kept), hasChanged: false };
   const trial = tool
     ? await tryTool(context, tool, fresh ? readForm(tool, given) : given)
@@ -70,6 +66,5 @@ function showKept(context: ScreenContext, kept: ToolRun | Result): Promise<Outco
 
 async function tryQuery(context: ScreenContext, given: Arguments): Promise<Trial | undefined> {
   const result = await queryPages(context.reader, checkArguments(queryArguments, given));
-  const text = result && renderResult(result, LIMITS.resultBytes, "call again with");
-  return result && { outcome: await showAlone(context, result), text: text ?? "" };
+  return result && { outcome: await showAlone(context, result), text: textOf(result) };
 }
