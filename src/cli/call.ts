@@ -3,7 +3,7 @@ import { OWNER } from "../brain/access.js";
 import { SetupError } from "../platform/errors.js";
 import { plural, quote } from "../platform/text.js";
 import { addEmbeddingFlags, type EmbeddingFlags } from "./embeddings.js";
-import { notEmpty } from "./http-flags.js";
+import { brainOption, stateDirOption } from "./options.js";
 import { print, warn } from "./terminal.js";
 import { withBrain } from "./with-brain.js";
 import { addGrantFlags, type GrantFlags, withCatalogue } from "./with-catalogue.js";
@@ -12,8 +12,8 @@ export const callCommand = addEmbeddingFlags(addGrantFlags(new Command("call")))
   .description("print what the model would get from a tool")
   .argument("<tool>", "a page tool such as tool_digest, or a built-in one such as search_pages")
   .argument("[arguments...]", "NAME=VALUE; repeat a name for a list, and write an object as JSON")
-  .option("--brain <folder>", "the brain's folder", ".")
-  .option("--state-dir <folder>", "the state folder, if `serve` is given one", notEmpty)
+  .addOption(brainOption())
+  .addOption(stateDirOption())
   .action((name: string, pairs: string[], flags: GrantFlags & EmbeddingFlags & { brain: string }) => {
     const args = parsePairs(pairs);
     return withBrain(flags.brain, { isOneOff: true, flags }, (brain) =>

@@ -3,6 +3,7 @@ import { rootOf } from "../brain/brain.js";
 import type { CodeToolHost } from "../code-tools/host.js";
 import { RequestError, SetupError } from "../platform/errors.js";
 import { quote } from "../platform/text.js";
+import { brainOption } from "./options.js";
 import { readSecret } from "./secret-input.js";
 import { print, warn } from "./terminal.js";
 import { addCodeLoadingFlags, type CodeToolFlags, withHost } from "./with-code-tools.js";
@@ -14,7 +15,7 @@ interface CodeFlags extends CodeToolFlags {
 
 const TOOL_HELP = "the tool's name, or its path";
 
-const describing = (): Promise<typeof import("../code-tools/describe.js")> =>
+const loadDescriptions = (): Promise<typeof import("../code-tools/describe.js")> =>
   import("../code-tools/describe.js");
 
 export const codeCommand = new Command("code").description(
@@ -24,19 +25,19 @@ export const codeCommand = new Command("code").description(
 function subcommand(name: string, description: string): Command {
   return addCodeLoadingFlags(codeCommand.command(name))
     .description(description)
-    .option("--brain <folder>", "the brain whose tools --trust-project adds", ".");
+    .addOption(brainOption("the brain whose tools --trust-project adds"));
 }
 
-function manage(flags: CodeFlags, use: (host: CodeToolHost) => Promise<void>): Promise<void> {
+function withTools(flags: CodeFlags, use: (host: CodeToolHost) => Promise<void>): Promise<void> {
   return withHost(rootOf(flags.brain), flags, use);
 }
 
 subcommand("list", "list the code tools with their status")
   .option("--json", "print JSON")
   .action((flags: CodeFlags) =>
-    manage(flags, async (host) => {
+    withTools(flags, async (host) => {
       const tools = await host.list();
-      const { describeTools, toolAsJson } = await describing();
+      const { describeTools, toolAsJson } = await loadDescriptions();
       if (flags.json) print(JSON.stringify({ tools: tools.map(toolAsJson) }, undefined, 2));
       else if (tools.length > 0) print(describeTools(tools));
       else print(`There are no code tools in ${host.folders.map(({ path }) => path).join(" or ")}.`);
@@ -52,7 +53,7 @@ subcommand("config", "show a tool's settings, or change them")
     "NAME=VALUE sets one, NAME= clears it, and NAME alone reads it from a prompt or standard input",
   )
   .action((tool: string, changes: string[], flags: CodeFlags) =>
-    manage(flags, async (host) => {
+    withTools(flags, async (host) => {
       const { id, name, manifest, problem } = await host.describe(tool);
       if (!manifest)
         throw new RequestError(
@@ -67,16 +68,16 @@ subcommand("config", "show a tool's settings, or change them")
         values.set(setting, value ?? (isKnown ? await readValue(setting) : ""));
       }
       await host.setSettings(id, Object.fromEntries(values));
-      print((await describing()).describeSettings(await host.describe(id)));
+      print((await loadDescriptions()).describeSettings(await host.describe(id)));
     }),
   );
 
 subcommand("logs", "print what a tool logged lately")
   .argument("<tool>", TOOL_HELP)
   .action((tool: string, flags: CodeFlags) =>
-    manage(flags, async (host) => {
+    withTools(flags, async (host) => {
       const entries = await host.logs(tool);
-      if (entries.length > 0) print(entries.map((await describing()).describeLogEntry).join("\n"));
+      if (entries.length > 0) print(entries.map((await loadDescriptions()).describeLogEntry).join("\n"));
       else warn(`${quote(tool)} has logged nothing.`);
     }),
   );
@@ -88,7 +89,7 @@ for (const [verb, enabled] of [
   subcommand(verb, `turn a tool ${enabled ? "on" : "off"}, in running servers too`)
     .argument("<tool>", TOOL_HELP)
     .action((tool: string, flags: CodeFlags) =>
-      manage(flags, async (host) => {
+      withTools(flags, async (host) => {
         await host.setEnabled(tool, enabled);
         print(`${quote(tool)} is ${verb}d.`);
       }),

@@ -6,6 +6,7 @@ import { foldAccents } from "../platform/text.js";
 import { plainNotesOf } from "../tools/plain-notes.js";
 import { commandLine } from "./command-line.js";
 import { addEmbeddingFlags, type EmbeddingFlags, embeddingAdvice, embeddingArguments } from "./embeddings.js";
+import { brainArgument } from "./options.js";
 import { print, warn } from "./terminal.js";
 import { withBrain } from "./with-brain.js";
 
@@ -55,10 +56,10 @@ const CLIENTS = {
 export const connectCommand = addEmbeddingFlags(new Command("connect"))
   .description("print the set-up that connects a client to a brain")
   .addArgument(new Argument("<client>", "the program to connect").choices(Object.keys(CLIENTS)))
-  .argument("[brain]", "the brain's folder", ".")
+  .addArgument(brainArgument())
   .option("--allow-write", "let the client write pages")
   .action((client: keyof typeof CLIENTS, folder: string, flags: EmbeddingFlags & { allowWrite?: boolean }) =>
-    // Opening the brain shows now the error that a client would bury in its log.
+    // Opening the brain reports any error now. Later, a client would hide it in its log.
     withBrain(folder, { isOneOff: true }, async (brain) => {
       const { instruction, setUp } = CLIENTS[client];
       // Every path is absolute, since a desktop program has neither the shell's PATH nor its folder.

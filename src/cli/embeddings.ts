@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { dirname, resolve } from "node:path";
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
 import { clamp, debounce } from "es-toolkit";
 import { type Brain, rootOf } from "../brain/brain.js";
 import { cacheFile } from "../platform/cache.js";
@@ -11,7 +11,9 @@ import type { Embedder } from "../search/meaning/embedder.js";
 import type { MeaningIndex } from "../search/meaning/meaning-index.js";
 import { MODEL_LAYOUT, weightsIn } from "../search/meaning/model-files.js";
 import { commandLine } from "./command-line.js";
-import { progressBar, warn as warnOnTerminal } from "./terminal.js";
+import { apiUrl } from "./options.js";
+import { progressBar } from "./progress.js";
+import { warn as warnOnTerminal } from "./terminal.js";
 
 export interface EmbeddingFlags {
   /** True for the flag alone. */
@@ -34,20 +36,11 @@ export function addEmbeddingFlags(command: Command): Command {
     .option(
       "--embeddings-url <url>",
       "send pages and searches to this OpenAI-compatible API instead, for the model that --embeddings names",
-      endpointUrl,
+      (typed) => apiUrl(typed, "https://api.openai.com/v1", "PAGETOOLS_EMBEDDINGS_KEY"),
     );
 }
 
-function endpointUrl(typed: string): URL {
-  const url = URL.canParse(typed) ? new URL(typed) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol))
-    throw new InvalidArgumentError("Give an address such as https://api.openai.com/v1.");
-  if (url.username || url.password)
-    throw new InvalidArgumentError("Put the key in PAGETOOLS_EMBEDDINGS_KEY.");
-  return url;
-}
-
-/** The name of the model, or the absolute path of its folder. Nothing if meaning is off. */
+/** The name of the model, or the absolute path of its folder. Nothing without the flags. */
 function modelOf({ embeddings, embeddingsUrl }: EmbeddingFlags): string | undefined {
   if (embeddings === undefined && !embeddingsUrl) return undefined;
   if (typeof embeddings !== "string") return DEFAULT_MODELS[embeddingsUrl ? "endpoint" : "local"];
@@ -63,7 +56,7 @@ function modelOf({ embeddings, embeddingsUrl }: EmbeddingFlags): string | undefi
   );
 }
 
-/** Nothing, and no code loaded, unless the flags ask for meaning. */
+/** The index for search by meaning. Its code is loaded only if the flags ask for it. */
 export async function openMeaning(
   folder: string,
   flags: EmbeddingFlags,
@@ -94,7 +87,7 @@ async function embedderFor(model: string, flags: EmbeddingFlags): Promise<Embedd
   return new LocalModel({ model, threads, commandLine, onDownload: progressBar(`Downloading ${model}`) });
 }
 
-/** Words are indexed when a search wants them. Meaning takes longer, so it starts when a file is saved. */
+/** Words are indexed when a search wants them. Embedding takes longer, so it starts as soon as a file is saved. */
 export function followEdits(brain: Brain, meaning: MeaningIndex): void {
   // A failure here shows in the next search.
   const follow = (): Promise<unknown> => brain.buildIndexes().catch(() => undefined);
@@ -116,7 +109,7 @@ export function embeddingArguments(flags: EmbeddingFlags): string[] {
   ];
 }
 
-/** What to do before a client starts a server with these flags, as it would bury the server's own messages. */
+/** What the user should know before a client starts the server, whose own messages the client would hide. */
 export async function embeddingAdvice(folder: string, flags: EmbeddingFlags): Promise<string[]> {
   if (modelOf(flags) === undefined) return [];
   const ahead = `To embed the pages ahead: ${commandLine(["pagetools", "index", folder, ...embeddingArguments(flags)])}`;

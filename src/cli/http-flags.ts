@@ -2,6 +2,7 @@ import { isIP } from "node:net";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { SetupError } from "../platform/errors.js";
 import type { EmbeddingFlags } from "./embeddings.js";
+import { notEmpty, wholeNumberUpTo } from "./options.js";
 import type { GrantFlags } from "./with-catalogue.js";
 
 export interface ServeFlags extends GrantFlags, EmbeddingFlags {
@@ -37,14 +38,6 @@ export const DEFAULTS = {
 export const SIGN_IN_CHOICE =
   "--http needs exactly one of --no-auth (for this computer alone), --auth (built-in accounts) and --issuer URL (your identity provider).";
 
-export function wholeNumberUpTo(max: number): (text: string) => number {
-  return (text) => {
-    if (!/^\d+$/.test(text) || Number(text) > max)
-      throw new InvalidArgumentError(`Give a whole number from 0 to ${max}.`);
-    return Number(text);
-  };
-}
-
 function plainUrl(text: string): URL {
   const url = URL.parse(text);
   if (url && /^https?:$/.test(url.protocol) && url.href === url.origin + url.pathname) return url;
@@ -77,28 +70,22 @@ function addProxy(text: string, earlier: ServeFlags["trustProxy"] = []): string[
   return [...(earlier === true ? [] : earlier), text];
 }
 
-/** An unset variable in a service's command line must not turn a flag off. */
-export function notEmpty(text: string): string {
-  if (text.trim() === "") throw new InvalidArgumentError("It is empty.");
-  return text;
-}
-
-const valued = (flags: string, help: string, parse: (text: string) => unknown = notEmpty): Option =>
+const withValue = (flags: string, help: string, parse: (text: string) => unknown = notEmpty): Option =>
   new Option(flags, help).argParser(parse);
 
 const HTTP_ONLY = [
-  valued("--host <host>", `the address to listen on (default: ${DEFAULTS.host})`),
-  valued("--port <port>", `the port; 0 picks one (default: ${DEFAULTS.port})`, wholeNumberUpTo(65_535)),
-  valued("--public-url <url>", "the https address by which clients reach this server", plainUrl),
+  withValue("--host <host>", `the address to listen on (default: ${DEFAULTS.host})`),
+  withValue("--port <port>", `the port; 0 picks one (default: ${DEFAULTS.port})`, wholeNumberUpTo(65_535)),
+  withValue("--public-url <url>", "the https address by which clients reach this server", plainUrl),
   new Option("--stateless", "keep no sessions, so that replicas can share the load"),
-  valued(
+  withValue(
     "--rate-limit <count>",
     `requests a minute for each person; 0 is no limit (default: ${DEFAULTS.rateLimit} with sign-in)`,
     wholeNumberUpTo(1e9),
   ),
   new Option("--auth", "sign in with the accounts of `pagetools users`"),
   new Option("--no-auth", "no sign-in: whoever reaches the port is the brain's owner; loopback only"),
-  valued("--state-dir <folder>", "where the server keeps its state, such as accounts and grants"),
+  withValue("--state-dir <folder>", "where the server keeps its state, such as accounts and grants"),
   new Option(
     "--allow-redirect <url>",
     "with --auth, one more callback that clients may use; may be repeated",
@@ -107,22 +94,22 @@ const HTTP_ONLY = [
     "--trust-proxy [range]",
     "with --auth, believe X-Forwarded-For from this public address or range, or from any",
   ).argParser(addProxy),
-  valued("--issuer <url>", "sign in with this OpenID Connect provider", plainUrl),
-  valued("--audience <value>", "with --issuer, the audience of tokens (default: the URL of /mcp)"),
-  valued(
+  withValue("--issuer <url>", "sign in with this OpenID Connect provider", plainUrl),
+  withValue("--audience <value>", "with --issuer, the audience of tokens (default: the URL of /mcp)"),
+  withValue(
     "--scope <scopes>",
     "with --issuer, the scopes that clients ask for and tokens must have",
     scopeList,
   ),
-  valued(
+  withValue(
     "--user-claim <claim>",
     `with --issuer, the claim that names a user (default: ${DEFAULTS.userClaim})`,
   ),
-  valued(
+  withValue(
     "--groups-claim <claim>",
     `with --issuer, the claim that lists groups (default: ${DEFAULTS.groupsClaim})`,
   ),
-  valued("--policy <file>", "who may read, write and use code tools"),
+  withValue("--policy <file>", "who may read, write and use code tools"),
 ];
 
 export function addHttpFlags(command: Command): Command {

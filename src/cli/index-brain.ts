@@ -3,14 +3,16 @@ import { SetupError } from "../platform/errors.js";
 import { plural } from "../platform/text.js";
 import type { MeaningIndex } from "../search/meaning/meaning-index.js";
 import { addEmbeddingFlags, type EmbeddingFlags } from "./embeddings.js";
-import { print, progressBar, warn } from "./terminal.js";
+import { brainArgument } from "./options.js";
+import { progressBar } from "./progress.js";
+import { print, warn } from "./terminal.js";
 import { withBrain } from "./with-brain.js";
 
 const PROGRESS_MILLISECONDS = 250;
 
 export const indexCommand = addEmbeddingFlags(new Command("index"))
   .description("build a brain's caches ahead, so that a server starts warm")
-  .argument("[brain]", "the brain's folder", ".")
+  .addArgument(brainArgument())
   .action((folder: string, flags: EmbeddingFlags) =>
     withBrain(folder, { isOneOff: true, flags }, async (brain, meaning) => {
       await brain.buildIndexes();

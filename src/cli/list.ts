@@ -7,12 +7,13 @@ import { type Skill, skillsOf } from "../skills/skills.js";
 import { describeToolbox } from "../tools/describe-tools.js";
 import type { Tool } from "../tools/tool.js";
 import { toolboxOf } from "../tools/toolbox.js";
+import { brainArgument } from "./options.js";
 import { print, warn } from "./terminal.js";
 import { withBrain } from "./with-brain.js";
 
 export const listCommand = new Command("list")
   .description("list a brain's tools and skills, and how many more tools it can hold")
-  .argument("[brain]", "the brain's folder", ".")
+  .addArgument(brainArgument())
   .option("--json", "print JSON")
   .action((folder: string, { json }: { json?: boolean }) =>
     withBrain(folder, { isOneOff: true }, async (brain) => {

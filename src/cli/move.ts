@@ -1,8 +1,8 @@
 import { Command } from "commander";
 import { describeMove } from "../authoring/move/describe-move.js";
 import { OWNER } from "../brain/access.js";
-import { notEmpty } from "./http-flags.js";
 import { openWriter, type WriterFlags } from "./open-writer.js";
+import { brainOption, stateDirOption } from "./options.js";
 import { print, warn } from "./terminal.js";
 import { withBrain } from "./with-brain.js";
 
@@ -16,11 +16,11 @@ export const moveCommand = new Command("move")
   .description("move or rename a page or a folder, and keep every link")
   .argument("<path>", "the page or folder, from the brain's folder")
   .argument("<to>", "its new path")
-  .option("--brain <folder>", "the brain's folder", ".")
+  .addOption(brainOption())
   .option("--dry-run", "only say what would change")
   .option("--commit", "make the move a git commit")
   .option("--message <text>", "the commit's message")
-  .option("--state-dir <folder>", "the state folder, if `serve` is given one", notEmpty)
+  .addOption(stateDirOption())
   .action((path: string, to: string, { brain: folder, dryRun = false, message, ...flags }: MoveFlags) =>
     withBrain(folder, { isOneOff: true }, async (brain) => {
       const writer = await openWriter(brain, flags, warn);

@@ -4,6 +4,7 @@ import { STARTER_KINDS, type StarterKind } from "../authoring/starters.js";
 import { rootOf } from "../brain/brain.js";
 import type { ToolKind } from "../code-tools/identify.js";
 import { commandLine } from "./command-line.js";
+import { brainOption } from "./options.js";
 import { print } from "./terminal.js";
 import { withBrain } from "./with-brain.js";
 
@@ -20,11 +21,7 @@ export const newCommand = new Command("new")
       .choices([...STARTER_KINDS, "skill", "module", "executable"])
       .default("lookup"),
   )
-  .option(
-    "--brain <folder>",
-    "the brain's folder; a module or executable goes there only if this is given",
-    ".",
-  )
+  .addOption(brainOption("the brain's folder; a module or executable goes there only if this is given"))
   .action((typedName: string, { kind, brain: folder }: NewFlags, command: Command) => {
     if (kind === "module" || kind === "executable")
       return newCodeTool(

@@ -19,7 +19,7 @@ export async function openWriter(brain: Brain, flags: WriterFlags, warn: Warn): 
 
 /** Drops old entries from the undo journal, which a server without --allow-write would otherwise keep for ever. */
 export async function expireJournal(brain: Brain, { stateDir }: WriterFlags): Promise<void> {
-  // Before the import, by the end of which the brain's folder may be gone.
+  // Found first, since the brain's folder may be gone by the time the import has ended.
   const stateFolder = stateFolderOf(brain.root, stateDir);
   const { expireChanges } = await import("../authoring/journal.js");
   await expireChanges(stateFolder);

@@ -56,7 +56,7 @@ throwInsteadOfExiting(program);
 /** Runs the command that `argv` names, and leaves its outcome in `process.exitCode`. */
 export async function runProgram(argv: readonly string[]): Promise<void> {
   try {
-    // Left to itself, commander reads the arguments differently in Electron, which is Claude Desktop's Node.
+    // Without `argv`, commander reads the arguments differently in Electron, which is Claude Desktop's Node.
     await program.parseAsync(argv);
   } catch (error) {
     process.exitCode = exitCodeOf(error);

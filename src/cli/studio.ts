@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import { addEmbeddingFlags, type EmbeddingFlags } from "./embeddings.js";
-import { wholeNumberUpTo } from "./http-flags.js";
+import { brainArgument, wholeNumberUpTo } from "./options.js";
 import { print, untilStopped, warn } from "./terminal.js";
 import { withBrain } from "./with-brain.js";
 import { addCodeLoadingFlags, type CodeToolFlags, withCodeTools } from "./with-code-tools.js";
@@ -12,7 +12,7 @@ interface StudioFlags extends CodeToolFlags, EmbeddingFlags {
 
 export const studioCommand = addEmbeddingFlags(addCodeLoadingFlags(new Command("studio")))
   .description("try a brain's tools in a local web page, without a model")
-  .argument("[brain]", "the brain's folder", ".")
+  .addArgument(brainArgument())
   .option("--port <port>", "the port on 127.0.0.1; 0 picks one", wholeNumberUpTo(65_535), 0)
   .option("--poll", "look for edits where file events don't arrive")
   .action((folder: string, flags: StudioFlags) =>

@@ -1,13 +1,13 @@
 import { Command } from "commander";
-import { notEmpty } from "./http-flags.js";
+import { brainArgument, stateDirOption } from "./options.js";
 import { stateFolderOf } from "./state-folder.js";
 import { print, warn } from "./terminal.js";
 import { withBrain } from "./with-brain.js";
 
 export const syncCommand = new Command("sync")
   .description("pull and push a brain's git checkout, safely beside a server that writes to it")
-  .argument("[brain]", "the brain's folder", ".")
-  .option("--state-dir <folder>", "the state folder, if `serve` is given one", notEmpty)
+  .addArgument(brainArgument())
+  .addOption(stateDirOption())
   .action((folder: string, { stateDir }: { readonly stateDir?: string }) =>
     withBrain(folder, { isOneOff: true, mayBeEmpty: true }, async (brain) => {
       const { syncBrain } = await import("../authoring/git/sync.js");

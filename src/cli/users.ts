@@ -2,7 +2,7 @@ import { Command } from "commander";
 import type { Accounts } from "../auth/built-in/accounts.js";
 import { rootOf } from "../brain/brain.js";
 import { RequestError, SetupError } from "../platform/errors.js";
-import { notEmpty } from "./http-flags.js";
+import { brainOption, notEmpty, stateDirOption } from "./options.js";
 import { readSecret } from "./secret-input.js";
 import { stateFolderOf } from "./state-folder.js";
 import { print, warn } from "./terminal.js";
@@ -24,8 +24,8 @@ function subcommand(usage: string, description: string): Command {
   return usersCommand
     .command(usage)
     .description(description)
-    .option("--brain <folder>", "the brain's folder", ".")
-    .option("--state-dir <folder>", "the state folder, if `serve` is given one", notEmpty);
+    .addOption(brainOption())
+    .addOption(stateDirOption());
 }
 
 async function accountsOf({ brain, stateDir }: UserFlags): Promise<Accounts> {

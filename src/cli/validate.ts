@@ -4,15 +4,15 @@ import { Command, Option } from "commander";
 import { readPolicy } from "../auth/policy-file.js";
 import type { Brain } from "../brain/brain.js";
 import type { CodeToolHost } from "../code-tools/host.js";
-import { RequestError } from "../platform/errors.js";
+import { RequestError, SetupError } from "../platform/errors.js";
 import { brainPathOf } from "../platform/paths.js";
 import { withCodeToolErrors } from "../validate/code-tools.js";
 import { formatGithub } from "../validate/formats/github.js";
 import { withUnmatchedRules } from "../validate/policy.js";
 import { fails } from "../validate/report.js";
 import { validate } from "../validate/validate.js";
-import { notEmpty } from "./http-flags.js";
-import { print, untilStopped, usesColour } from "./terminal.js";
+import { brainArgument, notEmpty } from "./options.js";
+import { print, untilStopped, usesColour, warn } from "./terminal.js";
 import { withBrain } from "./with-brain.js";
 import { addCodeLoadingFlags, type CodeToolFlags, withCodeTools } from "./with-code-tools.js";
 
@@ -26,7 +26,7 @@ interface ValidateFlags extends CodeToolFlags {
 
 export const validateCommand = addCodeLoadingFlags(new Command("validate"))
   .description("report what is wrong in a brain, and where")
-  .argument("[brain]", "the brain's folder", ".")
+  .addArgument(brainArgument())
   .addOption(
     new Option("--format <format>", "how to print the report")
       .choices(["text", "json", "github"])
@@ -78,23 +78,23 @@ async function reportOn(
 
 async function watch(brain: Brain, codeTools: CodeToolHost | undefined, flags: ValidateFlags): Promise<void> {
   let shown: string | undefined;
-  let latest = Promise.resolve();
-  const refresh = (): void => {
-    latest = latest.then(async () => {
-      const report = await reportOn(brain, codeTools, flags).catch((error: unknown) => {
-        // The brain's folder is gone. A warning has been printed, and the watch goes on in case it returns.
-        if (error instanceof RequestError) return shown;
-        throw error;
-      });
-      if (report === undefined || report === shown) return;
-      shown = report;
-      if (flags.format === "text") console.clear();
-      print(flags.format === "text" ? `${report}\nWatching for changes; Ctrl-C stops.\n\n` : report);
-    });
+  const show = async (): Promise<void> => {
+    const report = await reportOn(brain, codeTools, flags);
+    if (report === shown) return;
+    shown = report;
+    if (flags.format === "text") console.clear();
+    print(flags.format === "text" ? `${report}\nWatching for changes; Ctrl-C stops.\n\n` : report);
   };
   const stopped = untilStopped();
+  let latest = show();
+  const refresh = (): void => {
+    latest = latest.then(show).catch((error: unknown) => {
+      // The watch goes on while the policy is invalid, or while the brain's folder is gone, which the brain warns of.
+      if (error instanceof SetupError) warn(error.message);
+      else if (!(error instanceof RequestError)) throw error;
+    });
+  };
   brain.onChange(refresh);
   codeTools?.onChange(refresh);
-  refresh();
-  await stopped;
+  await Promise.all([latest, stopped]);
 }

@@ -1,7 +1,8 @@
 import { Brain, type BrainOptions } from "../brain/brain.js";
 import type { MeaningIndex } from "../search/meaning/meaning-index.js";
 import { type EmbeddingFlags, followEdits, openMeaning } from "./embeddings.js";
-import { showProgress, warn } from "./terminal.js";
+import { showProgress } from "./progress.js";
+import { warn } from "./terminal.js";
 
 /** Opens a brain for the length of a command. */
 export async function withBrain(

@@ -1,7 +1,6 @@
 import type { Command } from "commander";
 import type { Brain } from "../brain/brain.js";
 import type { Catalogue } from "../catalogue/catalogue.js";
-import type { CodeToolHost } from "../code-tools/host.js";
 import { SetupError, type Warn } from "../platform/errors.js";
 import { expireJournal, openWriter, type WriterFlags } from "./open-writer.js";
 import { warn as warnOnTerminal } from "./terminal.js";
@@ -23,7 +22,7 @@ export function addGrantFlags(command: Command): Command {
 export async function withCatalogue(
   brain: Brain,
   flags: GrantFlags,
-  use: (catalogue: Catalogue, codeTools: CodeToolHost | undefined) => Promise<void>,
+  use: (catalogue: Catalogue) => Promise<void>,
   warn: Warn = warnOnTerminal,
 ): Promise<void> {
   if (flags.commit && !flags.allowWrite) throw new SetupError("--commit needs --allow-write.");
@@ -35,6 +34,6 @@ export async function withCatalogue(
     const moreTools = host
       ? [new (await import("../catalogue/code-tools.js")).CodeToolSource(host, options)]
       : [];
-    await use(new Catalogue(brain, { writer, moreTools, warn }), host);
+    await use(new Catalogue(brain, { writer, moreTools, warn }));
   });
 }

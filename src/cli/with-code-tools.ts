@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import type { CodeToolHost } from "../code-tools/host.js";
 import { CODE_LIMITS } from "../code-tools/limits.js";
 import { SetupError, type Warn } from "../platform/errors.js";
+import { apiUrl } from "./options.js";
 
 export interface CodeToolFlags {
   readonly codeTools?: boolean;
@@ -90,11 +91,7 @@ function parseSeconds(typed: string): number {
 }
 
 function parseEndpoint(typed: string): string {
-  const url = URL.canParse(typed) ? new URL(typed) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol))
-    throw new InvalidArgumentError("Give a whole URL, such as http://localhost:11434/v1/chat/completions.");
-  if (url.username || url.password)
-    throw new InvalidArgumentError("Put the key in PAGETOOLS_SUMMARIZER_KEY.");
+  const url = apiUrl(typed, "http://localhost:11434/v1/chat/completions", "PAGETOOLS_SUMMARIZER_KEY");
   // Providers often document only the base URL, which ends in a version such as /v1.
   url.pathname = url.pathname.replace(/\/v1\/?$/, "/v1/chat/completions");
   return url.href;

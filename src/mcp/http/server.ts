@@ -10,8 +10,8 @@ interface HttpOptions extends EndpointOptions {
   readonly host: string;
   readonly port: number;
   readonly publicUrl: URL | undefined;
-  /** Given the address of `/mcp` as clients know it. Without this, every caller is the brain's owner. */
-  readonly startSignIn: ((resource: URL) => Promise<SignIn>) | undefined;
+  /** Given the address of `/mcp` as clients know it. Without sign-in, every caller is the brain's owner. */
+  readonly startSignIn?: (resource: URL) => Promise<SignIn | undefined>;
 }
 
 interface HttpServer {
