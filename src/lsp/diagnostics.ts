@@ -1,12 +1,11 @@
 import * as lsp from "vscode-languageserver/node";
 import type { Diagnostic, Severity } from "../parser/diagnostic.js";
-import { isBaseName } from "../platform/paths.js";
 import { withHint } from "../platform/suggest.js";
 import type { Candidate } from "../tools/admit.js";
 import { candidatesOf } from "../tools/toolbox.js";
 import { inCleanText } from "../validate/rule.js";
 import { examplesPass } from "../validate/rules/examples-pass.js";
-import { checkPages } from "../validate/validate.js";
+import { checkPage } from "../validate/validate.js";
 import { toLspRange } from "./ranges.js";
 import type { OpenPage } from "./workspace.js";
 
@@ -23,11 +22,9 @@ export function candidateOf({ snapshot, page }: OpenPage): Candidate | undefined
 
 /** All that `validate` says of a page without running its examples. */
 export function checkText(open: OpenPage): Promise<Diagnostic[]> {
-  const { snapshot, page } = open;
-  if (isBaseName(page.path)) return checkPages(snapshot.reader, [], [], [page]);
   const candidate = candidateOf(open);
   const tool = candidate?.tool && { ...candidate.tool, examples: [] };
-  return checkPages(snapshot.reader, [page], candidate ? [{ ...candidate, tool }] : []);
+  return checkPage(open.snapshot.reader, open.page, candidate && { ...candidate, tool });
 }
 
 export async function checkExamples(open: OpenPage): Promise<Diagnostic[]> {

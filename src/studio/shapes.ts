@@ -54,6 +54,8 @@ export interface Overview {
 export interface Source {
   readonly path: string;
   readonly text: string;
+  /** The lines of its front matter and of each block. */
+  readonly directives: readonly { readonly line: number; readonly endLine: number }[];
   readonly diagnostics: readonly PageDiagnostic[];
 }
 

@@ -4,19 +4,17 @@ import { byPosition } from "../parser/diagnostic.js";
 import { textAt } from "../parser/yaml-fields.js";
 import { RequestError } from "../platform/errors.js";
 import { LIMITS } from "../platform/limits.js";
-import { baseName, folderOf, isBaseName } from "../platform/paths.js";
+import { baseName, folderOf } from "../platform/paths.js";
 import { quote } from "../platform/text.js";
-import type { ScreenContext } from "../screens/context.js";
-import { formOf, readForm } from "../screens/form.js";
-import type { Arguments, Trial } from "../screens/shapes.js";
+import { formOf } from "../screens/form.js";
 import { pageAt } from "../screens/show-page.js";
-import { tryTool } from "../screens/show-run.js";
 import { type SkillCandidate, skillCandidatesOf } from "../skills/skills.js";
 import { type Candidate, REMEDIES } from "../tools/admit.js";
 import { plainNotesOf } from "../tools/plain-notes.js";
 import type { Tool } from "../tools/tool.js";
-import { candidatesOf, findTool, toolboxOf } from "../tools/toolbox.js";
-import { checkPages } from "../validate/validate.js";
+import { candidatesOf, toolboxOf } from "../tools/toolbox.js";
+import { BLOCK_LANGUAGES } from "../validate/rules/blocks-take-effect.js";
+import { checkPage } from "../validate/validate.js";
 import type { Overview, SkillEntry, Source, ToolEntry, ToolScreen } from "./shapes.js";
 
 export const MAX_DIAGNOSTICS = 2_000;
@@ -76,23 +74,14 @@ export function toolScreen(snapshot: Snapshot, path: string): ToolScreen {
 
 export async function sourceOf(snapshot: Snapshot, path: string): Promise<Source> {
   const page = pageAt(snapshot.reader, path);
-  const candidates = candidatesOf(snapshot).filter((candidate) => candidate.page.path === page.path);
-  const diagnostics = await (isBaseName(path)
-    ? checkPages(snapshot.reader, [], [], [page])
-    : checkPages(snapshot.reader, [page], candidates));
+  const candidate = candidatesOf(snapshot).find((one) => one.page.path === page.path);
+  const diagnostics = await checkPage(snapshot.reader, page, candidate);
+  const frontMatter = page.bodyLine > 1 ? [{ line: 1, endLine: page.bodyLine - 1 }] : [];
+  const blocks = page.fences.filter(({ language }) => BLOCK_LANGUAGES.includes(language));
   return {
     path: page.path,
     text: page.text,
+    directives: [...frontMatter, ...blocks].map(({ line, endLine }) => ({ line, endLine })),
     diagnostics: diagnostics.slice(0, MAX_DIAGNOSTICS).sort(byPosition),
   };
-}
-
-export function trialOf(
-  snapshot: Snapshot,
-  context: ScreenContext,
-  name: string,
-  typed: Arguments,
-): Promise<Trial> {
-  const tool = findTool(snapshot, name);
-  return tryTool(context, tool, readForm(tool, typed));
 }

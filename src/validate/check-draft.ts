@@ -16,7 +16,7 @@ import type { Tool } from "../tools/tool.js";
 import { TOOL_PREFIX, toolNameFor } from "../tools/tool-name.js";
 import { toolboxOf } from "../tools/toolbox.js";
 import { formatBrief } from "./formats/brief.js";
-import { checkPages } from "./validate.js";
+import { checkPage } from "./validate.js";
 
 interface Draft {
   readonly source: string;
@@ -36,7 +36,7 @@ export async function checkDraft(snapshot: Snapshot, draft: Draft): Promise<stri
   const { reader } = snapshot.access.isOwner || snapshot.reader.page(page.path) ? drafted : snapshot;
   // A draft is meant as a tool, so it gets its own warning and not its folder's notice on ordinary notes.
   const own = candidate.diagnostics.find(({ code }) => code === "missing-description");
-  const diagnostics = (await checkPages(reader, [page], [candidate])).map((found) =>
+  const diagnostics = (await checkPage(reader, page, candidate)).map((found) =>
     found.code === own?.code ? inPage(page.path, own) : found,
   );
   const naming = draft.path === undefined ? " Give `path` to check it under another name." : "";

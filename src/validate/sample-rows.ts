@@ -4,7 +4,7 @@ import { RequestError } from "../platform/errors.js";
 import type { Context } from "../query/context.js";
 import { DEPTH } from "../query/follow.js";
 import { ROW_KINDS } from "../query/rows/kinds.js";
-import type { Row } from "../query/rows/row.js";
+import type { Row, RowKind } from "../query/rows/row.js";
 import { rows as tableRows } from "../query/rows/tables.js";
 import { kindOf } from "../views/view/check-view.js";
 import { bindFolder, bindPage } from "../views/view/path-slots.js";
@@ -14,6 +14,13 @@ import { bindFolder, bindPage } from "../views/view/path-slots.js";
 /** The fields that each of a view's rows has, whatever the pages hold. */
 export function builtInFields(view: ViewSyntax): string[] {
   return [...(ROW_KINDS.get(kindOf(view))?.fields ?? []), ...(view.settings.follow ? [DEPTH] : [])];
+}
+
+/** The kind of row by this name, if its rows must be read to learn their fields. Others have only their page's. */
+export function kindWithOwnFields(name: string): RowKind | undefined {
+  const kind = ROW_KINDS.get(name);
+  // Lines have only built-in fields, and cannot be read without a pattern.
+  return kind?.fields.length && name !== "lines" ? kind : undefined;
 }
 
 /** The rows of the tables that a view names. None if an input chooses the table, or it cannot be read. */

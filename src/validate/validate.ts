@@ -6,6 +6,7 @@ import type { Page } from "../brain/page.js";
 import type { Reader } from "../brain/reader.js";
 import { diagnose, inPage, PAGE_START, type PageDiagnostic } from "../parser/diagnostic.js";
 import { LIMITS } from "../platform/limits.js";
+import { isBaseName } from "../platform/paths.js";
 import type { Candidate } from "../tools/admit.js";
 import { candidatesOf } from "../tools/toolbox.js";
 import { viewFences } from "../views/view/standalone.js";
@@ -65,12 +66,21 @@ export async function validate(snapshot: Snapshot, prefix?: string): Promise<Rep
   return { pages: pages.length, tools, diagnostics: inReportOrder(diagnostics, pathsOf(candidates)) };
 }
 
-/** Runs every rule on these pages, which need not be saved yet. */
-export async function checkPages(
+/** Runs every rule on one page or base, which need not be saved yet. A tool page comes with its candidate. */
+export function checkPage(
+  reader: Reader,
+  page: Page,
+  candidate: Candidate | undefined,
+): Promise<PageDiagnostic[]> {
+  if (isBaseName(page.path)) return checkPages(reader, [], [], [page]);
+  return checkPages(reader, [page], candidate ? [candidate] : [], []);
+}
+
+async function checkPages(
   reader: Reader,
   pages: readonly Page[],
   candidates: readonly Candidate[],
-  bases: readonly Page[] = [],
+  bases: readonly Page[],
 ): Promise<PageDiagnostic[]> {
   const subject = { reader, pages, bases, candidates, reads: readsOf(pages, candidates) };
   const found: PageDiagnostic[][] = [];

@@ -89,12 +89,13 @@ under: people
     const { widget } = await read({
       "a.png": PIXEL,
       "empty.png": "",
+      "huge.png": Buffer.alloc(2_000_001),
       "icon.svg":
         '<svg xmlns="http://www.w3.org/2000/svg" width="24" height="24" onload="alert(1)"><script>alert(2)</script><image href="http://localhost:9/a.png"/></svg>',
       "page.md": `---\nsite: https://example.com/a_b\n---
 $a*b + c*d$ is ==bright== %%private%%<kbd>K</kbd> ![[a.png|400]] ^id
 
-![[icon.svg]] ![[empty.png]] [Open it](obsidian://open?vault=v&file=a)
+![[icon.svg]] ![[empty.png]] ![[huge.png]] [Open it](obsidian://open?vault=v&file=a)
 
 > [!warning]- Mind
 > The gap
@@ -115,7 +116,11 @@ ${deep}`,
         [1, 400],
         [24, 24],
       ]);
-    await expectTexts(widget.locator(".file, .address"), ["empty.png (the file is empty)", "Open it"]);
+    await expectTexts(widget.locator(".file, .address"), [
+      "empty.png (the file is empty)",
+      "huge.png (over the limit of 2 MB)",
+      "Open it",
+    ]);
     await expectTexts(widget.locator(".as-typed"), [deep]);
     expect(await widget.locator(".prose").innerText()).not.toMatch(/private|\^id|!warning|The gap|Inside/);
     for (const title of ["Mind", "More"]) await widget.getByText(title).click();

@@ -245,8 +245,11 @@ describeInBrowser("the widget", () => {
     await expectInSight(widget.getByRole("link", { name: "Row 40" }));
   });
 
-  test("draws each change as a diff", async () => {
-    const folder = makeFolder({ "tools/t.md": toolPage("op: list_changes\nwidget"), "old.md": "Gone" });
+  test("draws each change as a diff, and says by its label that the op refuses a number", async () => {
+    const tool = toolPage(
+      "input: most (integer, default=5)\nop: list_changes\narg: limit = {{most}}\nwidget",
+    );
+    const folder = makeFolder({ "tools/t.md": tool, "old.md": "Gone" });
     const plan = (status, text) => ({ "plan.md": `---\nstatus: ${status}\n---\n# Plan\n## Costs\n${text}` });
     commit(folder, "Ada", daysAgo(30), plan("open", "The budget is 10 euros."));
     rmSync(join(folder, "old.md"));
@@ -262,6 +265,11 @@ describeInBrowser("the widget", () => {
     await expectTexts(widget.locator(".removed del, .added ins"), ["10", "25"]);
     await expectTexts(change("old.md").locator(".badge, .removed"), ["deleted", "Gone"]);
     await expectAccessibleAndFitting(widget);
+    await widget.getByLabel("Most").fill("0");
+    await widget.getByLabel("Most").press("Enter");
+    await expectTexts(widget.getByRole("alert"), [
+      expect.stringMatching(/^Most takes a whole number from 1[^:]*$/),
+    ]);
   });
 
   test("opens pages with their backlinks and goes back, by keyboard alone", async () => {

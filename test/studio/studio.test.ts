@@ -70,6 +70,7 @@ describeInBrowser("the studio", () => {
     expect(await main.getByRole("region", { name: "Try it" }).innerText()).toMatch(
       /Lead with any risk.*Six shops.*These pages mention them.*Found \d+ pages.*We still owe them.*Send the renewal offer/s,
     );
+    await expectTexts(main.locator(".source .directive b"), expect.arrayContaining(["description:", "op:"]));
   });
 
   test.for([{ flags: undefined }, { flags: ["--poll"] }])(

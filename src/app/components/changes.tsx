@@ -3,7 +3,7 @@ import type { DiffLine, ShownChange, ShownChanges } from "../../screens/shapes.j
 import { PageLink } from "./links.js";
 import { draw } from "./markup.js";
 import { Scope } from "./memory.js";
-import { Empty, Message } from "./states.js";
+import { Summarized } from "./states.js";
 import { useBatches } from "./use-batches.js";
 import { describeChange, plural } from "./wording.js";
 
@@ -87,19 +87,9 @@ export function ChangeEntries({ changes: { entries, next }, drawEarlier }: Chang
 
 export function ChangesView(props: ChangesProps): VNode {
   const { summary, entries } = props.changes;
-  if (entries.length === 0) {
-    return (
-      <Empty>
-        <Message text={summary} />
-      </Empty>
-    );
-  }
   return (
-    <div class="stack tight">
-      <p class="quiet" role="status">
-        <Message text={summary} />
-      </p>
+    <Summarized summary={summary} isEmpty={entries.length === 0}>
       <ChangeEntries {...props} />
-    </div>
+    </Summarized>
   );
 }

@@ -3,7 +3,7 @@ import type { ShownEntry, ShownExcerpt, ShownListing } from "../../screens/shape
 import { Details } from "./details.js";
 import { PageLink } from "./links.js";
 import { draw } from "./markup.js";
-import { Empty, Message } from "./states.js";
+import { Summarized } from "./states.js";
 import { useBatches } from "./use-batches.js";
 import { describeChange, formatNumber, plural } from "./wording.js";
 
@@ -65,14 +65,9 @@ export function Entries({ listing: { entries, total } }: { listing: ShownListing
 }
 
 export function ListingView({ listing }: { listing: ShownListing }): VNode {
-  const summary = <Message text={listing.summary} />;
-  if (listing.total === 0) return <Empty>{summary}</Empty>;
   return (
-    <div class="stack tight">
-      <p class="quiet" role="status">
-        {summary}
-      </p>
+    <Summarized summary={listing.summary} isEmpty={listing.total === 0}>
       <Entries listing={listing} />
-    </div>
+    </Summarized>
   );
 }

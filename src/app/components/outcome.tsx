@@ -5,7 +5,7 @@ import { ListingView } from "./listing.js";
 import { Scope } from "./memory.js";
 import { PageCard } from "./page.js";
 import { ProseView } from "./prose.js";
-import { Failure, Message } from "./states.js";
+import { Failure, Remark } from "./states.js";
 import { View } from "./view.js";
 
 function Step({ step }: { step: ShownStep }): VNode {
@@ -19,11 +19,7 @@ function Step({ step }: { step: ShownStep }): VNode {
     case "changes":
       return <ChangesView changes={step} />;
     case "note":
-      return (
-        <p class="quiet">
-          <Message text={step.text} />
-        </p>
-      );
+      return <Remark text={step.text} />;
     case "view":
       return <View view={step} />;
   }

@@ -5,7 +5,7 @@ import { Entries } from "./listing.js";
 import { draw } from "./markup.js";
 import { Scope } from "./memory.js";
 import { ProseView } from "./prose.js";
-import { Message } from "./states.js";
+import { Remark } from "./states.js";
 import { describeChange, formatNumber } from "./wording.js";
 
 function Fields({ fields }: Pick<ShownPage, "fields">): VNode | null {
@@ -33,15 +33,6 @@ function Byline({ page, extra }: { page: ShownPage; extra?: VNode | undefined })
   );
 }
 
-function Note({ page: { note } }: { page: ShownPage }): VNode | null {
-  if (!note) return null;
-  return (
-    <p class="quiet">
-      <Message text={note} />
-    </p>
-  );
-}
-
 /** A page as one step of a result. */
 export function PageCard({ page }: { page: ShownPage }): VNode {
   return (
@@ -54,7 +45,7 @@ export function PageCard({ page }: { page: ShownPage }): VNode {
       </header>
       <Fields fields={page.fields} />
       <ProseView prose={page.body} />
-      <Note page={page} />
+      {page.note && <Remark text={page.note} />}
     </article>
   );
 }
@@ -75,7 +66,7 @@ export function PageView({ screen, extra }: PageViewProps): VNode {
           <Byline page={page} extra={extra} />
         </header>
         <Fields fields={page.fields} />
-        <Note page={page} />
+        {page.note && <Remark text={page.note} />}
         <ProseView prose={page.body} place={place} />
       </article>
       <section class="backlinks" aria-label="Backlinks">

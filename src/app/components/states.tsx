@@ -27,6 +27,35 @@ export function Message({ text }: { text: string }): VNode {
   return <>{text.split(/`([^`]+)`/).map((piece, index) => (index % 2 ? <code>{piece}</code> : piece))}</>;
 }
 
+/** A message beside a result. */
+export function Remark({ text }: { text: string }): VNode {
+  return (
+    <p class="quiet">
+      <Message text={text} />
+    </p>
+  );
+}
+
+interface SummarizedProps {
+  summary: string;
+  isEmpty: boolean;
+  children: ComponentChildren;
+}
+
+/** A list below the server's sentence on it. With nothing to list, the sentence alone. */
+export function Summarized({ summary, isEmpty, children }: SummarizedProps): VNode {
+  const message = <Message text={summary} />;
+  if (isEmpty) return <Empty>{message}</Empty>;
+  return (
+    <div class="stack tight">
+      <p class="quiet" role="status">
+        {message}
+      </p>
+      {children}
+    </div>
+  );
+}
+
 export function Failure({ message, retry }: { message: string; retry?: (() => void) | undefined }): VNode {
   return (
     <div class="failure" role="alert">

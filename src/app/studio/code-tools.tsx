@@ -4,6 +4,7 @@ import { useState } from "preact/hooks";
 import type { CodeToolInfo, CodeToolsScreen } from "../../studio/shapes.js";
 import { Awaited, Empty, Failure } from "../components/states.js";
 import { messageOf } from "../components/use-answer.js";
+import { Card } from "./card.js";
 import { Logs, ManifestView } from "./code-tool-details.js";
 import { SettingsForm } from "./code-tool-settings.js";
 import { hrefOf } from "./route.js";
@@ -36,16 +37,15 @@ function Cards({ screen: { isOn, folders, tools } }: { screen: CodeToolsScreen }
       {isOn && tools.length === 0 && <Empty>There are none yet in {folders.join(" or ")}.</Empty>}
       <div class="cards">
         {tools.map((tool) => (
-          <a key={tool.id} class="card frame" href={hrefOf("code", { path: tool.path })}>
-            <h2>
-              <span class="tile">
-                <SquareTerminal />
-              </span>
-              {tool.manifest?.displayName ?? tool.name}
-            </h2>
-            <p class="quiet">{tool.manifest?.description ?? tool.problem}</p>
+          <Card
+            key={tool.id}
+            href={hrefOf("code", { path: tool.path })}
+            icon={<SquareTerminal />}
+            title={tool.manifest?.displayName ?? tool.name}
+            about={tool.manifest?.description ?? tool.problem}
+          >
             <Status tool={tool} />
-          </a>
+          </Card>
         ))}
       </div>
     </>

@@ -1,29 +1,11 @@
-import { CircleAlert, CircleCheck } from "lucide-preact";
+import { CircleCheck } from "lucide-preact";
 import type { VNode } from "preact";
-import type { ReportScreen, SetupErrorEntry, ToolEntry } from "../../studio/shapes.js";
-import { Awaited, Empty, Message } from "../components/states.js";
+import type { ReportScreen, ToolEntry } from "../../studio/shapes.js";
+import { Awaited, Empty } from "../components/states.js";
 import type { Answer } from "../components/use-answer.js";
 import { useBatches } from "../components/use-batches.js";
+import { Finding } from "./finding.js";
 import { hrefOf } from "./route.js";
-import { Finding, SourceView } from "./source.js";
-
-function SetupErrorItem({ error: { message, codeTool } }: { error: SetupErrorEntry }): VNode {
-  return (
-    <div class="finding">
-      <CircleAlert class="mark error" role="img" aria-label="error" />
-      <div>
-        <p>
-          <Message text={message} />
-        </p>
-        {codeTool && (
-          <a class="path" href={hrefOf("code", { path: codeTool })}>
-            {codeTool}
-          </a>
-        )}
-      </div>
-    </div>
-  );
-}
 
 function Findings({ report, tools }: { report: ReportScreen; tools: readonly ToolEntry[] }): VNode {
   const { errors, diagnostics, counts } = report;
@@ -34,9 +16,15 @@ function Findings({ report, tools }: { report: ReportScreen; tools: readonly Too
   return (
     <div class="frame">
       <ul class="rows">
-        {errors.map((error) => (
+        {errors.map(({ message, codeTool }) => (
           <li>
-            <SetupErrorItem error={error} />
+            <Finding diagnostic={{ severity: "error", message }}>
+              {codeTool && (
+                <a class="path" href={hrefOf("code", { path: codeTool })}>
+                  {codeTool}
+                </a>
+              )}
+            </Finding>
           </li>
         ))}
         {shown.map((diagnostic) => {
@@ -76,18 +64,6 @@ export function ReportPage({
         <p class="quiet">{report.value?.summary ?? "Checking every page…"}</p>
       </header>
       <Awaited answer={report}>{(value) => <Findings report={value} tools={tools} />}</Awaited>
-    </>
-  );
-}
-
-export function SourcePage({ path, line }: { path: string; line: number }): VNode {
-  return (
-    <>
-      <header class="top">
-        <h1>Source</h1>
-        <a href={hrefOf("page", { path })}>Read the page</a>
-      </header>
-      <SourceView path={path} line={line} />
     </>
   );
 }

@@ -4,19 +4,18 @@ import type { SkillEntry } from "../../studio/shapes.js";
 import { Message } from "../components/states.js";
 import { useBatches } from "../components/use-batches.js";
 import { plural } from "../components/wording.js";
+import { Card } from "./card.js";
 import { hrefOf } from "./route.js";
 
 /** One that is not served opens as source, where its problems stand at their lines. */
 function SkillCard({ skill: { name, path, about, fileCount } }: { skill: SkillEntry }): VNode {
   return (
-    <a class="card frame" href={hrefOf(fileCount ? "page" : "source", { path })}>
-      <h2>
-        <span class="tile">{fileCount ? <BookOpen /> : <FileX />}</span>
-        {name}
-      </h2>
-      <p class="quiet">
-        <Message text={about} />
-      </p>
+    <Card
+      href={hrefOf(fileCount ? "page" : "source", { path })}
+      icon={fileCount ? <BookOpen /> : <FileX />}
+      title={name}
+      about={<Message text={about} />}
+    >
       <p class="badges">
         <span class="path">{path}</span>
         {fileCount ? (
@@ -25,7 +24,7 @@ function SkillCard({ skill: { name, path, about, fileCount } }: { skill: SkillEn
           <span class="badge error">not served</span>
         )}
       </p>
-    </a>
+    </Card>
   );
 }
 

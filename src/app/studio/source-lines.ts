@@ -9,21 +9,18 @@ export interface Line {
   readonly diagnostics: PageDiagnostic[];
 }
 
-/** A page's lines with their diagnostics. What counts as a block here decides only the colours. */
-export function linesOf({ text, diagnostics }: Source): Line[] {
-  let closing: string | undefined;
+const KEY = /^\s*([\w-]+:|(?:widget|quiet)$)/;
+
+/** A page's lines with their diagnostics. */
+export function linesOf({ text, directives, diagnostics }: Source): Line[] {
   const lines = text
     .replace(/\n$/, "")
     .split("\n")
-    .map((line, index): Line => {
-      const wasInside = closing !== undefined;
-      if (closing !== undefined) closing = line.startsWith(closing) ? undefined : closing;
-      else if (index === 0 && line === "---") closing = line;
-      else closing = /^(`{3,}|~{3,}) ?(tool|tool-test|okf-view)$/.exec(line)?.[1];
-      const key = (wasInside && /^\s*([\w-]+:|(?:widget|quiet)$)/.exec(line)?.[0]) || "";
-      const isDirective = wasInside || closing !== undefined;
-      return { number: index + 1, key, rest: line.slice(key.length), isDirective, diagnostics: [] };
-    });
+    .map((rest, index): Line => ({ number: index + 1, key: "", rest, isDirective: false, diagnostics: [] }));
+  for (const line of directives.flatMap(({ line, endLine }) => lines.slice(line - 1, endLine))) {
+    const key = KEY.exec(line.rest)?.[0] ?? "";
+    lines[line.number - 1] = { ...line, key, rest: line.rest.slice(key.length), isDirective: true };
+  }
   for (const diagnostic of diagnostics)
     (lines[diagnostic.line - 1] ?? lines.at(-1))?.diagnostics.push(diagnostic);
   return lines;

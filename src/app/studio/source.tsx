@@ -1,48 +1,18 @@
-import { CircleAlert, Info, TriangleAlert } from "lucide-preact";
-import type { ComponentChildren, VNode } from "preact";
+import type { VNode } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
-import type { Diagnostic, Source } from "../../studio/shapes.js";
+import type { Source } from "../../studio/shapes.js";
 import { useRemembered } from "../components/memory.js";
 import { holdScroll } from "../components/scrolling.js";
-import { Awaited, Message } from "../components/states.js";
+import { Awaited } from "../components/states.js";
 import { useBatches } from "../components/use-batches.js";
 import { plural } from "../components/wording.js";
+import { Finding } from "./finding.js";
+import { hrefOf } from "./route.js";
 import { useLive } from "./server.js";
 import { type Line, linesOf } from "./source-lines.js";
 
-const ICONS = { error: CircleAlert, warning: TriangleAlert, info: Info };
 /** How many lines are drawn around the one that a link leads to. */
 const AROUND = 400;
-
-export function Finding({
-  diagnostic,
-  children,
-}: {
-  diagnostic: Diagnostic;
-  children?: ComponentChildren;
-}): VNode {
-  const { severity, code, message, hint } = diagnostic;
-  const Icon = ICONS[severity];
-  return (
-    <div class="finding">
-      <Icon class={`mark ${severity}`} role="img" aria-label={severity} />
-      <div>
-        <p>
-          <Message text={message} />
-        </p>
-        {hint && (
-          <p class="quiet">
-            Hint: <Message text={hint} />
-          </p>
-        )}
-        <p class="badges">
-          {children}
-          <span class="path">{code}</span>
-        </p>
-      </div>
-    </div>
-  );
-}
 
 function LineView({ line, isTarget }: { line: Line; isTarget: boolean }): VNode {
   const { number, key, rest, isDirective, diagnostics } = line;
@@ -74,13 +44,12 @@ function Lines({ source, target }: { source: Source; target: number }): VNode {
   const [after, more] = useBatches(lines.slice(middle), AROUND, "lines");
   const shown = [...before.toReversed(), ...after];
   const { length } = source.diagnostics;
+  const tone = source.diagnostics.some(({ severity }) => severity === "error") ? "error" : "warning";
   return (
     <section class="source frame" aria-label="Source">
       <header>
         <span class="path">{source.path}</span>
-        <span
-          class={`badge ${length > 0 ? (source.diagnostics.some(({ severity }) => severity === "error") ? "error" : "warning") : "good"}`}
-        >
+        <span class={`badge ${length > 0 ? tone : "good"}`}>
           {length > 0 ? plural(length, "problem") : "no problems"}
         </span>
       </header>
@@ -100,5 +69,17 @@ export function SourceView({ path, line }: { path: string; line: number }): VNod
     <Awaited answer={useLive("source", { path })}>
       {(source) => <Lines source={source} target={line} />}
     </Awaited>
+  );
+}
+
+export function SourcePage({ path, line }: { path: string; line: number }): VNode {
+  return (
+    <>
+      <header class="top">
+        <h1>Source</h1>
+        <a href={hrefOf("page", { path })}>Read the page</a>
+      </header>
+      <SourceView path={path} line={line} />
+    </>
   );
 }

@@ -4,9 +4,10 @@ import type { Overview, ToolEntry } from "../../studio/shapes.js";
 import { Empty, Failure } from "../components/states.js";
 import { useBatches } from "../components/use-batches.js";
 import { plural } from "../components/wording.js";
+import { Card } from "./card.js";
+import { Finding } from "./finding.js";
 import { hrefOf } from "./route.js";
 import { Skills } from "./skills.js";
-import { Finding } from "./source.js";
 
 const MAX_NAMED = 10;
 const ICONS = { prompt: MessageSquareText, lookup: ScanSearch, view: Table2, steps: ListOrdered };
@@ -69,16 +70,15 @@ export function ToolsPage({ overview }: { overview: Overview }): VNode {
       )}
       <div class="cards">
         {tools.map((tool) => (
-          <a key={tool.path} class="card frame" href={hrefOf("tool", { path: tool.path })}>
-            <h2>
-              <span class="tile">
-                <KindIcon kind={tool.kind} />
-              </span>
-              {tool.title}
-            </h2>
-            <p class="quiet">{tool.description}</p>
+          <Card
+            key={tool.path}
+            href={hrefOf("tool", { path: tool.path })}
+            icon={<KindIcon kind={tool.kind} />}
+            title={tool.title}
+            about={tool.description}
+          >
             <ToolBadges tool={tool} />
-          </a>
+          </Card>
         ))}
       </div>
       {more}

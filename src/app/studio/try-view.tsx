@@ -5,8 +5,8 @@ import type { Diagnostic } from "../../studio/shapes.js";
 import { RunContext } from "../components/memory.js";
 import { Awaited, Empty, Message } from "../components/states.js";
 import { useSettled } from "../components/use-settled.js";
+import { Finding } from "./finding.js";
 import { useLive } from "./server.js";
-import { Finding } from "./source.js";
 import { TrialView } from "./trial.js";
 
 const FIRST_VIEW =

@@ -6,12 +6,11 @@ import { oneLine, plural } from "../../platform/text.js";
 import { type Context, contextFor } from "../../query/context.js";
 import { fieldOf } from "../../query/fields.js";
 import { formatValue } from "../../query/format.js";
-import { ROW_KINDS } from "../../query/rows/kinds.js";
 import { pagesUnder } from "../../query/rows/pages.js";
 import { pageRows, type Row } from "../../query/rows/row.js";
 import { namesBelow, namesIn } from "../../query/unknown-fields.js";
 import { leavesOf } from "../../query/value.js";
-import { builtInFields, tableRowsOf } from "../../validate/sample-rows.js";
+import { builtInFields, kindWithOwnFields, tableRowsOf } from "../../validate/sample-rows.js";
 import { kindOf } from "../../views/view/check-view.js";
 import { bindFolder } from "../../views/view/path-slots.js";
 import type { Cursor } from "../cursor.js";
@@ -38,13 +37,9 @@ export async function sampleOf({ snapshot, page }: Cursor, view?: ViewSyntax): P
 async function rowsFor(view: ViewSyntax, context: Context): Promise<readonly Row[]> {
   const name = kindOf(view);
   if (name === "rows") return (await tableRowsOf(view, context)).slice(0, MAX_TABLE_ROWS);
-  const kind = ROW_KINDS.get(name);
   const folder = view.settings.under && bindFolder(view.settings.under, new Map(), context.home);
   const extent = pagesUnder({ under: folder }, context).length > 0 ? { under: folder } : {};
-  // Lines need a pattern, and have no fields but the built-in ones and their page's.
-  return kind?.fields.length && name !== "lines"
-    ? kind.rows(extent, context)
-    : pageRows(pagesUnder(extent, context));
+  return kindWithOwnFields(name)?.rows(extent, context) ?? pageRows(pagesUnder(extent, context));
 }
 
 /** `typed` is a field's name so far. After a dot, the fields of what stands before it are offered too. */

@@ -11,14 +11,13 @@ import { didYouMean, type Hint } from "../../platform/suggest.js";
 import { quote } from "../../platform/text.js";
 import { formulaLanguage } from "../../query/bases/languages.js";
 import { type Context, contextFor } from "../../query/context.js";
-import { ROW_KINDS } from "../../query/rows/kinds.js";
 import { pageRows, type Row } from "../../query/rows/row.js";
 import { hasField, nearestField } from "../../query/unknown-fields.js";
 import { fillingsOf } from "../../tools/choices.js";
 import { kindOf, summaryNamed, summarySortedBy } from "../../views/view/check-view.js";
 import { labelOf } from "../../views/view/lower-summaries.js";
 import type { Read, Rule } from "../rule.js";
-import { builtInFields, tableRowsOf } from "../sample-rows.js";
+import { builtInFields, kindWithOwnFields, tableRowsOf } from "../sample-rows.js";
 
 /** Warns of a field that no row has only if a similar name exists, since pages may get a new field later. */
 export const fieldsExist: Rule = async ({ reader, reads }) => {
@@ -64,9 +63,7 @@ async function findField(field: string, kindName: string, reader: Reader): Promi
   const context = await freshContext(reader, "");
   const pages = pageRows(context.pages);
   if (hasField(pages, field, context)) return { exists: true };
-  const kind = ROW_KINDS.get(kindName);
-  // Lines have no fields but the built-in ones and their page's, and need a pattern.
-  const own = kind?.fields.length && kindName !== "lines" ? await kind.rows({}, context) : [];
+  const own = (await kindWithOwnFields(kindName)?.rows({}, context)) ?? [];
   return findAmong([...pages, ...own], field, context);
 }
 
