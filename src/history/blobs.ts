@@ -29,9 +29,9 @@ export function presentAmong(folder: string, ids: readonly string[]): string[] {
   return String(gitBatchSync(folder, LIST_PRESENT, ids) ?? "").match(/^\w+/gm) ?? [];
 }
 
-/** Nothing for what a filter such as git-crypt or LFS stores in place of the text. */
-export function textIn(bytes: Uint8Array<ArrayBuffer> | undefined): string | undefined {
-  const text = bytes && decodeText(bytes);
+/** The clean text. Nothing for what a filter such as git-crypt or LFS stores in place of the text. */
+export function textIn(content: Uint8Array<ArrayBuffer> | string | undefined): string | undefined {
+  const text = typeof content === "object" ? decodeText(content) : content;
   return text === undefined || text.includes("\0") || text.startsWith(LFS_POINTER)
     ? undefined
     : cleanText(text);

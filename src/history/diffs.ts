@@ -65,7 +65,7 @@ function batchOfEach(pages: Pages, edits: readonly Edit[]): Run[][] {
 class Texts {
   /** Blob ids, by their repository's folder. */
   readonly wanted = new Map<string, Set<string>>();
-  readonly #byBlob = new Map([["", new Uint8Array()]]);
+  readonly #byBlob = new Map<string, Uint8Array<ArrayBuffer> | string>([["", ""]]);
   readonly #spend: (bytes: number) => void;
 
   constructor(pages: Pages, runs: readonly Run[], spend: (bytes: number) => void = () => undefined) {
@@ -73,7 +73,7 @@ class Texts {
     for (const run of runs) {
       const { path = "", checkout: { folder = "" } = {} } = run[0]?.subject ?? {};
       const page = pages.page(path);
-      if (page && !page.unreadable) this.#byBlob.set(page.hash, Buffer.from(page.stored));
+      if (page && !page.unreadable) this.#byBlob.set(page.hash, page.stored);
       const ids = this.wanted.get(folder) ?? new Set();
       for (const blob of blobsOf(changingStretches(run))) if (!this.#byBlob.has(blob)) ids.add(blob);
       this.wanted.set(folder, ids);
@@ -89,9 +89,9 @@ class Texts {
     const stretches = changingStretches(run);
     const texts = new Map<string, string>();
     for (const blob of new Set(blobsOf(stretches))) {
-      const bytes = this.#byBlob.get(blob);
-      this.#spend(bytes?.length ?? 0);
-      const text = textIn(bytes);
+      const content = this.#byBlob.get(blob);
+      this.#spend(content?.length ?? 0);
+      const text = textIn(content);
       if (text === undefined) return undefined;
       texts.set(blob, text);
     }

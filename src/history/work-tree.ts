@@ -142,10 +142,8 @@ export class WorkTree {
     const onDisk = new Map(pages.map((page) => [page.hash, page]));
     const wanted = textsToCompare(changes).filter((id) => !onDisk.has(id));
     const blobs: Blobs[] = await Promise.all(this.checkouts.map(({ folder }) => readBlobs(folder, wanted)));
-    const textOf = ({ blob }: Version): string | undefined => {
-      const page = onDisk.get(blob);
-      return textIn(page ? Buffer.from(page.stored) : blobs.find((own) => own.has(blob))?.get(blob));
-    };
+    const textOf = ({ blob }: Version): string | undefined =>
+      textIn(onDisk.get(blob)?.stored ?? blobs.find((own) => own.has(blob))?.get(blob));
     return withRenames(changes, { textOf, isCompared: false });
   }
 

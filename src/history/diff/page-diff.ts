@@ -73,6 +73,7 @@ function diffBodies(before: string, after: string): LineChange[] {
   return differing(linesOf(before), linesOf(after), ({ kind, text }) =>
     kind === "heading" ? text : undefined,
   )
+    .filter(([a, b]) => a.length !== b.length || a.some(({ text }, index) => text !== b[index]?.text))
     .flatMap(([a, b]) => differing(blocksOf(a), blocksOf(b), unwrapped))
     .flatMap(([a, b]) => differing(a.flat(), b.flat(), ({ text }) => text))
     .flatMap((stretch) => changesIn(...withoutRewrapping(...stretch)));
