@@ -1,14 +1,14 @@
-import { constants, open } from "node:fs/promises";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { errorCode } from "../platform/errors.js";
 import { signatureOf, statOf } from "../platform/reloading.js";
 import { Thread } from "../platform/thread.js";
-import { type Extraction, tooLarge, type Unread, unread } from "./document.js";
+import { type Extraction, tooLarge, type Unread, Unreadable, unread } from "./document.js";
 import { contentKey, DocumentCache } from "./document-cache.js";
 import { type DocumentKind, documentKindOf } from "./kinds.js";
 import { DOCUMENT_LIMITS, MEGABYTE } from "./limits.js";
 import { type Packed, unpack } from "./packed.js";
+import { readWhole } from "./read-bytes.js";
 import type { DocumentMethods } from "./worker.js";
 
 export interface ExtractorOptions {
@@ -144,14 +144,18 @@ export class Extractor {
     if (this.#isClosed) return CLOSED;
     const kind = documentKindOf(path);
     if (!kind) return unread("unavailable", "is no document");
-    const file = await load(join(this.#root, path));
-    if ("problem" in file) return file;
-    const key = await contentKey(kind, file.bytes);
+    const { bytes, stats } = await readWhole(
+      join(this.#root, path),
+      DOCUMENT_LIMITS.fileMegabytes * MEGABYTE,
+    );
+    // Taken now: while the file is converted, an unsettled time would come to look settled.
+    const signature = signatureOf(stats);
+    const key = await contentKey(kind, bytes);
     const known = this.#cache.byKey(key);
-    const extraction = known ?? (await this.#convert(kind, file.bytes));
+    const extraction = known ?? (await this.#convert(kind, bytes));
     if (extraction === CLOSED) return CLOSED;
     if (!known) this.#cache.store(key, extraction);
-    this.#cache.link(path, file.signature, key);
+    this.#cache.link(path, signature, key);
     return extraction;
   }
 
@@ -185,23 +189,8 @@ export class Extractor {
   }
 }
 
-async function load(
-  diskPath: string,
-): Promise<{ bytes: Uint8Array<ArrayBuffer>; signature: string | undefined } | Unread> {
-  // The file may have been swapped for a link or a pipe since it was listed.
-  const file = await open(diskPath, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
-  try {
-    const stats = await file.stat();
-    const { fileMegabytes } = DOCUMENT_LIMITS;
-    if (!stats.isFile()) return unread("unavailable", "is no plain file");
-    if (stats.size > fileMegabytes * MEGABYTE) return tooLarge(`it is over ${fileMegabytes} MB`);
-    return { signature: signatureOf(stats), bytes: await file.readFile() };
-  } finally {
-    await file.close();
-  }
-}
-
 /** Gives the code alone, as a system error's message holds a path of the server's machine. */
 function unavailable(error: unknown): Unread {
+  if (error instanceof Unreadable) return error.outcome;
   return unread("unavailable", `could not be read (${errorCode(error) ?? "unknown error"})`);
 }
