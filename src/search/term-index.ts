@@ -1,4 +1,4 @@
-import { sum } from "es-toolkit";
+import { memoize, sum } from "es-toolkit";
 import { isWorthSaving } from "../platform/cache.js";
 import type { IndexInput } from "./document.js";
 import { type Language, languagesOf, Stemmers } from "./languages.js";
@@ -7,6 +7,7 @@ import { type PostingList, Postings, type PostingVisitor } from "./postings.js";
 import { stemOf } from "./stem.js";
 import { flagsIn, termsOf, tokenize, wordsOf } from "./tokenize.js";
 import { Vocabulary } from "./vocabulary.js";
+import { WordCounter } from "./word-counter.js";
 
 /** One of the terms that share a stem, with its postings. */
 export interface WordForm extends PostingList {
@@ -33,7 +34,8 @@ export interface SavedIndex {
   readonly postings: Uint8Array;
 }
 
-const MAX_KNOWN_TOKENS = 50_000;
+/** Every word is indexed as English, whatever else it is. */
+const ENGLISH: Language = "en";
 /** The share of the indexed terms that may belong to removed documents. */
 const MAX_DEAD_SHARE = 0.1;
 
@@ -44,8 +46,9 @@ export class TermIndex {
   readonly stemmers = new Stemmers();
   /** By key. */
   readonly documents = new Map<string, IndexedDocument>();
-  /** Saves splitting, stemming and looking up a token each time that it is met. */
-  readonly #formsByToken = new Map<string, WordForm[]>();
+  readonly #counterFor = memoize(
+    (language: Language) => new WordCounter((word) => this.#formsIn(word, language)),
+  );
   #postings = new Postings();
   #nextDocId = 0;
   #liveTerms = 0;
@@ -117,20 +120,14 @@ export class TermIndex {
   #add({ key, title, about, text }: IndexInput, languages: readonly Language[]): number {
     const docId = this.#nextDocId;
     const forms: WordForm[] = [];
-    let length = 0;
-    const count = (form: WordForm): void => {
-      if (form.frequency++ === 0) forms.push(form);
+    const count = (form: WordForm, times: number): void => {
+      if (form.frequency === 0) forms.push(form);
+      form.frequency += times;
     };
-    const tokens = tokenize(text);
-    for (const token of tokens) {
-      for (const form of this.#formsOf(token)) {
-        count(form);
-        length++;
-      }
-    }
-    for (const language of languages)
-      for (const token of tokens) this.#foreignFormsOf(token, language).forEach(count);
-    for (const flag of flagsIn(text)) count(this.#formOf(detached(flag)));
+    const length = this.#countForms(text, ENGLISH, count);
+    // A word of another language is indexed once more, under its stem in that language.
+    for (const language of languages) this.#countForms(text, language, count);
+    for (const flag of flagsIn(text)) count(this.#formOf(detached(flag)), 1);
     for (const form of forms) {
       this.#postings.append(form, docId, form.frequency);
       form.frequency = 0;
@@ -142,11 +139,23 @@ export class TermIndex {
   }
 
   #stemsIn(text: string, languages: readonly Language[]): string[] {
-    const forms = tokenize(text).flatMap((token) => [
-      ...this.#formsOf(token),
-      ...languages.flatMap((language) => this.#foreignFormsOf(token, language)),
-    ]);
-    return forms.map(({ stem }) => stem);
+    const stems: string[] = [];
+    for (const language of [ENGLISH, ...languages]) {
+      this.#countForms(text, language, ({ stem }, times) => {
+        for (let time = 0; time < times; time++) stems.push(stem);
+      });
+    }
+    return stems;
+  }
+
+  /** Returns the sum of the counts. */
+  #countForms(text: string, language: Language, visit: (form: WordForm, times: number) => void): number {
+    let total = 0;
+    this.#counterFor(language).count(text, (forms, times) => {
+      for (const form of forms) visit(form, times);
+      total += forms.length * times;
+    });
+    return total;
   }
 
   #register(key: string, document: IndexedDocument): void {
@@ -165,31 +174,13 @@ export class TermIndex {
     this.#unsavedTerms += sum(lengths);
   }
 
-  #formsOf(token: string): WordForm[] {
-    const known = this.#formsByToken.get(token);
-    if (known) return known;
-    const copy = detached(token);
-    return this.#remember(
-      copy,
-      termsOf(copy).map((term) => this.#formOf(term)),
-    );
-  }
-
-  /** A word of another language is indexed once more, under its stem in that language. */
-  #foreignFormsOf(token: string, language: Language): WordForm[] {
-    const key = `${language}:${token}`;
-    const known = this.#formsByToken.get(key);
-    if (known) return known;
-    const forms = wordsOf(detached(token)).flatMap((word) =>
-      this.stemmers.stemsOf(word, [language]).map((stem) => this.#formOf(word.term, stem)),
-    );
-    return this.#remember(detached(key), forms);
-  }
-
-  #remember(token: string, forms: WordForm[]): WordForm[] {
-    if (this.#formsByToken.size === MAX_KNOWN_TOKENS) this.#formsByToken.clear();
-    this.#formsByToken.set(token, forms);
-    return forms;
+  #formsIn(text: string, language: Language): WordForm[] {
+    const tokens = tokenize(detached(text));
+    if (language === ENGLISH) return tokens.flatMap(termsOf).map((term) => this.#formOf(term));
+    return tokens
+      .flatMap(wordsOf)
+      .flatMap((word) => this.stemmers.stemsOf(word, [language]).map((stem) => ({ word, stem })))
+      .map(({ word, stem }) => this.#formOf(word.term, stem));
   }
 
   #formOf(term: string, stem: string = stemOf(term)): WordForm {
@@ -222,7 +213,7 @@ export class TermIndex {
       else if (used.length < forms.length) this.stems.set(stem, used);
     }
     this.names.compact();
-    this.#formsByToken.clear();
+    this.#counterFor.cache.clear();
     this.#deadTerms = 0;
   }
 }

@@ -8,6 +8,9 @@ export const SPACED_LETTER = `[${LETTER}--${UNSPACED}]`;
 /** Anything but ASCII, Latin-1's signs and the general punctuation that English text has too. */
 export const MAYBE_OTHER_LETTER = /[\u00aa\u00b2-\u1fff\u2070-\uffff]/;
 
+/** No other character is part of a token, or decides where one ends. */
+export const MAY_BE_IN_TOKEN = /[\w\\.+#\u0080-\uffff-]/;
+
 const JOINER = String.raw`\\?[\-_]|(?<=\d)\\?\.(?=\d)`;
 const SIGN = String.raw`\\?\+\\?\+(?![+A-Za-z])|\\?[+#](?![+#\w])`;
 const tokenPattern = (letter: string): string =>
