@@ -142,7 +142,11 @@ export class Reader {
 
   /** A sentence for any result that draws on all pages, if some of them could not be read. */
   async unreadableNote(): Promise<string | undefined> {
-    return unreadableNote(await this.pages(), this.leftOut().unreadableFolders());
+    return unreadableNote(await this.unreadablePages(), this.leftOut().unreadableFolders());
+  }
+
+  async unreadablePages(): Promise<readonly Page[]> {
+    return (await this.#visible()).unreadable();
   }
 
   leftOut(): LeftOut {
@@ -210,13 +214,12 @@ export class Reader {
       .map((text) => own.get(text.path) ?? text);
     const isVisible = (page: Page): boolean =>
       isPageName(page.path) ? this.#scope.isVisible(page) : own.has(page.path);
-    return indexes.search(typeof search === "string" ? { wordings: [search] } : search, {
+    const asked = typeof search === "string" ? { wordings: [search] } : search;
+    const keys = "wordings" in asked ? asked.wordings.slice(0, 1).map(nameKey) : [];
+    return indexes.search(asked, {
       documents: indexes.corpusOf(await indexes.pagesIn(this.#state), texts),
       isVisible: this.#scope.seesAll && own.size === texts.length ? undefined : isVisible,
-      named: (name) => [
-        ...names.named([nameKey(name)]),
-        ...searched.pages.filter(({ title }) => nameKey(title) === nameKey(name)),
-      ],
+      named: [...names.named(keys), ...searched.pages.filter(({ title }) => keys.includes(nameKey(title)))],
       isDemoted: await this.#scope.exclusionTest(this.layout),
       linksIn: (page, isWanted) =>
         page.links.flatMap((link) => {

@@ -1,3 +1,4 @@
+import { once } from "es-toolkit";
 import { type Access, mayReadPage } from "./access.js";
 import { exclusionTest, type PageTest } from "./excluded-files.js";
 import type { Listing } from "./folder/listing.js";
@@ -10,6 +11,7 @@ export interface VisiblePages {
   readonly pages: readonly Page[];
   readonly names: NameIndex;
   readonly links: LinkGraph;
+  unreadable(): readonly Page[];
 }
 
 /** The one place that decides what exists for a caller. Callers with the same access share one. */
@@ -68,7 +70,8 @@ export class Scope {
         namedNear: (key) => namedNear(key).filter(this.isVisible),
         linkingTo: (keys) => linkingTo(keys).filter(this.isVisible),
       };
-      visible = { pages, names, links: new LinkGraph(pages, names, layout) };
+      const unreadable = once(() => pages.filter((page) => page.unreadable));
+      visible = { pages, names, unreadable, links: new LinkGraph(pages, names, layout) };
       this.#visible.set(all, visible);
     }
     return visible;

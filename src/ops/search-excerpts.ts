@@ -14,12 +14,12 @@ const MAX_PASSAGES_LENGTH = 2_000;
 const LINE_LENGTH = 140;
 
 /** One line, as a hit has that is not among the first. */
-export function lineFor(page: Page, matches: Matches): Excerpt[] {
+export function lineFor(page: Page, matches: Matches<Page>): Excerpt[] {
   return placed(matches.lineOf(page, LINE_LENGTH), page);
 }
 
 /** What to show of the best hits, in `room` characters for all. What one does not need goes to those above it. */
-export function excerptsFor(hits: readonly Page[], matches: Matches, room: number): Excerpt[][] {
+export function excerptsFor(hits: readonly Page[], matches: Matches<Page>, room: number): Excerpt[][] {
   const shown = hits.slice(PASSAGE_SHARES.length).map((page) => lineFor(page, matches));
   let left = room - sumBy(shown, lengthOf);
   for (const [rank, page] of [...hits.slice(0, PASSAGE_SHARES.length).entries()].reverse()) {
@@ -37,7 +37,7 @@ export function excerptsFor(hits: readonly Page[], matches: Matches, room: numbe
 }
 
 /** Passages are chosen by an estimate of their length, so a choice that is too long is made again. */
-function passagesWithin(room: number, page: Page, matches: Matches): Excerpt[] {
+function passagesWithin(room: number, page: Page, matches: Matches<Page>): Excerpt[] {
   const passages = placed(matches.passagesOf(page, room), page);
   const length = lengthOf(passages);
   return length <= room ? passages : placed(matches.passagesOf(page, 0.9 * room * (room / length)), page);

@@ -68,10 +68,10 @@ export const searchPages = defineOp({
     const matches = await reader.search(
       source ? { like: source } : { wordings: [query, ...also], byMeaning: true },
     );
-    const hits = matches.best(
-      cursor + limit,
-      (page) => (narrowed?.has(page) ?? true) && (withTools || !reader.hasToolBlock(page)),
+    const tools = new Set(
+      withTools ? [] : [...reader.toolPages()].filter((page) => reader.hasToolBlock(page)),
     );
+    const hits = matches.best(cursor + limit, (page) => (narrowed?.has(page) ?? true) && !tools.has(page));
     const { pages, complete } = hits;
     const total = hits.total + hits.byMeaning;
     const noun = pages.every(({ path }) => isPageName(path)) ? "page" : "result";

@@ -45,7 +45,7 @@ export async function selectPages(
     ...(author ? [callTerm("changedBy", [author, ...window], PAGE_START)] : []),
   ];
   const filters = [...tests.map((term): Step => ({ kind: "filter", terms: [term] })), ...filterSteps(where)];
-  const found = pagesWith(prefix, files, context);
+  const found = await pagesWith(prefix, files, context);
   const plan = { source: () => pageRows(found), steps: [...filters, ...steps], columns: [] };
   // Most searches have no filter, and a row for every page would take longer than the search.
   const pages =
@@ -57,13 +57,18 @@ export async function selectPages(
   return { pages, notes: context.notes.list(), changeOf };
 }
 
-function pagesWith(prefix: string | undefined, files: readonly Page[], context: Context): readonly Page[] {
+async function pagesWith(
+  prefix: string | undefined,
+  files: readonly Page[],
+  context: Context,
+): Promise<readonly Page[]> {
   const { reader, notes } = context;
   const pages = files.length > 0 ? [...context.pages, ...files] : context.pages;
   const hasPrefix = prefixTest(reader, prefix);
   const found = prefix ? pages.filter(({ path }) => hasPrefix(path)) : pages;
   if (prefix && found.length === 0) notes.addAdvice(nothingUnder(reader, prefix));
-  noteUnreadable(found, context, prefix ? rootedForms(reader, prefix) : [""]);
+  const unreadable = (await reader.unreadablePages()).filter(({ path }) => hasPrefix(path));
+  noteUnreadable(unreadable, context, prefix ? rootedForms(reader, prefix) : [""]);
   return found;
 }
 

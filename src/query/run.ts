@@ -1,4 +1,5 @@
 import { uniq } from "es-toolkit";
+import type { Page } from "../brain/page.js";
 import { depthOf } from "../parser/expression.js";
 import { formatNumber, plural, quoteAll } from "../platform/text.js";
 import type { Matches } from "../search/matches.js";
@@ -28,7 +29,7 @@ export interface Selection {
     readonly values: readonly Value[];
     readonly covers: number;
   };
-  readonly matches?: Matches;
+  readonly matches?: Matches<Page>;
   /** Of the pages that a search found, how many have every word, and how many only some. */
   readonly complete?: number;
   readonly partial?: number;
@@ -180,7 +181,7 @@ async function search(
   for (const note of matches.notes) context.notes.add(note);
   const { pages, total, complete } = matches.best(
     wanted.size,
-    (page) => wanted.has(page.path) && (!needsEveryWord || matches.hasEveryWord(page)),
+    (page, hasEveryWord) => wanted.has(page.path) && (hasEveryWord || !needsEveryWord),
   );
   if (rows[0]?.table)
     context.notes.add(

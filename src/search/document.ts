@@ -35,8 +35,8 @@ export interface Corpus<D extends SearchDocument> {
   readonly documents: readonly D[];
   /** Left out if the caller sees all. */
   readonly isVisible: ((document: D) => boolean) | undefined;
-  /** Those that have this name. */
-  named(name: string): readonly D[];
+  /** Those that have the query as a name. */
+  readonly named: readonly D[];
   /** Whether it goes after all others. */
   isDemoted(document: D): boolean;
   /** Those of its links that lead to a document and have a wanted label. */

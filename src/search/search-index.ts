@@ -3,7 +3,7 @@ import { batchesOf } from "../platform/batches.js";
 import { Thread } from "../platform/thread.js";
 import { type Corpus, indexInputOf, keyOf, pathInKey, type Search, type SearchDocument } from "./document.js";
 import { sampleOf } from "./like.js";
-import { type Matches, RankedMatches } from "./matches.js";
+import { Matches } from "./matches.js";
 import type { MeaningRanker, Similarities } from "./meaning/similarity.js";
 import { proseOf } from "./query.js";
 import type { IndexMethods } from "./worker.js";
@@ -74,7 +74,7 @@ export class SearchIndex<D extends SearchDocument> {
       }),
       this.#compare(search, documents, visible),
     ]);
-    return new RankedMatches(search, visible, { rankings, similarities }, corpus);
+    return new Matches(search, visible, { rankings, similarities }, corpus);
   }
 
   async saveCache(): Promise<void> {

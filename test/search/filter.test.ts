@@ -37,7 +37,7 @@ test.each([
 ])("the pages with every word of %s", async (query, paths) => {
   const { reader } = await open(files).brain.snapshot();
   const matches = await reader.search(query);
-  const { pages } = matches.best(10, (page) => matches.hasEveryWord(page));
+  const { pages } = matches.best(10, (_, hasEveryWord) => hasEveryWord);
   expect(pages.map(({ path }) => path).sort()).toEqual(paths);
 });
 
