@@ -1,8 +1,8 @@
-import { isEqual } from "es-toolkit";
+import { attempt, isEqual } from "es-toolkit";
 import * as z from "zod";
 import { numberOf } from "../parser/amount.js";
 import { RequestError } from "../platform/errors.js";
-import { didYouMean, type Hint, hintText } from "../platform/suggest.js";
+import { didYouMean, hintText } from "../platform/suggest.js";
 import { formatNumber, quote, quoteAll, shorten } from "../platform/text.js";
 
 interface PropertySchema {
@@ -51,7 +51,7 @@ export function checkArguments<Schema extends z.ZodObject>(
   given: Readonly<Record<string, unknown>>,
 ): z.output<Schema> {
   const { properties } = inputSchemaOf(schema);
-  const names = Object.keys(properties);
+
   // No prototype, so that an input may be called `constructor`.
   const values: Record<string, unknown> = Object.create(null);
   const errors: string[] = [];
@@ -59,7 +59,10 @@ export function checkArguments<Schema extends z.ZodObject>(
     if (value === null || value === undefined) continue;
     const property = Object.hasOwn(properties, name) ? properties[name] : undefined;
     if (property) values[name] = coerce(value, property);
-    else errors.push(`${quote(name)} is not an argument${optionalHint(didYouMean(name, names))}.`);
+    else {
+      const hint = didYouMean(name, Object.keys(properties));
+      errors.push(`${quote(name)} is not an argument${hint ? ` (${hintText(hint)})` : ""}.`);
+    }
   }
   const result = schema.safeParse(values);
   if (result.success && errors.length === 0) return result.data;
@@ -82,10 +85,6 @@ export function errorIn(schema: z.ZodObject, name: string, given: unknown): stri
   return issue && explain(issue, name, value, property);
 }
 
-function optionalHint(hint: Hint | undefined): string {
-  return hint ? ` (${hintText(hint)})` : "";
-}
-
 /** Models and command lines send numbers as text, and text as numbers. */
 export function coerce(value: unknown, { type, anyOf, enum: choices }: PropertySchema): unknown {
   if (typeof value === "number" && type === "string") return String(value);
@@ -99,15 +98,7 @@ export function coerce(value: unknown, { type, anyOf, enum: choices }: PropertyS
   const takesJson = [type, ...(anyOf ?? []).map((option) => option.type)].some(
     (name) => name === "object" || name === "array",
   );
-  return takesJson && /^\s*[[{]/.test(value) ? parseJson(value) : value;
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
+  return takesJson && /^\s*[[{]/.test(value) ? (attempt(() => JSON.parse(value))[1] ?? value) : value;
 }
 
 function explain(issue: z.core.$ZodIssue, name: string, value: unknown, property: PropertySchema): string {

@@ -176,11 +176,8 @@ async function revisionsIn(
   path: PageRef | undefined,
 ): Promise<Revision[]> {
   const subject = path && (await findSubject(reader, path));
-  const revisions = path
-    ? subject
-      ? history.revisionsOf(subject)
-      : []
-    : await revisionsSince(first, reader, history);
+  if (path && !subject) return [];
+  const revisions = subject ? history.revisionsOf(subject) : await revisionsSince(first, reader, history);
   return revisions.filter(({ day, isCutOff }) => !isCutOff && day >= first && (!last || day <= last));
 }
 
@@ -194,7 +191,11 @@ function isBy({ authors, commit }: Edit, typed: string): boolean {
 
 function bySubject(changes: Run): Run[] {
   const runs = new Map<Subject, Run[number][]>();
-  for (const change of changes) runs.get(change.subject)?.push(change) ?? runs.set(change.subject, [change]);
+  for (const change of changes) {
+    const run = runs.get(change.subject) ?? [];
+    run.push(change);
+    runs.set(change.subject, run);
+  }
   return [...runs.values()];
 }
 

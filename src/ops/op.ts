@@ -1,6 +1,10 @@
+import { uniqBy } from "es-toolkit";
 import type { z } from "zod";
+import type { PageRef } from "../brain/find-page.js";
 import type { Reader } from "../brain/reader.js";
-import type { ListedPage, Listing, Result } from "../results/result.js";
+import { RequestError } from "../platform/errors.js";
+import { shorten } from "../platform/text.js";
+import type { ListedPage, Listing, Note, Result } from "../results/result.js";
 
 /** A read that a tool page can run. Its schema drives its MCP tool, its `arg:` lines and the command line. */
 export interface Op<Args extends z.ZodObject = z.ZodObject, Found extends Result = Result> {
@@ -29,4 +33,23 @@ export function paginate<T>(
 ): Listing {
   const entries = items.slice(cursor, cursor + limit).map(describe);
   return { kind: "listing", summary, notes, entries, offset: cursor, total: items.length };
+}
+
+const NOTE_CHARACTERS = 600;
+
+/** Reads each page of a list once. A note stands for one that cannot be read, which fails none of the others. */
+export async function readEach<Read>(
+  refs: readonly PageRef[],
+  read: (ref: PageRef) => Promise<Read>,
+): Promise<(Read | Note)[]> {
+  const reads: (Read | Note)[] = [];
+  for (const ref of uniqBy(refs, ({ name }) => name)) {
+    try {
+      reads.push(await read(ref));
+    } catch (error) {
+      if (!(error instanceof RequestError)) throw error;
+      reads.push({ kind: "note", text: shorten(error.message, NOTE_CHARACTERS) });
+    }
+  }
+  return reads;
 }

@@ -1,5 +1,5 @@
 import { extname } from "node:path";
-import { countBy, groupBy } from "es-toolkit";
+import { countBy, groupBy, sumBy } from "es-toolkit";
 import { type BrainFile, isData } from "../brain/files/brain-file.js";
 import type { Page } from "../brain/page.js";
 import type { Reader } from "../brain/reader.js";
@@ -9,7 +9,8 @@ import type { Context } from "../query/context.js";
 import { largestTables } from "../query/rows/largest-tables.js";
 import { linesWithin } from "../results/text/budget.js";
 
-const [DATA_BYTES, TABLE_BYTES, COLUMN_CHARACTERS] = [330, 330, 80];
+const LIST_BYTES = 330;
+const COLUMN_CHARACTERS = 80;
 const MAX_NAMED = 6;
 /** From this many on, files of one name are given as a glob. */
 const MANY_NAMESAKES = 3;
@@ -22,8 +23,8 @@ export async function filesOverview(pages: readonly Page[], context: Context): P
   const documents = files.filter(({ format }) => format === "document");
   const kinds = Object.entries(countBy(documents, ({ path }) => extname(path).toLowerCase()));
   return [
-    ...listed("Data files, for `kind: rows` with `of`:", await dataLines(reader), DATA_BYTES),
-    ...listed("Largest tables, for `kind: rows` with `of`:", tableLines(pages, context), TABLE_BYTES),
+    ...listed("Data files, for `kind: rows` with `of`:", await dataLines(reader), LIST_BYTES),
+    ...listed("Largest tables, for `kind: rows` with `of`:", tableLines(pages, context), LIST_BYTES),
     ...(kinds.length > 0
       ? [`Documents: ${kinds.map(([kind, count]) => `${formatNumber(count)} ${kind}`).join(", ")}`]
       : []),
@@ -49,7 +50,7 @@ function dataLines({ files }: Reader): Promise<string[]> {
   );
   const groups = Object.values(byName)
     .flatMap((same) => (same.length >= MANY_NAMESAKES ? [same] : same.map((file) => [file])))
-    .map((same) => ({ same, size: same.reduce((sum, { path }) => sum + (files.sizeOf(path) ?? 0), 0) }))
+    .map((same) => ({ same, size: sumBy(same, ({ path }) => files.sizeOf(path) ?? 0) }))
     .sort((a, b) => b.size - a.size);
   return Promise.all(
     groups.map(async ({ same }, rank) => {

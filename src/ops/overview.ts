@@ -1,4 +1,4 @@
-import { maxBy, sumBy } from "es-toolkit";
+import { sumBy } from "es-toolkit";
 import type { Page } from "../brain/page.js";
 import type { Reader } from "../brain/reader.js";
 import { textsOf } from "../parser/yaml-fields.js";
@@ -22,9 +22,16 @@ summary: sum(amount), count
 as: count
 Other kinds: tasks, items, sections, changes, files, lines (with \`pattern: REGEX\`), rows (of tables, with \`of: PAGE#Heading\` or a data file). For a list, leave out \`as\` or use \`as: table\` with \`columns: title, status\`, \`sort: due desc\` and \`limit: 10\`. check_tool with no source gives the whole language.`;
 
-const [FOLDER_BYTES, FIELD_BYTES, TAG_BYTES, BASE_BYTES, SCHEMA_BYTES] = [450, 1_100, 250, 99, 500];
-/** The fields get what the other lines leave, and at least the second of these. */
-const [TOTAL_BYTES, LEAST_FIELD_BYTES] = [2_970, 500];
+/** The most that each part takes. The fields get what the other lines leave, and at least `leastFields`. */
+const BYTES = {
+  total: 2_970,
+  folders: 450,
+  fields: 1_100,
+  leastFields: 500,
+  tags: 250,
+  bases: 99,
+  schemas: 500,
+};
 /** A field's type is taken from this many of its commonest values. */
 const SAMPLE = 50;
 
@@ -46,21 +53,21 @@ export async function overviewOf(reader: Reader): Promise<string> {
   ];
   const above = [
     `${plural(pages.length, "page")}, with ${plural(tasks, "task")}. Today is ${reader.today}.`,
-    `Folders (pages): ${commonest(pages.flatMap(mainFoldersOf), FOLDER_BYTES)}`,
+    `Folders (pages): ${commonest(pages.flatMap(mainFoldersOf), BYTES.folders)}`,
     `Fields (type, pages):${fields.length > 0 ? "" : " none"}`,
   ];
   const details = [
-    `Tags (pages): ${commonest(tags, TAG_BYTES)}`,
+    `Tags (pages): ${commonest(tags, BYTES.tags)}`,
     ...(bases.length > 0
-      ? [shorten(`${plural(bases.length, "base")}, for read_page: ${oneLine(bases.join(", "))}`, BASE_BYTES)]
+      ? [shorten(`${plural(bases.length, "base")}, for read_page: ${oneLine(bases.join(", "))}`, BYTES.bases)]
       : []),
     ...schemasOverview(reader),
     ...notes.flatMap((note) => (note ? shorten(note, 180) : [])),
     ...(await filesOverview(pages, context)),
   ];
-  const room = TOTAL_BYTES - bytesOf([...above, HOW_TO_ASK].join("\n"));
-  const below = linesWithin(details, room - LEAST_FIELD_BYTES, String);
-  const fieldBytes = Math.min(FIELD_BYTES, room - bytesOf(below.join("\n")));
+  const room = BYTES.total - bytesOf([...above, HOW_TO_ASK].join("\n"));
+  const below = linesWithin(details, room - BYTES.leastFields, String);
+  const fieldBytes = Math.min(BYTES.fields, room - bytesOf(below.join("\n")));
   const lines = linesWithin(fields, fieldBytes, ([name, field]) => describeField(name, field, context));
   const more = lines.length < fields.length ? [`and ${formatNumber(fields.length - lines.length)} more`] : [];
   return [...above, ...lines, ...more, ...below, ...(await skillsOverview(reader)), "", HOW_TO_ASK].join(
@@ -70,7 +77,7 @@ export async function overviewOf(reader: Reader): Promise<string> {
 
 function schemasOverview(reader: Reader): string[] {
   const [title = "", ...lines] = schemaLines(reader);
-  return listed(title, lines, SCHEMA_BYTES);
+  return listed(title, lines, BYTES.schemas);
 }
 
 interface Field {
@@ -97,7 +104,7 @@ function fieldsOf(pages: readonly Page[]): Map<string, Field> {
 function describeField(name: string, { pages, lists, values }: Field, context: Context): string {
   const counts = countsOf(values).slice(0, SAMPLE);
   const types = countsOf(counts.map(([text]) => readValue(text, "", context).type));
-  const [type = "empty"] = maxBy(types, ([, count]) => count) ?? [];
+  const [type = "empty"] = types[0] ?? [];
   const examples = counts
     .slice(0, type === "text" || type === "link" ? 4 : 2)
     .map(([text]) => shorten(oneLine(text), 24));

@@ -1,12 +1,11 @@
 import * as z from "zod";
 import { findPage } from "../brain/find-page.js";
 import type { Reader } from "../brain/reader.js";
-import { type Diagnostic, PAGE_START } from "../parser/diagnostic.js";
+import { describeDiagnostic, PAGE_START } from "../parser/diagnostic.js";
 import { FENCE } from "../parser/markdown/markers.js";
 import { directiveLines, type Span } from "../parser/span.js";
 import { RequestError } from "../platform/errors.js";
 import { LIMITS } from "../platform/limits.js";
-import { withHint } from "../platform/suggest.js";
 import { cleanText } from "../platform/text.js";
 import type { ViewResult } from "../results/result.js";
 import { compileView, runView } from "../views/view/standalone.js";
@@ -56,10 +55,6 @@ export function viewLinesOf(text: string): Span[] {
 
 export function compileViewText(text: string): ReturnType<typeof compileView> {
   return compileView(viewLinesOf(text), PAGE_START);
-}
-
-function describeDiagnostic({ line, column, severity, code, message, hint }: Diagnostic): string {
-  return withHint(`${line}:${column} ${severity} ${code}: ${message}`, hint);
 }
 
 /** The query may come in its fence. */

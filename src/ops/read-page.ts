@@ -1,4 +1,3 @@
-import { uniqBy } from "es-toolkit";
 import * as z from "zod";
 import { isTree } from "../brain/files/brain-file.js";
 import { type FileTarget, findFile } from "../brain/files/find-file.js";
@@ -15,16 +14,15 @@ import { type LineRange, offsetsOf, rangeOfLines } from "../parser/ranges.js";
 import { RequestError } from "../platform/errors.js";
 import { LIMITS } from "../platform/limits.js";
 import { nearest } from "../platform/suggest.js";
-import { formatNumber, quote, quoteAll, shorten } from "../platform/text.js";
-import type { Note, PageResult, PagesResult, Prose } from "../results/result.js";
+import { formatNumber, quote, quoteAll } from "../platform/text.js";
+import type { PageResult, PagesResult, Prose } from "../results/result.js";
 import { baseContent } from "../views/bases/find-bases.js";
 import { contentOf } from "../views/page-content.js";
-import { defineOp } from "./op.js";
+import { defineOp, readEach } from "./op.js";
 import { showFile } from "./read-file.js";
 import { cursor, text } from "./shared-arguments.js";
 
 const MAX_NAMESAKES = 10;
-const NOTE_CHARACTERS = 600;
 
 const pageRefs = z
   .union([text, z.array(text).meta({ maxItems: LIMITS.pagesInRead })])
@@ -71,7 +69,6 @@ interface ReadOptions {
   readonly cursor?: number | undefined;
 }
 
-/** One that cannot be read is named, and fails none of the others. */
 async function readSeveral(
   reader: Reader,
   refs: readonly PageRef[],
@@ -79,17 +76,11 @@ async function readSeveral(
 ): Promise<PagesResult> {
   if (options.cursor)
     throw new RequestError("A `cursor` goes on in one page, so give that page alone as `path`.");
-  const reads: (PageResult | Note)[] = [];
-  for (const ref of uniqBy(refs, ({ name }) => name)) {
-    try {
-      const read = await readOne(reader, ref, options);
-      if (read.picture) throw new RequestError(`${quote(read.page.path)} is a picture, so read it alone.`);
-      reads.push(read);
-    } catch (error) {
-      if (!(error instanceof RequestError)) throw error;
-      reads.push({ kind: "note", text: shorten(error.message, NOTE_CHARACTERS) });
-    }
-  }
+  const reads = await readEach(refs, async (ref) => {
+    const read = await readOne(reader, ref, options);
+    if (read.picture) throw new RequestError(`${quote(read.page.path)} is a picture, so read it alone.`);
+    return read;
+  });
   return { kind: "pages", reads };
 }
 
@@ -99,8 +90,8 @@ export async function readOne(reader: Reader, ref: PageRef, options: ReadOptions
   const base = await findBase(reader, ref);
   const file = base ? undefined : findFile(reader, ref);
   if ((base || file) && at) throw new RequestError(NO_PAST);
-  if (base) return readBase(reader, base.page, section || base.anchor, { raw, offset });
-  if (file) return readFile(reader, { ...file, anchor: section?.trim() || file.anchor }, { raw, offset });
+  if (base) return readBase(reader, base.page, section || base.anchor, options);
+  if (file) return readFile(reader, { ...file, anchor: section?.trim() || file.anchor }, options);
   const past = at ? await targetAt(reader, ref, at) : undefined;
   const { page, anchor } = past ?? (await findTarget(reader, ref));
   if (page.unreadable) throw new RequestError(`${quote(page.path)}: ${page.unreadable.message}`);
@@ -121,12 +112,11 @@ export async function readOne(reader: Reader, ref: PageRef, options: ReadOptions
   };
 }
 
-interface Stretch {
-  readonly raw: boolean;
-  readonly offset: number;
-}
-
-async function readFile(reader: Reader, target: FileTarget, { raw, offset }: Stretch): Promise<PageResult> {
+async function readFile(
+  reader: Reader,
+  target: FileTarget,
+  { raw = false, cursor: offset = 0 }: ReadOptions,
+): Promise<PageResult> {
   const { page, picture, notes } = await showFile(reader, target, raw);
   const { file, anchor } = target;
   const isWhole = picture || anchor === "" || (isTree(file.format) && !raw);
@@ -154,7 +144,7 @@ async function readBase(
   reader: Reader,
   file: Page,
   viewName: string,
-  { raw, offset }: Stretch,
+  { raw = false, cursor: offset = 0 }: ReadOptions,
 ): Promise<PageResult> {
   if (file.unreadable) throw new RequestError(`${quote(file.path)}: ${file.unreadable.message}`);
   return {

@@ -96,6 +96,16 @@ export function diagnose(code: Code, at: Range, message: string, hint?: Hint): D
   };
 }
 
+/** Ends the reading of a text, and becomes its one diagnostic. It never leaves the parser. */
+export class ParseError extends Error {
+  readonly diagnostic: Diagnostic;
+
+  constructor(code: Code, at: Range, message: string, hint?: Hint) {
+    super(message);
+    this.diagnostic = diagnose(code, at, message, hint);
+  }
+}
+
 /** Takes what is wrong, for a parser that does not know under which code its text is reported. */
 export type Reporter = (at: Range, message: string, hint?: Hint) => void;
 
@@ -116,7 +126,7 @@ export function byPosition(a: Position, b: Position): number {
 }
 
 /** One diagnostic on one line, for a reader who does not see the source. */
-export function describeDiagnostic(diagnostic: PageDiagnostic): string {
+export function describeDiagnostic(diagnostic: Diagnostic & { readonly path?: string }): string {
   const { path, line, column, severity, code, message, hint } = diagnostic;
-  return withHint(`${path}:${line}:${column} ${severity} ${code}: ${message}`, hint);
+  return withHint(`${path ? `${path}:` : ""}${line}:${column} ${severity} ${code}: ${message}`, hint);
 }

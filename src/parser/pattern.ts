@@ -1,9 +1,7 @@
 import { attempt } from "es-toolkit";
 import { LIMITS } from "../platform/limits.js";
 import { composed, formatNumber, messageOf, quote } from "../platform/text.js";
-
-/** A regular expression as it is typed, with the values of inputs between its pieces. */
-export type PatternParts = readonly (string | { readonly literal: string })[];
+import type { Template, Values } from "./template.js";
 
 /** A regular expression for one line, in JavaScript's Unicode syntax. */
 export interface LinePattern {
@@ -16,10 +14,10 @@ const LEADING_FLAGS = /^\(\?[ims]+\)/;
 const ESCAPE_OR_CLASS = /\\.|\[(?:\\.|[^\]\\])*\]/gs;
 
 /** A pattern in which each value is plain text. */
-export function fillPattern(parts: PatternParts): string {
+export function fillPattern({ parts }: Template, values: Values): string {
   return parts.reduce<string>((typed, part) => {
     if (typeof part === "string") return typed + part;
-    const value = composed(part.literal);
+    const value = composed(values.get(part.name) ?? "");
     const isInClass =
       typed.length <= LIMITS.queryCharacters && typed.replace(ESCAPE_OR_CLASS, "").includes("[");
     return typed + (isInClass ? byCodePoints(value) : `(?:${value.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")})`);

@@ -95,3 +95,9 @@ export function splitItems(span: Span): Span[] {
     .map((comma, index) => subspan(span, comma + 1, commas[index]))
     .filter(({ text }) => text !== "");
 }
+
+/** What a sticky pattern matches at an index, or else "". */
+export function matchAt(pattern: RegExp, text: string, index = 0): string {
+  pattern.lastIndex = index;
+  return pattern.exec(text)?.[0] ?? "";
+}

@@ -18,7 +18,15 @@ export function dateOfDay(day: Day): DateValue {
   return { type: "date", clock: Date.parse(day), hasTime: false };
 }
 
-/** By default, the machine's. */
+export function startOfDay({ clock }: DateValue): DateValue {
+  return {
+    type: "date",
+    clock: Math.floor(clock / MILLISECONDS_IN_DAY) * MILLISECONDS_IN_DAY,
+    hasTime: false,
+  };
+}
+
+/** The time zone is by default the machine's. */
 export function clockOf(timeZone: string | undefined): Clock {
   const offsetAt = offsetsOf(timeZone);
   const dateAt = (moment: number): DateValue => ({

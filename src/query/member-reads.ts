@@ -1,5 +1,5 @@
 import type { Expression } from "../parser/expression.js";
-import type { Value } from "./value.js";
+import { flatItems, type Value } from "./value.js";
 
 /** A hint looks at the fields of this many values. */
 const SAMPLE = 50;
@@ -19,6 +19,5 @@ export function recordRead(reads: MemberReads, holder: Value, member: Value): vo
 }
 
 function itemsIn(value: Value): readonly Value[] {
-  if (value.type === "list") return value.items.flatMap(itemsIn);
-  return value.type === "missing" ? [] : [value];
+  return flatItems([value]).filter(({ type }) => type !== "missing");
 }

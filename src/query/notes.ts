@@ -1,5 +1,5 @@
 import { type Hint, withHint } from "../platform/suggest.js";
-import { formatNumber, quote } from "../platform/text.js";
+import { formatNumber, plural, quote } from "../platform/text.js";
 import type { Row } from "./rows/row.js";
 
 const MAX_NOTES = 12;
@@ -72,6 +72,5 @@ function withRows(message: string, rows: readonly [Row, string | undefined][]): 
       : quote(line === undefined ? path || title : `${path}:${line}`);
     return example === undefined ? where : `${quote(example)} in ${where}`;
   });
-  const count = `${formatNumber(rows.length)} ${rows.length === 1 ? "row" : "rows"}`;
-  return `${message}, in ${count}: ${examples.join(", ")}${rows.length > MAX_EXAMPLES ? " and more" : ""}.`;
+  return `${message}, in ${plural(rows.length, "row")}: ${examples.join(", ")}${rows.length > MAX_EXAMPLES ? " and more" : ""}.`;
 }

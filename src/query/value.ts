@@ -115,8 +115,34 @@ export function mapOf(entries: Iterable<readonly [string, Value]>): MapValue {
   return { type: "map", entries: new Map(entries) };
 }
 
+export function pairsOf({ entries }: MapValue): [key: string, value: Value][] {
+  return [...entries.keys()].map((key) => [key, entries.get(key) ?? MISSING]);
+}
+
+/** Entries that are worked out on demand, each by its function in the table. */
+export function entriesFrom<Args extends unknown[]>(
+  table: ReadonlyMap<string, (...args: Args) => Plain>,
+  ...args: NoInfer<Args>
+): Entries {
+  return {
+    keys: () => table.keys(),
+    get: (name) => (table.has(name) ? toValue(table.get(name)?.(...args)) : undefined),
+  };
+}
+
 export function pageLink(page: Page, label: string = page.title, anchor = ""): LinkValue {
   return { type: "link", page, target: page.path, anchor, label };
+}
+
+/** The path of a link's page, or else its target as typed. */
+export function pathOfLink({ page, target }: LinkValue): string {
+  return page?.path ?? target;
+}
+
+/** With the items of inner lists in their place, down to `depth`. */
+export function flatItems(items: readonly Value[], depth = Number.POSITIVE_INFINITY): readonly Value[] {
+  if (!(depth >= 1)) return items;
+  return items.flatMap((item) => (item.type === "list" ? flatItems(item.items, depth - 1) : item));
 }
 
 /** The single values in a list or a map, at any depth, without the missing ones. */
@@ -128,7 +154,7 @@ export function leavesOf(value: Value): readonly Value[] {
       return value.items.flatMap(leavesOf);
     case "map":
       if (value.summary) return leavesOf(value.summary);
-      return [...value.entries.keys()].flatMap((key) => leavesOf(value.entries.get(key) ?? MISSING));
+      return pairsOf(value).flatMap(([, item]) => leavesOf(item));
     default:
       return [value];
   }

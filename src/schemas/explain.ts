@@ -3,7 +3,7 @@ import { memoize, uniqBy } from "es-toolkit";
 import { looksTyped } from "../parser/front-matter/reading.js";
 import type { Fields } from "../parser/yaml-fields.js";
 import { chooseFrom, didYouMean, type Hint, nearest } from "../platform/suggest.js";
-import { formatNumber, plural, quote, quoteAll } from "../platform/text.js";
+import { listUpTo, plural, quote } from "../platform/text.js";
 import { asTyped, keysOf, Outline, partOf, reachedFrom } from "./outline.js";
 import type { JsonSchema } from "./settings.js";
 
@@ -217,6 +217,5 @@ function shown(typed: unknown): string {
 }
 
 function listOf(choices: readonly string[]): string {
-  const more = choices.length > MAX_CHOICES ? ` and ${formatNumber(choices.length - MAX_CHOICES)} more` : "";
-  return `${choices.length > 1 ? "one of" : "only"} ${quoteAll(choices.slice(0, MAX_CHOICES))}${more}`;
+  return `${choices.length > 1 ? "one of" : "only"} ${listUpTo(MAX_CHOICES, choices.map(quote))}`;
 }

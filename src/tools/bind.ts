@@ -134,12 +134,6 @@ export function bindUse({ args }: Use, values: Values): Record<string, string> {
 
 function bindText(key: string, template: Template, values: Values): string {
   if (key === "prefix") return bindPrefix(template, values);
-  if (key === "pattern") return bindPattern(template, values);
+  if (key === "pattern") return fillPattern(template, values);
   return fill(template, key === "query" ? asSearchWords(values) : values);
-}
-
-export function bindPattern({ parts }: Template, values: Values): string {
-  return fillPattern(
-    parts.map((part) => (typeof part === "string" ? part : { literal: values.get(part.name) ?? "" })),
-  );
 }

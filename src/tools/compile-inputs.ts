@@ -21,13 +21,8 @@ export function compileInputs(declared: readonly InputSyntax[], diagnostics: Dia
   for (const input of declared) {
     const first = inputs.get(input.name);
     if (first) {
-      diagnostics.push(
-        diagnose(
-          "duplicate-input",
-          input,
-          `${quote(input.name)} is already an input, on line ${first.line}.`,
-        ),
-      );
+      const message = `${quote(input.name)} is already an input, on line ${first.line}.`;
+      diagnostics.push(diagnose("duplicate-input", input, message));
     } else if (inputs.size === MAX_INPUTS) {
       diagnostics.push(diagnose("too-large", input, `A tool takes at most ${MAX_INPUTS} inputs.`));
       break;

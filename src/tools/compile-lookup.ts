@@ -2,6 +2,7 @@ import { OPS } from "../ops/all-ops.js";
 import { errorIn, inputSchemaOf } from "../ops/arguments.js";
 import type { Op } from "../ops/op.js";
 import { type Diagnostic, diagnose, reporter } from "../parser/diagnostic.js";
+import { fillPattern } from "../parser/pattern.js";
 import { type Span, unquote } from "../parser/span.js";
 import { fill, parseTemplate, placeholdersOf, type Template, type Values } from "../parser/template.js";
 import type { Assignment } from "../parser/tool/tool-block.js";
@@ -10,7 +11,6 @@ import { readInlineList } from "../parser/view/entries.js";
 import { LIMITS } from "../platform/limits.js";
 import { chooseFrom, didYouMean, type Hint } from "../platform/suggest.js";
 import { quote, quoteAll } from "../platform/text.js";
-import { bindPattern } from "./bind.js";
 import type { Lookup } from "./tool.js";
 import { TOOL_PREFIX } from "./tool-name.js";
 
@@ -101,7 +101,6 @@ function checkValue(op: Op, key: string, template: Template, samples: Values): D
   // A value in a pattern is plain text, so the pattern is valid with any value or with none.
   const isKnown = key === "pattern" || placeholdersOf(template).every(({ name }) => samples.has(name));
   const reason =
-    isKnown &&
-    errorIn(op.args, key, key === "pattern" ? bindPattern(template, samples) : fill(template, samples));
+    isKnown && errorIn(op.args, key, (key === "pattern" ? fillPattern : fill)(template, samples));
   return reason ? [diagnose("bad-arg", template, reason)] : [];
 }

@@ -1,3 +1,4 @@
+import { sumBy } from "es-toolkit";
 import type { Page } from "../brain/page.js";
 import { ANY_DAY } from "../parser/dates.js";
 import { byPosition, type Diagnostic, diagnose, isError, PAGE_START } from "../parser/diagnostic.js";
@@ -125,9 +126,8 @@ function trimmed({ text, line }: Span): Span {
 }
 
 function checkInstructions(sections: readonly (Span | ToolBlock)[]): Diagnostic[] {
-  const bytes = sections.reduce(
-    (sum, section) => sum + ("text" in section ? Buffer.byteLength(trimmed(section).text) : 0),
-    0,
+  const bytes = sumBy(sections, (section) =>
+    "text" in section ? Buffer.byteLength(trimmed(section).text) : 0,
   );
   if (bytes <= LIMITS.instructionBytes) return [];
   const message = `The instructions take ${formatNumber(bytes)} bytes, and the limit is ${formatNumber(LIMITS.instructionBytes)}.`;

@@ -105,10 +105,10 @@ export function mayVanish(template: Template, inputs: readonly InputSyntax[]): b
   return vanishes(template, { has: (name) => !omissible.includes(name) });
 }
 
-/** A search needs one of `query`, `like` and `pattern`. Returns one that every call gives, or else the first typed. */
-function searchKeyOf({ args }: Lookup, inputs: readonly InputSyntax[]): string {
-  const given = [...args].filter(([key]) => ["query", "like", "pattern"].includes(key));
-  return (given.find(([, template]) => !mayVanish(template, inputs)) ?? given[0])?.[0] ?? "query";
+/** Of the arguments of which an op needs one: one that every call gives, or else the first typed. */
+function neededKeyOf({ op, args }: Lookup, inputs: readonly InputSyntax[]): string | undefined {
+  const given = [...args].filter(([key]) => op.needsOneOf?.includes(key));
+  return (given.find(([, template]) => !mayVanish(template, inputs)) ?? given[0])?.[0];
 }
 
 /** Reports a required slot, such as `path`, that only optional inputs fill. */
@@ -117,7 +117,9 @@ function checkNeededSlots(step: Read, inputs: readonly InputSyntax[]): Diagnosti
   const slots =
     step.kind === "view"
       ? { of: step.view.settings.of, follow: step.view.settings.follow, pattern: step.view.settings.pattern }
-      : Object.fromEntries(["path", searchKeyOf(step, inputs)].map((key) => [key, step.args.get(key)]));
+      : Object.fromEntries(
+          [...step.args].filter(([key]) => key === "path" || key === neededKeyOf(step, inputs)),
+        );
   return Object.entries(slots).flatMap(([key, template]) => {
     if (!template || !mayVanish(template, inputs)) return [];
     const message = `\`${key}\` would have no value when its optional input is left out.`;

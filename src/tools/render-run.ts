@@ -2,7 +2,7 @@ import { memoize, sum } from "es-toolkit";
 import { fill, placeholdersOf, type Values } from "../parser/template.js";
 import { LIMITS } from "../platform/limits.js";
 import { formatNumber, shorten } from "../platform/text.js";
-import { bytesOf, shareOut, startWithin } from "../results/text/budget.js";
+import { bytesOf, renderShared, startWithin } from "../results/text/budget.js";
 import { renderResult } from "../results/text/render.js";
 import { describeUnusedInputs, type StepResult, type ToolRun } from "./run-tool.js";
 
@@ -22,7 +22,9 @@ export function renderRun(run: ToolRun, bytes: number = LIMITS.resultBytes): str
   const cut = cutToFit(run, room - Math.min(reads.length, LIMITS.steps) * MIN_READ_BYTES);
   const notes = notesOf(run, cut);
   const prose = steps.map((step) => (step.kind === "prose" ? fill(step.template, cut(step.values)) : ""));
-  const rendered = renderReads(reads, room - bytesOf(prose.join("") + notes)).map((text) => text.trimEnd());
+  const rendered = renderShared(reads, room - bytesOf(prose.join("") + notes), renderRead).map((text) =>
+    text.trimEnd(),
+  );
   const pieces = steps.map((step, index) =>
     step.kind === "prose" ? prose[index] : rendered[reads.indexOf(step)],
   );
@@ -67,17 +69,6 @@ function cutValue(value: string, bytes: number, argument: string | false): strin
   const where = argument ? ` are in the \`${argument}\` argument of this call` : "";
   const note = `[… cut for length: ${formatNumber(value.length - start.length)} more characters${where}]`;
   return start + (bytes > note.length ? note : "…");
-}
-
-function renderReads(reads: readonly ReadResult[], bytes: number): string[] {
-  const alone = reads.map((read) => renderRead(read, bytes));
-  const shares = shareOut(alone.map(bytesOf), bytes);
-  return reads.map((read, index) => {
-    const [text = "", share = 0] = [alone[index], shares[index]];
-    const shorter = bytesOf(text) <= share ? text : renderRead(read, share);
-    // Among very many reads, a share may not even hold a result's heading and closing note.
-    return bytesOf(shorter) <= share ? shorter : `${startWithin(shorter, share - bytesOf("…"))}…`;
-  });
 }
 
 function renderRead(read: ReadResult, bytes: number): string {

@@ -1,6 +1,7 @@
 import { uniq } from "es-toolkit";
 import type { PageRef } from "../brain/find-page.js";
 import type { Reader } from "../brain/reader.js";
+import { readEach } from "../ops/op.js";
 import type { Day } from "../parser/dates.js";
 import { placeholdersOf, type Template, type Values } from "../parser/template.js";
 import type { ViewSyntax } from "../parser/view/view.js";
@@ -166,26 +167,16 @@ async function runLookup(read: Lookup & Read, path: PageRef | undefined, call: C
   return { steps: [{ kind: "lookup", ...bound, result }], found: [foundByOp(result, call.reader)] };
 }
 
-/** Runs an op for each page of a list. A page that fails is named, and does not fail the rest. */
+/** Runs an op for each page of a list. */
 async function runForEach(read: Lookup & Read, refs: readonly PageRef[], call: Call): Promise<Output> {
-  const remark = (text: string): Output => ({ steps: [note(text)], found: [] });
-  if (refs.length === 0) return remark("There is no page to read, as the list is empty.");
-  const outputs: Output[] = [];
-  for (const ref of refs.slice(0, LIMITS.pagesInRead)) {
-    try {
-      outputs.push(await runLookup(read, ref, call));
-    } catch (error) {
-      if (!(error instanceof RequestError)) throw error;
-      outputs.push(remark(error.message));
-    }
-  }
-  if (refs.length > LIMITS.pagesInRead)
-    outputs.push(
-      remark(
-        `Only the first ${LIMITS.pagesInRead} of ${formatNumber(refs.length)} pages are read, which is the limit.`,
-      ),
+  const { pagesInRead: most } = LIMITS;
+  const reads = await readEach(refs.slice(0, most), (ref) => runLookup(read, ref, call));
+  if (refs.length === 0) reads.push(note("There is no page to read, as the list is empty."));
+  if (refs.length > most)
+    reads.push(
+      note(`Only the first ${most} of ${formatNumber(refs.length)} pages are read, which is the limit.`),
     );
-  return joined(outputs);
+  return joined(reads.map((one) => ("steps" in one ? one : { steps: [one], found: [] })));
 }
 
 async function runUse(use: Use, { reader, bindings: outer }: Call): Promise<Output> {

@@ -1,7 +1,7 @@
 import { uniqBy } from "es-toolkit";
 import type { Reader } from "../brain/reader.js";
 import { PAGE_START } from "../parser/diagnostic.js";
-import { formatNumber, oneLine } from "../platform/text.js";
+import { listUpTo, oneLine } from "../platform/text.js";
 import { type Context, contextFor, withoutNotes } from "../query/context.js";
 import { valuesOf } from "../query/evaluate.js";
 import { formatValue } from "../query/format.js";
@@ -86,11 +86,8 @@ export async function fieldIn(
 
 /** A list as the prose shows it. A page comes with its path, so that the model can read it. */
 export function describeList(items: readonly Value[]): string {
-  const names = items
-    .slice(0, MAX_ITEMS_IN_PROSE)
-    .map((item) =>
-      item.type === "link" && item.page ? `${item.page.title} (${item.page.path})` : formatValue(item),
-    );
-  const more = items.length > names.length ? ` and ${formatNumber(items.length - names.length)} more` : "";
-  return names.length > 0 ? names.map(oneLine).join(", ") + more : "(none)";
+  const names = items.map((item) =>
+    item.type === "link" && item.page ? `${item.page.title} (${item.page.path})` : formatValue(item),
+  );
+  return listUpTo(MAX_ITEMS_IN_PROSE, names.map(oneLine)) || "(none)";
 }

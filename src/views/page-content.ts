@@ -20,7 +20,7 @@ export interface Replacement {
   compute(reader: Reader): Promise<Computed | undefined>;
 }
 
-/** Each finds one sort of them. It loads its parser only if the page needs it. */
+/** Each finds one kind of computed block, and loads its parser only if the page has one. */
 const FINDERS: readonly ((page: Page) => Replacement[] | Promise<Replacement[]>)[] = [
   views,
   bases,

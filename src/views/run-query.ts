@@ -14,7 +14,7 @@ import { nameOfLink } from "../query/read-value.js";
 import { linkToRow, type Row } from "../query/rows/row.js";
 import { describeTask, runPlan, type Selection } from "../query/run.js";
 import { unknownMembers } from "../query/unknown-fields.js";
-import { MISSING, toValue, type Value } from "../query/value.js";
+import { MISSING, pathOfLink, toValue, type Value } from "../query/value.js";
 import type { Figure, Group, ViewResult, ViewRow, ViewStyle } from "../results/result.js";
 
 /** A plan, and how to show what it selects. A view, a base and a Dataview query are each lowered to this. */
@@ -157,11 +157,12 @@ function groupNames(keys: readonly Value[]): string[] {
   const names = keys.map((key) =>
     key.type === "link" ? nameOfLink(key) : formatValue(key).trim() || "(none)",
   );
+  // The blank keeps a name such as `constructor` from meeting an object's own.
   const counts = countBy(names, (name) => ` ${name.toLowerCase()}`);
   return names.map((name, index) => {
     const key = keys[index];
     const isShared = (counts[` ${name.toLowerCase()}`] ?? 0) > 1;
-    return isShared && key?.type === "link" ? withoutExtension(key.page?.path ?? key.target) : name;
+    return isShared && key?.type === "link" ? withoutExtension(pathOfLink(key)) : name;
   });
 }
 

@@ -1,9 +1,9 @@
 import type { Node } from "yaml";
 import { didYouMean } from "../../platform/suggest.js";
 import { quote } from "../../platform/text.js";
-import { type Diagnostic, diagnose, type Position, type Range } from "../diagnostic.js";
+import { type Diagnostic, diagnose, ParseError, type Position, type Range } from "../diagnostic.js";
 import type { Name } from "../expression.js";
-import { BaseDocument, BaseError, type Entry } from "./document.js";
+import { BaseDocument, type Entry } from "./document.js";
 import { fullName, type Part, propertyPart, readFilters, readFormula } from "./part.js";
 
 /** An Obsidian base. What only concerns its looks is left out. */
@@ -54,7 +54,7 @@ export function parseBase(text: string, origin: Position): BaseSyntax {
   try {
     return readBase(new BaseDocument(text, origin));
   } catch (error) {
-    if (!(error instanceof BaseError)) throw error;
+    if (!(error instanceof ParseError)) throw error;
     const none = new Map<string, never>();
     return {
       filters: [],

@@ -1,23 +1,12 @@
 import { type Alias, isAlias, isMap, isScalar, isSeq, type Node, type Scalar, visit } from "yaml";
 import { LIMITS } from "../../platform/limits.js";
-import type { Hint } from "../../platform/suggest.js";
 import { formatNumber } from "../../platform/text.js";
-import { type Diagnostic, diagnose, type Position, type Range } from "../diagnostic.js";
+import { ParseError, type Position, type Range } from "../diagnostic.js";
 import type { FormulaSource } from "../formula/parse.js";
 import { parseYaml } from "../front-matter/yaml.js";
 import { Locator, placedAt } from "../ranges.js";
 
 export const QUOTE_IT = "put the whole value in single quotes";
-
-/** Ends the reading of a base, and becomes its one diagnostic. */
-export class BaseError extends Error {
-  readonly diagnostic: Diagnostic;
-
-  constructor(at: Range, message: string, hint?: Hint) {
-    super(message);
-    this.diagnostic = diagnose("bad-base", at, message, hint);
-  }
-}
 
 export interface Entry {
   readonly key: string;
@@ -49,7 +38,8 @@ export class BaseDocument {
     const [error] = document.errors;
     if (error) {
       const at = this.#range(error.pos[0], Math.min(error.pos[1], text.length));
-      throw new BaseError(
+      throw new ParseError(
+        "bad-base",
         at,
         `The YAML cannot be read: ${error.message}.`,
         error.code === "TAB_AS_INDENT" ? "indent with spaces" : `if that is a formula, ${QUOTE_IT}`,
@@ -103,7 +93,7 @@ export class BaseDocument {
   #read(given: Node | null): Node | undefined {
     const node = isAlias(given) ? this.#targets.get(given) : given;
     if (given && !node)
-      throw new BaseError(this.rangeOf(given), "YAML takes this `*` for an alias.", QUOTE_IT);
+      throw new ParseError("bad-base", this.rangeOf(given), "YAML takes this `*` for an alias.", QUOTE_IT);
     // An alias can be read any number of times.
     this.#charactersRead += 1 + (this.textOf(node ?? undefined)?.length ?? 0);
     if (this.#charactersRead > LIMITS.baseCharacters) throw this.#tooLarge();
@@ -114,15 +104,16 @@ export class BaseDocument {
 
   #bounded<Item>(node: Node, items: Item[]): Item[] {
     if (items.length <= LIMITS.baseEntries) return items;
-    throw new BaseError(
+    throw new ParseError(
+      "bad-base",
       this.rangeOf(node),
       `A list or map in a base has at most ${LIMITS.baseEntries} entries.`,
     );
   }
 
-  #tooLarge(): BaseError {
+  #tooLarge(): ParseError {
     const message = `The base nests too deeply, or is over the limit of ${formatNumber(LIMITS.baseCharacters)} characters.`;
-    return new BaseError(this.#range(0, 0), message);
+    return new ParseError("bad-base", this.#range(0, 0), message);
   }
 
   #range(start: number, end: number): Range {

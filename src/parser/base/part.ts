@@ -1,10 +1,10 @@
 import { isScalar, type Node } from "yaml";
 import { LIMITS } from "../../platform/limits.js";
 import type { Hint } from "../../platform/suggest.js";
-import { type Diagnostic, diagnose, type Range } from "../diagnostic.js";
+import { type Diagnostic, diagnose, ParseError, type Range } from "../diagnostic.js";
 import type { Expression } from "../expression.js";
 import { parseFormulaSource } from "../formula/parse.js";
-import { type BaseDocument, BaseError, QUOTE_IT } from "./document.js";
+import { type BaseDocument, QUOTE_IT } from "./document.js";
 
 /** A formula, a filter or a property. Each has its own errors, so that one spoils only the views that need it. */
 export interface Part {
@@ -48,7 +48,11 @@ export function readFilters(node: Node | undefined, document: BaseDocument, dept
 function readFilter(node: Node, document: BaseDocument, depth: number): Part[] {
   const range = document.rangeOf(node);
   if (depth > LIMITS.nesting)
-    throw new BaseError(range, `Filters nest more than ${LIMITS.nesting} deep, which is the limit.`);
+    throw new ParseError(
+      "bad-base",
+      range,
+      `Filters nest more than ${LIMITS.nesting} deep, which is the limit.`,
+    );
   const entries = document.entriesOf(node);
   if (!entries)
     return [readFormula(node, range, document)].filter(

@@ -1,7 +1,8 @@
 import { LIMITS } from "../../platform/limits.js";
+import { ParseError } from "../diagnostic.js";
 import { childrenOf, type Expression, type LiteralType, type Name } from "../expression.js";
 import { DATE, DURATION, LINK, NAMED_DAY, NUMBER, TEXT, unquoted } from "./literals.js";
-import { keyword, NAME, QueryError, type Scanner } from "./scanner.js";
+import { keyword, NAME, type Scanner } from "./scanner.js";
 
 export const AND_OR = new RegExp(`${keyword("and|or").source}|[&|]`, "iuy");
 
@@ -40,7 +41,8 @@ export function readExpression(scanner: Scanner): Expression {
   // A chain nests without brackets.
   for (let [level, depth] = [[expression], 1]; level.length > 0; level = level.flatMap(childrenOf)) {
     if (depth++ > LIMITS.queryDepth)
-      throw new QueryError(
+      throw new ParseError(
+        "bad-query",
         expression,
         `This chains more than ${LIMITS.queryDepth} operations, which is the limit.`,
       );

@@ -1,4 +1,5 @@
 import type { LiteralType } from "../expression.js";
+import { matchAt } from "../span.js";
 
 // How Dataview's values are written, in a query and in a field.
 
@@ -36,12 +37,6 @@ export const DATE =
   /\d{4}-\d\d(?:-\d\d(?:T\d\d(?::\d\d(?::\d\d(?:\.\d+)?)?)?(?:Z|[+-]\d\d?(?::?\d\d)?)?)?)?/y;
 export const NAMED_DAY = /now|today|tomorrow|yesterday|[se]o[wmy]|(?:start|end)-of-(?:week|month|year)/y;
 export const DURATION = new RegExp(`${COUNT_OF_A_UNIT}(?:[, ]{0,9}${COUNT_OF_A_UNIT}){0,20}`, "uy");
-
-/** What a sticky pattern matches at an index, or else "". */
-export function matchAt(pattern: RegExp, text: string, index = 0): string {
-  pattern.lastIndex = index;
-  return pattern.exec(text)?.[0] ?? "";
-}
 
 export function isWhole(pattern: RegExp, text: string): boolean {
   return text !== "" && matchAt(pattern, text) === text;

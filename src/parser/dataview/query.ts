@@ -1,11 +1,11 @@
 import { LIMITS } from "../../platform/limits.js";
 import { didYouMean, type Hint } from "../../platform/suggest.js";
 import { formatNumber, quote } from "../../platform/text.js";
-import type { Diagnostic, Position } from "../diagnostic.js";
+import { type Diagnostic, ParseError, type Position } from "../diagnostic.js";
 import type { Expression } from "../expression.js";
 import { spanAt } from "../span.js";
 import { RESERVED, readExpression, readLabel } from "./expression.js";
-import { keyword, NAME, QueryError, Scanner } from "./scanner.js";
+import { keyword, NAME, Scanner } from "./scanner.js";
 import { readSource, type Source } from "./source.js";
 
 export interface Field {
@@ -72,12 +72,13 @@ function parse<Tree>(
 ): Tree | undefined {
   try {
     if (text.length <= LIMITS.viewCharacters) return read(new Scanner(text, origin));
-    throw new QueryError(
+    throw new ParseError(
+      "bad-query",
       spanAt(text, origin),
       `The query is over the limit of ${formatNumber(LIMITS.viewCharacters)} characters.`,
     );
   } catch (error) {
-    if (!(error instanceof QueryError)) throw error;
+    if (!(error instanceof ParseError)) throw error;
     diagnostics.push(error.diagnostic);
     return undefined;
   }
@@ -96,10 +97,10 @@ function query(scanner: Scanner): DataviewQuery {
   return { type, showsId, fields, source, commands };
 }
 
-/** In `LIST FORM #a`, the slip reads as a field, and only what follows it does not fit. */
+/** In `LIST FORM #a`, the typo reads as a field, and only what follows it does not fit. */
 function refuseMistyped([first, second]: readonly Field[]): void {
   const hint = first && !second && meantKeyword(first.name);
-  if (hint) throw new QueryError(first.expression, `${quote(first.name)} is no command.`, hint);
+  if (hint) throw new ParseError("bad-query", first.expression, `${quote(first.name)} is no command.`, hint);
 }
 
 function meantKeyword(word: string): Hint | undefined {

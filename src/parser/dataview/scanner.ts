@@ -1,9 +1,10 @@
 import { LIMITS } from "../../platform/limits.js";
 import type { Hint } from "../../platform/suggest.js";
 import { quote } from "../../platform/text.js";
-import { type Diagnostic, diagnose, type Position, type Range } from "../diagnostic.js";
+import { ParseError, type Position, type Range } from "../diagnostic.js";
 import { Locator, placedAt } from "../ranges.js";
-import { matchAt, NAME_CHARACTERS } from "./literals.js";
+import { matchAt } from "../span.js";
+import { NAME_CHARACTERS } from "./literals.js";
 
 /** A name may hold hyphens, so `a-b` is one name and `a - b` a difference. */
 export const NAME = new RegExp(String.raw`[\p{L}\p{Extended_Pictographic}_][${NAME_CHARACTERS}]*`, "uy");
@@ -13,16 +14,6 @@ const BLANKS = /(?:\s|\/\/.*)*/y;
 /** Matches one of these whole words, in any letter case. */
 export function keyword(words: string): RegExp {
   return new RegExp(`(?:${words.replaceAll(" ", String.raw`\s+`)})(?![${NAME_CHARACTERS}])`, "iuy");
-}
-
-/** Ends the reading of a query, and is its one diagnostic. */
-export class QueryError extends Error {
-  readonly diagnostic: Diagnostic;
-
-  constructor(at: Range, message: string, hint?: Hint) {
-    super(message);
-    this.diagnostic = diagnose("bad-query", at, message, hint);
-  }
 }
 
 /** What people type who know SQL or JavaScript. */
@@ -104,7 +95,7 @@ export class Scanner {
   nested<Node>(read: () => Node): Node {
     if (this.#nesting++ > LIMITS.nesting) {
       const message = `The query nests more than ${LIMITS.nesting} deep, which is the limit.`;
-      throw new QueryError(this.#range(this.#start, this.#start), message);
+      throw new ParseError("bad-query", this.#range(this.#start, this.#start), message);
     }
     const node = read();
     this.#nesting--;
@@ -121,11 +112,16 @@ export class Scanner {
   }
 
   /** `wanted` says what could have stood here. */
-  unexpected(wanted: string, hint?: Hint): QueryError {
+  unexpected(wanted: string, hint?: Hint): ParseError {
     if (this.isAtEnd)
-      return new QueryError(this.rangeFrom(this.#end), `The query ends where ${wanted} should follow.`);
+      return new ParseError(
+        "bad-query",
+        this.rangeFrom(this.#end),
+        `The query ends where ${wanted} should follow.`,
+      );
     const found = this.peek(NAME) || this.peek(/\d+|./suy);
-    return new QueryError(
+    return new ParseError(
+      "bad-query",
       this.#range(this.#start, this.#start + found.length),
       `${quote(found)} stands where ${wanted} should.`,
       HINTS.find(([pattern]) => this.peek(pattern))?.[1] ?? hint,

@@ -1,14 +1,10 @@
 import type { Hint } from "../../platform/suggest.js";
 import { messageOf } from "../../platform/text.js";
+import type { Offsets } from "../ranges.js";
+import { matchAt } from "../span.js";
 import { PLACEHOLDER } from "../template.js";
 
-/** Offsets in a formula's text. */
-export interface Stretch {
-  readonly start: number;
-  readonly end: number;
-}
-
-export interface Token extends Stretch {
+export interface Token extends Offsets {
   readonly kind: "number" | "name" | "text" | "pattern" | "input" | "symbol" | "end";
   /** As typed. */
   readonly text: string;
@@ -16,10 +12,10 @@ export interface Token extends Stretch {
 
 /** Ends the reading of a formula, and becomes its one diagnostic. */
 export class FormulaError extends Error {
-  readonly at: Stretch;
+  readonly at: Offsets;
   readonly hint: Hint | undefined;
 
-  constructor(at: Stretch, message: string, hint?: Hint) {
+  constructor(at: Offsets, message: string, hint?: Hint) {
     super(message);
     this.at = at;
     this.hint = hint;
@@ -44,26 +40,23 @@ const KINDS = [
 /** The last token is of the kind `end`. */
 export function tokensOf(source: string): Token[] {
   const tokens: Token[] = [];
-  const matchAt = (start: number, pattern: RegExp): string => {
-    pattern.lastIndex = start;
-    return pattern.exec(source)?.[0] ?? "";
-  };
+
   const tokenAt = (start: number): Token => {
     const kinds =
       source[start] === "/" && !endsValue(tokens.at(-1)) ? [["pattern", PATTERN] as const] : KINDS;
     for (const [kind, pattern] of kinds) {
-      const text = matchAt(start, pattern);
+      const text = matchAt(pattern, source, start);
       if (text !== "") return { kind, text, start, end: start + text.length };
     }
     throw new FormulaError({ start, end: source.length }, "This regular expression has no closing `/`.");
   };
-  for (let start = matchAt(0, BLANKS).length; start < source.length; ) {
+  for (let start = matchAt(BLANKS, source).length; start < source.length; ) {
     const token = tokenAt(start);
     if (token.kind === "symbol" && `"'“‘`.includes(token.text))
       throw new FormulaError({ start, end: source.length }, "This text has no closing quote.");
     if (token.kind === "pattern") checkPattern(token);
     tokens.push(token);
-    start = token.end + matchAt(token.end, BLANKS).length;
+    start = token.end + matchAt(BLANKS, source, token.end).length;
   }
   const end = tokens.at(-1)?.end ?? 0;
   return [...tokens, { kind: "end", text: "", start: end, end }];

@@ -2,9 +2,10 @@ import { LIMITS } from "../../platform/limits.js";
 import { formatNumber } from "../../platform/text.js";
 import { type Code, type Diagnostic, diagnose, type Range } from "../diagnostic.js";
 import { depthOf, type Expression, type LiteralType, type Name } from "../expression.js";
+import type { Offsets } from "../ranges.js";
 import type { Span } from "../span.js";
 import { PLACEHOLDER } from "../template.js";
-import { FormulaError, type Stretch, type Token, tokensOf, withoutEscapes } from "./lexer.js";
+import { FormulaError, type Token, tokensOf, withoutEscapes } from "./lexer.js";
 import { unexpected } from "./unexpected.js";
 
 /** A formula, wherever it is stored. */
@@ -12,13 +13,13 @@ export interface FormulaSource {
   readonly text: string;
   /** Whether `{{name}}` is a placeholder. In a base it is not. */
   readonly hasInputs: boolean;
-  rangeOf(stretch: Stretch): Range;
+  rangeOf(offsets: Offsets): Range;
 }
 
 /** Reads the formula on a line of a view. What is wrong with it is added to `diagnostics`. */
 export function parseFormula(source: Span, code: Code, diagnostics: Diagnostic[]): Expression | undefined {
   const { text, line, column } = source;
-  const rangeOf = ({ start, end }: Stretch): Range => ({
+  const rangeOf = ({ start, end }: Offsets): Range => ({
     line,
     column: column + start,
     endLine: line,
@@ -240,7 +241,7 @@ class Parser {
 
   /** A text with placeholders in it is its parts, joined. */
   #text(token: Token): Expression {
-    const literal = (from: number, to: number, { start, end }: Stretch): Expression =>
+    const literal = (from: number, to: number, { start, end }: Offsets): Expression =>
       this.#node(
         start,
         { kind: "literal", type: "text", text: withoutEscapes(this.#source.text.slice(from, to)) },

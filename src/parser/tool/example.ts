@@ -1,7 +1,7 @@
-import { chooseFrom, type Hint } from "../../platform/suggest.js";
+import { chooseFrom } from "../../platform/suggest.js";
 import { quote } from "../../platform/text.js";
 import { type Day, dayOf } from "../dates.js";
-import { type Diagnostic, diagnose, type Range } from "../diagnostic.js";
+import { type Diagnostic, type Range, reporter } from "../diagnostic.js";
 import { type Span, splitAt, unquote } from "../span.js";
 import { parseAssignment } from "./tool-block.js";
 
@@ -29,9 +29,7 @@ export function parseExample(
 ): Example | undefined {
   const example: Example = { arguments: new Map(), expect: [], reject: [], ...at };
   const known = diagnostics.length;
-  const report = (where: Range, message: string, hint: Hint): void => {
-    diagnostics.push(diagnose("failed-example", where, message, hint));
-  };
+  const report = reporter("failed-example", diagnostics);
   for (const line of lines) {
     const [key, value] = splitAt(line, ":") ?? [line];
     if (!EXAMPLE_KEYS.has(key.text)) {

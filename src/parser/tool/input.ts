@@ -1,6 +1,6 @@
-import { chooseFrom, type Hint } from "../../platform/suggest.js";
+import { chooseFrom } from "../../platform/suggest.js";
 import { quote } from "../../platform/text.js";
-import { type Diagnostic, diagnose, type Range } from "../diagnostic.js";
+import { type Diagnostic, type Range, type Reporter, reporter } from "../diagnostic.js";
 import { type Span, splitItems, subspan, topLevel, unquote } from "../span.js";
 
 export const INPUT_TYPES = ["string", "number", "integer", "boolean", "date", "enum"] as const;
@@ -39,9 +39,7 @@ const FORM = "write `input: NAME (TYPE, default=VALUE) description`";
  * so that its placeholders are not reported as well.
  */
 export function parseInput(source: Span, diagnostics: Diagnostic[]): InputSyntax | undefined {
-  const report = (at: Span, message: string, hint?: Hint): void => {
-    diagnostics.push(diagnose("bad-input", at, message, hint));
-  };
+  const report = reporter("bad-input", diagnostics);
   const name = /^[^\s(]*/.exec(source.text)?.[0] ?? "";
   if (!isName(name)) {
     if (name === "") report(source, "The input has no name.", FORM);
@@ -83,11 +81,7 @@ export function parseInput(source: Span, diagnostics: Diagnostic[]): InputSyntax
   return input;
 }
 
-function applyType(
-  input: InputSyntax,
-  item: Span,
-  report: (at: Span, message: string, hint: Hint) => void,
-): void {
+function applyType(input: InputSyntax, item: Span, report: Reporter): void {
   const enumStart = /^enum\b\s*:?/i.exec(item.text);
   const type = enumStart ? "enum" : INPUT_TYPES.find((name) => name === item.text.toLowerCase());
   if (!type) {

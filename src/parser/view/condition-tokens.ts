@@ -1,4 +1,4 @@
-import { closingQuote, isQuote } from "../span.js";
+import { closingQuote, isQuote, matchAt } from "../span.js";
 
 export interface Token {
   /** A quoted text, a `[[link]]` and a `{{placeholder}}` are each one `text`, whatever they hold. */
@@ -47,9 +47,8 @@ function quotedAt(source: string, start: number, unclosedQuotes: Set<string>): T
 
 function tokenAt(source: string, start: number): Token | undefined {
   for (const [kind, pattern] of PATTERNS) {
-    pattern.lastIndex = start;
-    const [text] = pattern.exec(source) ?? [];
-    if (text) return { kind, text, start, end: pattern.lastIndex };
+    const text = matchAt(pattern, source, start);
+    if (text) return { kind, text, start, end: start + text.length };
   }
   return undefined;
 }

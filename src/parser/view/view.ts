@@ -41,6 +41,7 @@ export const VIEW_KEYS: ReadonlyMap<string, string> = new Map([
 ]);
 
 const REPEATABLE = ["where", "formula", "summary", "fill", "flatten", "having"];
+const FORMULA_NAME = /^[\p{L}_][\p{L}\p{M}\d_ -]*$/u;
 
 /** `sum(arr)`, or a bare `count`. */
 export interface SummarySyntax extends Range {
@@ -135,12 +136,13 @@ function applyEntry(view: ViewSyntax, entry: Entry, diagnostics: Diagnostic[]): 
       return;
     case "where":
     case "having":
-      for (const item of readList(entry, report))
-        view[key.text].push(...listed(parseCondition(unquote(item), report)));
+      for (const item of readList(entry, report)) {
+        const condition = parseCondition(unquote(item), report);
+        if (condition) view[key.text].push(condition);
+      }
       return;
     case "formula":
-      for (const item of readList(entry, report))
-        view.formulas.push(...listed(parseNamedFormula(unquote(item), diagnostics)));
+      for (const item of readList(entry, report)) addFormula(view, unquote(item), diagnostics);
       return;
     case "columns":
     case "fill":
@@ -151,7 +153,7 @@ function applyEntry(view: ViewSyntax, entry: Entry, diagnostics: Diagnostic[]): 
       }
       return;
     case "sort":
-      for (const item of items()) view.sort.push(...listed(parseSortKey(item, report)));
+      for (const item of items()) addSortKey(view, item, report);
       return;
     case "summary":
       for (const item of items().map(unquote)) {
@@ -170,10 +172,6 @@ function applyEntry(view: ViewSyntax, entry: Entry, diagnostics: Diagnostic[]): 
   }
 }
 
-function listed<T>(item: T | undefined): T[] {
-  return item === undefined ? [] : [item];
-}
-
 function applySetting(view: ViewSyntax, { key, value: typed, nested }: Entry, report: Reporter): void {
   const setting = SETTINGS.find((name) => name === key.text);
   // In a search, quotes make a phrase.
@@ -185,29 +183,26 @@ function applySetting(view: ViewSyntax, { key, value: typed, nested }: Entry, re
     view.settings[setting] = template;
 }
 
-function parseNamedFormula(source: Span, diagnostics: Diagnostic[]): FormulaSyntax | undefined {
+function addFormula(view: ViewSyntax, source: Span, diagnostics: Diagnostic[]): void {
   const [name, expression] = splitAt(source, "=") ?? [];
-  if (
-    name &&
-    expression &&
-    /^[\p{L}_][\p{L}\p{M}\d_ -]*$/u.test(name.text) &&
-    !expression.text.startsWith("=")
-  )
-    return { name, expression: parseFormula(expression, "bad-view", diagnostics) };
   const hint = "write, for example, `formula: margin = arr - cost`";
-  diagnostics.push(diagnose("bad-view", source, `${quote(source.text)} is not \`NAME = EXPRESSION\`.`, hint));
-  return undefined;
+  if (name && expression && FORMULA_NAME.test(name.text) && !expression.text.startsWith("="))
+    view.formulas.push({ name, expression: parseFormula(expression, "bad-view", diagnostics) });
+  else
+    diagnostics.push(
+      diagnose("bad-view", source, `${quote(source.text)} is not \`NAME = EXPRESSION\`.`, hint),
+    );
 }
 
-function parseSortKey(typed: Span, report: Reporter): SortKeySyntax | undefined {
+function addSortKey(view: ViewSyntax, typed: Span, report: Reporter): void {
   const item = unquote(typed);
   const direction = /\s(asc|desc)$/i.exec(item.text);
   const typedName = direction ? subspan(item, 0, direction.index) : item;
   const name = unquote(typedName);
   const isWhole = isQuoted(typedName) || (!direction && isQuoted(typed));
   const field = parseTemplate(name);
-  if (fixedText(field) !== undefined && !checkSetting("sort", name, report, isWhole)) return undefined;
-  return { field, summary: parseSummary(name), direction: direction?.[1]?.toLowerCase() };
+  if (fixedText(field) !== undefined && !checkSetting("sort", name, report, isWhole)) return;
+  view.sort.push({ field, summary: parseSummary(name), direction: direction?.[1]?.toLowerCase() });
 }
 
 export function parseSummary(source: Span): SummarySyntax | undefined {

@@ -1,13 +1,13 @@
 import { memoize } from "es-toolkit";
 import { amountOf } from "../../parser/amount.js";
-import { MILLISECONDS_IN_DAY } from "../../parser/dates.js";
-import { compareDates } from "../clock.js";
+import { compareDates, startOfDay } from "../clock.js";
 import type { Context } from "../context.js";
 import { currencyCode, haveOneCurrency } from "../currencies.js";
 import { millisecondsOf } from "../duration.js";
 import { formatDate, formatStart, formatValue } from "../format.js";
 import { readLink } from "../read-value.js";
-import { type DateValue, type LinkValue, MISSING, type NumberValue, type Value } from "../value.js";
+import { tagKey } from "../tags.js";
+import { MISSING, type NumberValue, pathOfLink, type Value } from "../value.js";
 import { readDuration } from "./durations.js";
 import { requireOneCurrency } from "./numbers.js";
 import { asText, isAmount, isEmpty, roleOf } from "./values.js";
@@ -33,10 +33,10 @@ function equalsOneWay(a: Value, b: Value, context: Context): boolean {
     }
     case "date": {
       const other = b.type === "text" ? context.clock.read(b.value) : b;
-      return (
-        other?.type === "date" &&
-        (a.hasTime && other.hasTime ? compareDates(a, other) === 0 : dayNumber(a) === dayNumber(other))
-      );
+      if (other?.type !== "date") return false;
+      return a.hasTime && other.hasTime
+        ? compareDates(a, other) === 0
+        : startOfDay(a).clock === startOfDay(other).clock;
     }
     case "duration": {
       const other = b.type === "text" ? readDuration(b.value) : b;
@@ -44,7 +44,7 @@ function equalsOneWay(a: Value, b: Value, context: Context): boolean {
     }
     case "link": {
       const other = b.type === "text" ? readLink(b.value, context.home, context) : b;
-      return other?.type === "link" && destinationOf(a) === destinationOf(other);
+      return other?.type === "link" && pathOfLink(a) === pathOfLink(other);
     }
     case "list": {
       const others = b.type === "list" ? b.items : [b];
@@ -65,23 +65,6 @@ function equalsOneWay(a: Value, b: Value, context: Context): boolean {
     default:
       return a.type === b.type && formatValue(a) === formatValue(b);
   }
-}
-
-function dayNumber({ clock }: DateValue): number {
-  return Math.floor(clock / MILLISECONDS_IN_DAY);
-}
-
-function destinationOf({ page, target }: LinkValue): string {
-  return page?.path ?? target;
-}
-
-function tagKey(tag: string): string {
-  return tag.replace(/^#/, "").toLowerCase();
-}
-
-/** `project` covers `#project/alpha`. */
-export function isWithinTag(tag: string, outer: string): boolean {
-  return `${tagKey(tag)}/`.startsWith(`${tagKey(outer)}/`);
 }
 
 /** How far `a` lies above `b` for `<` and `>`. Not a number, where they cannot be compared. */
@@ -172,7 +155,7 @@ export function identityOf(value: Value): string {
     case "duration":
       return `duration ${millisecondsOf(value)}`;
     case "link":
-      return `link ${JSON.stringify(destinationOf(value))}`;
+      return `link ${JSON.stringify(pathOfLink(value))}`;
     case "list":
       return `[${value.items.map(identityOf).join()}]`;
     case "map":

@@ -1,6 +1,5 @@
-import { MILLISECONDS_IN_DAY } from "../../parser/dates.js";
 import type { Table } from "../builtin.js";
-import { nowIn } from "../clock.js";
+import { nowIn, startOfDay } from "../clock.js";
 import type { Context } from "../context.js";
 import { costing, perCharacter } from "../cost.js";
 import type { DateValue } from "../value.js";
@@ -37,11 +36,7 @@ function formatted(date: DateValue, format: string, { clock }: Context): string 
 }
 
 export const dateMethods: Table = {
-  date: define(["date"], "without its time", ({ clock }) => ({
-    type: "date",
-    clock: Math.floor(clock / MILLISECONDS_IN_DAY) * MILLISECONDS_IN_DAY,
-    hasTime: false,
-  })),
+  date: define(["date"], "without its time", startOfDay),
   time: define(["date"], "its time as text, 23:59:59", ({ clock }) =>
     new Date(clock).toISOString().slice(-13, -5),
   ),

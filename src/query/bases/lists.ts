@@ -5,8 +5,9 @@ import { costing, joinWithinLimit, searching, sorting } from "../cost.js";
 import { forEachCurrency } from "../currencies.js";
 import type { Scope } from "../language.js";
 import { inOrder } from "../sort.js";
-import { MISSING, type Plain, toValue, type Value } from "../value.js";
-import { difference, equals, identityOf, isWithinTag, ordering } from "./compare.js";
+import { isWithinTag } from "../tags.js";
+import { flatItems, MISSING, type Plain, pairsOf, toValue, type Value } from "../value.js";
+import { difference, equals, identityOf, ordering } from "./compare.js";
 import { define } from "./define.js";
 import { requireOneCurrency, withCurrency } from "./numbers.js";
 import { isEmpty, isTruthy, roleOf, stringOf, typeName } from "./values.js";
@@ -20,10 +21,6 @@ function holds(items: readonly Value[], wanted: Value, context: Context): boolea
         roleOf(item) === "tag" &&
         isWithinTag(item.value, wanted.value)),
   );
-}
-
-function flattened(items: readonly Value[]): Value[] {
-  return items.flatMap((item) => (item.type === "list" ? flattened(item.items) : item));
 }
 
 /** Obsidian passes over the other items in silence, and we say so. */
@@ -90,7 +87,7 @@ export const listMethods: Table = {
     "an expression of acc, value and index for each item in turn, from a first acc",
     (items, step, first) => items.reduce((acc, item, index) => step.call(item, toValue(index), acc), first),
   ),
-  flat: define(["list"], "with the items of inner lists in their place", flattened),
+  flat: define(["list"], "with the items of inner lists in their place", (items) => flatItems(items)),
   join: define(["list", "text"], "one text, with this between the items", (items, separator) =>
     joinWithinLimit(items, separator, stringOf),
   ),
@@ -125,7 +122,5 @@ export const listMethods: Table = {
 
 export const objectMethods: Table = {
   keys: define(["map"], "a list of its keys", ({ entries }) => [...entries.keys()]),
-  values: define(["map"], "a list of its values", ({ entries }) =>
-    [...entries.keys()].map((key) => entries.get(key)),
-  ),
+  values: define(["map"], "a list of its values", (map) => pairsOf(map).map(([, value]) => value)),
 };

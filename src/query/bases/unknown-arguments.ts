@@ -5,7 +5,7 @@ import { quote } from "../../platform/text.js";
 import type { Context, Term } from "../context.js";
 import type { Advice } from "../notes.js";
 import { nothingUnder } from "../rows/pages.js";
-import { isWithinTag } from "./compare.js";
+import { isWithinTag } from "../tags.js";
 import { folderTest } from "./files.js";
 import { propertyKey } from "./properties.js";
 

@@ -1,7 +1,6 @@
 import { compareCodePoints } from "../../platform/text.js";
-import { type MapValue, MISSING, type Value, type ValueType } from "../value.js";
+import { type MapValue, MISSING, pathOfLink, type Value, type ValueType } from "../value.js";
 import { compareDurations, millisecondsOf } from "./dates.js";
-import { pathOf } from "./links.js";
 import { isRecord } from "./records.js";
 
 const TYPE_NAMES: Partial<Record<ValueType, string>> = {
@@ -55,7 +54,7 @@ function keyOf(value: Value): Key {
       return millisecondsOf(value);
     case "link":
       // A link to a heading is not one to its page.
-      return `${pathOf(value)} #${value.anchor}`;
+      return `${pathOfLink(value)} #${value.anchor}`;
     case "list":
       return value.items;
     case "map":

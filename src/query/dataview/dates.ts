@@ -2,7 +2,7 @@ import { mapValues, sumBy } from "es-toolkit";
 import { DateTime, Duration } from "luxon";
 import { DATE, isWhole, NAMED_DAY } from "../../parser/dataview/literals.js";
 import { MILLISECONDS_IN_DAY } from "../../parser/dates.js";
-import { nowIn } from "../clock.js";
+import { nowIn, startOfDay } from "../clock.js";
 import type { Context } from "../context.js";
 import { MILLISECONDS_IN as AVERAGE_MILLISECONDS_IN, carried, UNITS } from "../duration.js";
 import { RowError } from "../notes.js";
@@ -22,10 +22,6 @@ function optionsIn({ reader, budget }: Context): { zone: string; locale: string 
 /** To Dataview a day is its midnight. */
 function dateAt(clock: number): DateValue {
   return { type: "date", clock, hasTime: clock % MILLISECONDS_IN_DAY !== 0 };
-}
-
-export function startOfDay({ clock }: DateValue): DateValue {
-  return dateAt(Math.floor(clock / MILLISECONDS_IN_DAY) * MILLISECONDS_IN_DAY);
 }
 
 function toDateTime(date: DateValue, context: Context): DateTime {

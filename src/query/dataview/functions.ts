@@ -1,10 +1,11 @@
 import { createHash } from "node:crypto";
 import { plainText } from "../../parser/plain-text.js";
 import type { Table } from "../builtin.js";
+import { startOfDay } from "../clock.js";
 import { costing, perCharacter } from "../cost.js";
 import { identityOf, isTruthy } from "./compare.js";
 import { constructors } from "./constructors.js";
-import { formatted, formattedDuration, startOfDay } from "./dates.js";
+import { formatted, formattedDuration } from "./dates.js";
 import { define, defineForEach, overLists } from "./define.js";
 import { listFunctions } from "./lists.js";
 import { numberFunctions } from "./numbers.js";

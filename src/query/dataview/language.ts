@@ -1,13 +1,13 @@
 import { RequestError } from "../../platform/errors.js";
 import { quote } from "../../platform/text.js";
 import { builtin, describeType } from "../builtin.js";
+import { startOfDay } from "../clock.js";
 import { costing, perCharacter } from "../cost.js";
 import type { Language } from "../language.js";
 import { RowError } from "../notes.js";
 import { loadPatterns } from "../patterns.js";
 import { MISSING } from "../value.js";
 import { compare, identityOf, isTruthy } from "./compare.js";
-import { startOfDay } from "./dates.js";
 import { define } from "./define.js";
 import { functions } from "./functions.js";
 import { idOf, memberValue, nameValue } from "./names.js";

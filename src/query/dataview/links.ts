@@ -63,10 +63,6 @@ export function linksIn(links: readonly Link[], from: Page, context: Context): D
   });
 }
 
-export function pathOf({ page, target }: LinkValue): string {
-  return page?.path ?? target;
-}
-
 /** The pages that link to this one, which may be among them. */
 export function pagesLinkingTo(page: Page, { links, budget }: Context): readonly Page[] {
   const others = links.backlinksOf(page);

@@ -5,7 +5,7 @@ import type { Context } from "../context.js";
 import { costing, perCharacter, searching, sorting } from "../cost.js";
 import { formatValue } from "../format.js";
 import type { Caveat } from "../notes.js";
-import { MISSING, mapOf, toValue, type Value } from "../value.js";
+import { flatItems, MISSING, mapOf, toValue, type Value } from "../value.js";
 import { compare, identityOf, isTruthy } from "./compare.js";
 import { define, defineForEach, invoke, mismatch, overLists } from "./define.js";
 import { memberValue } from "./names.js";
@@ -56,12 +56,6 @@ function quantifier(decide: (items: readonly Value[], holds: (item: Value) => bo
     if (list?.type !== "list" || lambda?.type !== "function") return decide(itemsOf(args), isTruthy);
     return decide(list.items, (item) => isTruthy(invoke(lambda, [item], context)));
   });
-}
-
-function flattened(items: readonly Value[], depth: number): readonly Value[] {
-  return depth >= 1
-    ? items.flatMap((item) => (item.type === "list" ? flattened(item.items, depth - 1) : item))
-    : items;
 }
 
 function sortedBy(items: readonly Value[], keyOf: (item: Value) => Value, { budget }: Context): Value[] {
@@ -119,6 +113,6 @@ export const listFunctions: Table = {
   unique: define(["list"], (items, { context }) =>
     sortedBy(uniqBy(items, identityOf), (item) => item, context),
   ),
-  flat: define(["list", "number?"], (items, depth) => flattened(items, depth ?? 1)),
+  flat: define(["list", "number?"], (items, depth) => flatItems(items, depth ?? 1)),
   slice: define(["list", "number?", "number?"], (items, start, end) => items.slice(start, end)),
 };

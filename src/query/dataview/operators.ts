@@ -1,7 +1,7 @@
 import { type Builtin, builtin, describeType, type Table } from "../builtin.js";
 import type { Context } from "../context.js";
 import { checkLength } from "../cost.js";
-import { type Entries, MISSING, mapOf, type Plain, toValue, type Value } from "../value.js";
+import { MISSING, mapOf, type Plain, pairsOf, toValue, type Value } from "../value.js";
 import { compare, isTruthy } from "./compare.js";
 import { added, moved, scaled, timeBetween } from "./dates.js";
 import { define, invoke, mismatch } from "./define.js";
@@ -10,10 +10,6 @@ import { toText } from "./to-text.js";
 /** Gives `undefined` for types that it does not work on. */
 type Arithmetic = (a: Value, b: Value, context: Context) => Plain;
 
-function pairsOf(entries: Entries): [string, Value][] {
-  return [...entries.keys()].map((key) => [key, entries.get(key) ?? MISSING]);
-}
-
 const add: Arithmetic = (a, b, context) => {
   if (a.type === "number" && b.type === "number") return a.value + b.value;
   if (a.type === "text" || b.type === "text") return toText(a, context) + toText(b, context);
@@ -21,7 +17,7 @@ const add: Arithmetic = (a, b, context) => {
   if (a.type === "duration" && b.type === "date") return add(b, a, context);
   if (a.type === "duration" && b.type === "duration") return added(a, b);
   if (a.type === "list" && b.type === "list") return { type: "list", items: [...a.items, ...b.items] };
-  if (a.type === "map" && b.type === "map") return mapOf([...pairsOf(a.entries), ...pairsOf(b.entries)]);
+  if (a.type === "map" && b.type === "map") return mapOf([...pairsOf(a), ...pairsOf(b)]);
   return isUnknownDate(a, b) ? null : undefined;
 };
 

@@ -3,11 +3,12 @@ import type { Page } from "../../brain/page.js";
 import { type Item, isTask } from "../../parser/items.js";
 import { declaredTags } from "../../parser/page.js";
 import { folderOf, stemOf } from "../../platform/paths.js";
+import { startOfDay } from "../clock.js";
 import { type Context, oncePerQuery } from "../context.js";
 import { fileField } from "../file-fields.js";
 import { withParents } from "../tags.js";
 import { type DateValue, MISSING, type Value } from "../value.js";
-import { readDate, startOfDay } from "./dates.js";
+import { readDate } from "./dates.js";
 import { itemNodesOf, itemRecord } from "./items.js";
 import { type DataviewLink, linksIn, linkToPage, pagesLinkingTo } from "./links.js";
 import { type FieldTable, LazyEntries, layerOf, type RecordValue, recordOf } from "./records.js";
@@ -33,7 +34,8 @@ function dayOfField(value: Value | undefined, context: Context): DateValue | und
   return first?.type === "date" ? first : undefined;
 }
 
-function common(name: string): (holder: FieldHolder) => Value {
+/** A field that means the same as in formulas. */
+function sharedField(name: string): (holder: FieldHolder) => Value {
   return ({ page, context }) => fileField(name, page.path, page, context) ?? MISSING;
 }
 
@@ -41,15 +43,15 @@ function common(name: string): (holder: FieldHolder) => Value {
 export const FILE_FIELDS: FieldTable<FieldHolder> = {
   name: ({ page }) => stemOf(page.path),
   folder: ({ page }) => folderOf(page.path),
-  path: common("path"),
-  ext: common("ext"),
+  path: sharedField("path"),
+  ext: sharedField("ext"),
   link: ({ page }) => linkToPage(page),
-  size: common("size"),
-  ctime: common("ctime"),
-  cday: common("created"),
-  mtime: common("mtime"),
+  size: sharedField("size"),
+  ctime: sharedField("ctime"),
+  cday: sharedField("created"),
+  mtime: sharedField("mtime"),
   mday: (holder) => {
-    const time = common("mtime")(holder);
+    const time = sharedField("mtime")(holder);
     return time.type === "date" ? startOfDay(time) : time;
   },
   tags: ({ page }) => [...new Set(tagsOf(page).flatMap(withParents))],

@@ -1,9 +1,8 @@
 import type { Context } from "../context.js";
 import { joinWithinLimit } from "../cost.js";
 import { formatValue } from "../format.js";
-import { type DateValue, type LinkValue, MISSING, type Value } from "../value.js";
+import { type DateValue, type LinkValue, MISSING, pathOfLink, type Value } from "../value.js";
 import { formatted, normalized } from "./dates.js";
-import { pathOf } from "./links.js";
 import { isRecord } from "./records.js";
 
 /** How the values inside a text are written. */
@@ -19,7 +18,7 @@ export const DATAVIEW_NOTATION: Notation = {
   date: (date, context) =>
     formatted(date, date.hasTime ? "h:mm a - MMMM dd, yyyy" : "MMMM dd, yyyy", context),
   link: (link) =>
-    `${link.isEmbed ? "!" : ""}[[${pathOf(link)}${link.anchor && `#${link.anchor}`}|${link.label}]]`,
+    `${link.isEmbed ? "!" : ""}[[${pathOfLink(link)}${link.anchor && `#${link.anchor}`}|${link.label}]]`,
   part: (text) => text,
 };
 

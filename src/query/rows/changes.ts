@@ -4,12 +4,11 @@ import { type Edit, newestFirst, outcomeOf, pathsOf, type Subject } from "../../
 import type { Diff } from "../../history/diff/page-diff.js";
 import { lazyDiffsOf } from "../../history/diffs.js";
 import type { History } from "../../history/history.js";
-import { isWithin } from "../../platform/paths.js";
 import { dateOfDay } from "../clock.js";
 import type { Context } from "../context.js";
 import { RowError } from "../notes.js";
-import { type Entries, type Plain, toValue } from "../value.js";
-import { findEach, foldersOf, nothingUnder, pagesIn } from "./pages.js";
+import { entriesFrom, type Plain, toValue } from "../value.js";
+import { findEach, nothingUnder, pagesIn, underTest } from "./pages.js";
 import { type Extent, pageRow, type Row, type RowKind } from "./row.js";
 
 /** Reading or comparing this much text takes about as long as a step. */
@@ -49,9 +48,10 @@ export const changes: RowKind = {
       const page = isDeleted ? undefined : reader.page(path);
       return page ? pageRow(page) : { title: path, path, page };
     });
-    return edits.map((edit, index) =>
-      withFields(rowOf(edit.subject), (name) => FIELDS.get(name)?.(edit, () => diffAt(index), history)),
-    );
+    return edits.map((edit, index) => ({
+      ...rowOf(edit.subject),
+      fields: () => entriesFrom(FIELDS, edit, () => diffAt(index), history),
+    }));
   },
 };
 
@@ -64,8 +64,7 @@ async function editsIn({ of, under = "/" }: Extent, context: Context): Promise<E
       .flatMap(({ edits, isCutOff }) => (isCutOff ? [] : edits));
     return subjects.length > 1 ? edits.sort(newestFirst) : edits;
   }
-  const folders = foldersOf(reader, under);
-  const isUnder = (path: string): boolean => folders.some((folder) => isWithin(folder, path));
+  const isUnder = underTest(reader, under);
   const edits = (await history.revisions())
     .flatMap((revision) => revision.edits)
     .filter((edit) => pathsOf(edit).some(isUnder));
@@ -84,20 +83,13 @@ async function lastChanges(extent: Extent, context: Context): Promise<Row[]> {
         date: isCutOff ? null : dateOfDay(day),
         author: oneOrAll(authors),
       };
-      return withFields(pageRow(page), (name) => known[name]);
+      const fields = new Map([...FIELDS.keys()].map((name) => [name, toValue(known[name])]));
+      return { ...pageRow(page), fields: () => fields };
     });
 }
 
 function oneOrAll(names: readonly string[]): Plain {
   return names.length > 1 ? names : (names[0] ?? null);
-}
-
-function withFields({ title, path, page }: Row, read: (name: string) => Plain): Row {
-  const fields = (): Entries => ({
-    keys: () => FIELDS.keys(),
-    get: (name) => (FIELDS.has(name) ? toValue(read(name)) : undefined),
-  });
-  return { title, path, page, fields };
 }
 
 /** A field that gets another value counts on both sides, as a line does. */

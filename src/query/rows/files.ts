@@ -3,19 +3,18 @@ import { backlinksToFiles } from "../../brain/files/file-links.js";
 import { findFile, findFiles } from "../../brain/files/find-file.js";
 import type { Page } from "../../brain/page.js";
 import { RequestError } from "../../platform/errors.js";
-import { isWithin } from "../../platform/paths.js";
 import { quote } from "../../platform/text.js";
 import type { Context } from "../context.js";
 import { fileField } from "../file-fields.js";
 import { type Plain, toValue } from "../value.js";
-import { findEach, foldersOf } from "./pages.js";
+import { findEach, underTest } from "./pages.js";
 import { type Extent, pageRow, type RowKind } from "./row.js";
 
 type Field = (file: Page, context: Context, backlinks: number) => Plain;
 
 const FIELDS = new Map<string, Field>([
   ["type", ({ path }) => extname(path).slice(1).toLowerCase() || null],
-  ["size", ({ path, size }, { reader }) => reader.files.sizeOf(path) ?? size],
+  ["size", (file, context) => fileField("size", file.path, file, context)],
   ["created", (file, context) => fileField("created", file.path, file, context)],
   ["modified", (file, context) => fileField("modified", file.path, file, context)],
   ["backlinks", (_file, _context, backlinks) => backlinks],
@@ -46,7 +45,7 @@ export const files: RowKind = {
   },
 };
 
-async function filesIn({ of, under = "/" }: Extent, context: Context): Promise<Page[]> {
+async function filesIn({ of, under }: Extent, context: Context): Promise<Page[]> {
   const { reader, notes } = context;
   const { files } = reader;
   if (!files.isAllowed) notes.add("Files that are no pages are only for the policy's `fileReaders`.");
@@ -59,8 +58,7 @@ async function filesIn({ of, under = "/" }: Extent, context: Context): Promise<P
     });
     return found.flat().map((file) => files.outline(file));
   }
-  const folders = foldersOf(reader, under);
-  const isUnder = (path: string): boolean => folders.some((folder) => isWithin(folder, path));
+  const isUnder = underTest(reader, under);
   return [
     ...files.all().flatMap((file) => (isUnder(file.path) ? files.outline(file) : [])),
     ...reader.basePaths().flatMap((path) => (isUnder(path) && reader.base(path)) || []),

@@ -3,14 +3,12 @@ import type { BrainFile } from "../../brain/files/brain-file.js";
 import { findFiles } from "../../brain/files/find-file.js";
 import type { PageRef } from "../../brain/find-page.js";
 import type { Page } from "../../brain/page.js";
-import { fillPattern } from "../../parser/pattern.js";
 import { rangeOfLines, within } from "../../parser/ranges.js";
-import { isWithin } from "../../platform/paths.js";
 import type { FoundLine } from "../../search/lines/line-search.js";
 import type { Context } from "../context.js";
 import { findLines, headingAt, pagesFor } from "../find-lines.js";
-import { type Plain, toValue } from "../value.js";
-import { findEach, foldersOf, pagesIn, pagesUnder } from "./pages.js";
+import { entriesFrom, type Plain } from "../value.js";
+import { findEach, pagesIn, pagesUnder, underTest } from "./pages.js";
 import type { Extent, Row, RowKind } from "./row.js";
 
 const FIELDS = new Map<string, (found: FoundLine, heading: string | undefined) => Plain>([
@@ -33,8 +31,7 @@ export const lines: RowKind = {
   async rows(extent, context) {
     const { reader, budget, notes } = context;
     const rows: Row[] = [];
-    const pattern = extent.pattern ? fillPattern(extent.pattern) : LINE_WITH_TEXT;
-    const search = { pattern, wanted: "all matches" } as const;
+    const search = { pattern: extent.pattern ?? LINE_WITH_TEXT, wanted: "all matches" } as const;
     const skipped = await findLines(reader, await pagesAndFilesIn(extent, context), search, (found, page) => {
       budget.spend(ROW_STEPS + found.matches.length);
       rows.push(lineRow(page, found));
@@ -49,12 +46,13 @@ async function pagesAndFilesIn(extent: Extent, context: Context): Promise<readon
     const named = await findEach(extent.of, context, (ref) => pagesNamed(ref, context));
     return uniqBy(named.flat(), ({ path }) => path);
   }
-  const folders = foldersOf(context.reader, extent.under ?? "/");
-  const isUnder = ({ path }: { readonly path: string }): boolean =>
-    folders.some((one) => isWithin(one, path));
-  const files = await filesAsPages(context.reader.files.all().filter(isUnder), context);
+  const isUnder = underTest(context.reader, extent.under);
+  const files = await filesAsPages(
+    context.reader.files.all().filter(({ path }) => isUnder(path)),
+    context,
+  );
   // A folder of files alone is not to be reported as empty.
-  return files.length > 0 && !context.pages.some(isUnder)
+  return files.length > 0 && !context.pages.some(({ path }) => isUnder(path))
     ? files
     : [...pagesUnder(extent, context), ...files];
 }
@@ -85,10 +83,7 @@ function lineRow(page: Page, found: FoundLine): Row {
     line,
     anchor: heading ?? "",
     item: { text: text.trim(), mark: undefined, due: undefined },
-    fields: () => ({
-      keys: () => FIELDS.keys(),
-      get: (name) => (FIELDS.has(name) ? toValue(FIELDS.get(name)?.(found, heading)) : undefined),
-    }),
+    fields: () => entriesFrom(FIELDS, found, heading),
     markdown: () => text,
     links: () => within(page.links, rangeOfLines({ line, lastLine: line })),
   };

@@ -29,6 +29,12 @@ export function foldersOf(reader: Reader, under: string): string[] {
   return rootedForms(reader, isWithin("wiki", under) && !hasWiki() ? under.slice("wiki/".length) : under);
 }
 
+/** Tells whether a path lies in a folder that `under` can mean. */
+export function underTest(reader: Reader, under = "/"): (path: string) => boolean {
+  const folders = foldersOf(reader, under);
+  return (path) => folders.some((folder) => isWithin(folder, path));
+}
+
 /** A view never lists its own page. */
 function rowsUnder({ under = "/" }: Extent, context: Context): readonly Row[] {
   const { reader, pages: all, home, notes } = context;

@@ -2,7 +2,6 @@ import { uniq, uniqBy } from "es-toolkit";
 import type { PageRef } from "../../brain/find-page.js";
 import type { Page } from "../../brain/page.js";
 import type { Link } from "../../parser/links.js";
-import type { PatternParts } from "../../parser/pattern.js";
 import type { Context } from "../context.js";
 import { type Entries, pageLink, type TextValue, toValue, type Value } from "../value.js";
 
@@ -51,7 +50,7 @@ export interface Extent {
   readonly under?: string | undefined;
   /** A list is what an earlier step found. An empty one selects nothing. */
   readonly of?: PageRef | readonly PageRef[] | undefined;
-  readonly pattern?: PatternParts | undefined;
+  readonly pattern?: string | undefined;
 }
 
 /** What `kind:` chooses in a view. */

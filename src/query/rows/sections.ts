@@ -1,7 +1,7 @@
 import type { Page } from "../../brain/page.js";
 import { type Heading, sectionsOf } from "../../parser/headings.js";
 import { rangeOfLines, textIn, within } from "../../parser/ranges.js";
-import { type Plain, toValue } from "../value.js";
+import { entriesFrom, type Plain } from "../value.js";
 import { pagesIn } from "./pages.js";
 import type { Row, RowKind } from "./row.js";
 
@@ -30,10 +30,7 @@ function sectionRow(page: Page, heading: Heading): Row {
     page,
     line: heading.line,
     anchor: heading.text,
-    fields: () => ({
-      keys: () => FIELDS.keys(),
-      get: (name) => (FIELDS.has(name) ? toValue(FIELDS.get(name)?.(heading, page)) : undefined),
-    }),
+    fields: () => entriesFrom(FIELDS, heading, page),
     markdown: () => textUnder(heading, page),
     links: () => within(page.links, rangeOfLines(heading)),
   };

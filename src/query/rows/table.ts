@@ -37,6 +37,7 @@ const rowsByTable = new WeakMap<Table, readonly TableRow[]>();
 
 export function rowsOf(source: Table): readonly Row[] {
   const known = rowsByTable.get(source);
+  // Callers choose the names that are looked up, so those must not pile up.
   known?.[0]?.table.placesOf.cache.clear();
   if (known) return known;
   const { page, heading: anchor = "", totals } = source;

@@ -62,7 +62,7 @@ function adviceOn(
 ): Advice[] {
   const text = nameOf(wanted);
   const isName = wanted.type === "text" || wanted.type === "link";
-  // A number or a day that no row has is mostly no slip.
+  // A number or a day that no row has is seldom a typo.
   if (!isName && items.some(({ type }) => type === wanted.type)) return [];
   const misread = wanted.type !== "link" && hintFor(text, items, isField);
   if (misread)

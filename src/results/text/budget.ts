@@ -36,3 +36,19 @@ export function shareOut(wanted: readonly number[], total: number): number[] {
   }
   return shares;
 }
+
+/** Renders several items in `bytes` for all. Each gets an even share, and passes on what it does not need. */
+export function renderShared<T>(
+  items: readonly T[],
+  bytes: number,
+  render: (item: T, bytes: number) => string,
+): string[] {
+  const alone = items.map((item) => render(item, bytes));
+  const shares = shareOut(alone.map(bytesOf), bytes);
+  return items.map((item, index) => {
+    const [text = "", share = 0] = [alone[index], shares[index]];
+    const shorter = bytesOf(text) <= share ? text : render(item, share);
+    // Among very many, a share may not even hold a result's heading and closing note.
+    return bytesOf(shorter) <= share ? shorter : `${startWithin(shorter, share - bytesOf("…"))}…`;
+  });
+}

@@ -1,26 +1,20 @@
 import { RequestError } from "../../platform/errors.js";
 import { formatNumber } from "../../platform/text.js";
 import type { PageResult, PagesResult, Prose } from "../result.js";
-import { bytesOf, linesWithin, NOTE_BYTES, shareOut, startWithin } from "./budget.js";
+import { bytesOf, linesWithin, NOTE_BYTES, renderShared, startWithin } from "./budget.js";
 import { describeChange } from "./listing.js";
 import { renderProse } from "./prose.js";
 
 const NO_COMMENTS = "Comments are left out; `raw` has them.";
 const BETWEEN_PAGES = "\n\n=====\n";
 
-/** Each gets an even share, and passes on what it does not need. One that is cut goes on in a read of its own. */
+/** One that is cut goes on in a read of its own. */
 export function renderPages({ reads }: PagesResult, bytes: number): string {
-  const room = bytes - reads.length * BETWEEN_PAGES.length;
-  const render = (read: PagesResult["reads"][number], share: number): string =>
+  const texts = renderShared(reads, bytes - reads.length * BETWEEN_PAGES.length, (read, share) =>
     read.kind === "note"
-      ? startWithin(`Not read: ${read.text}`, share)
-      : renderPage(read, share, "call read_page for it alone, with the same `section` and").trimEnd();
-  const alone = reads.map((read) => render(read, room));
-  const shares = shareOut(alone.map(bytesOf), room);
-  const texts = reads.map((read, index) => {
-    const [text = "", share = 0] = [alone[index], shares[index]];
-    return bytesOf(text) <= share ? text : render(read, share);
-  });
+      ? `Not read: ${read.text}`
+      : renderPage(read, share, "call read_page for it alone, with the same `section` and").trimEnd(),
+  );
   return texts.join(BETWEEN_PAGES) || "No page was given.";
 }
 

@@ -3,14 +3,13 @@ import { pagesAtPath } from "../../brain/find-page.js";
 import type { Page } from "../../brain/page.js";
 import type { Source } from "../../parser/dataview/source.js";
 import { RequestError } from "../../platform/errors.js";
-import { isWithin } from "../../platform/paths.js";
 import { didYouMean } from "../../platform/suggest.js";
 import { quote } from "../../platform/text.js";
 import type { Context } from "../../query/context.js";
 import { linksIn, pagesLinkingTo, typedLink } from "../../query/dataview/links.js";
 import { tagsOf } from "../../query/dataview/pages.js";
-import { foldersOf, nothingUnder } from "../../query/rows/pages.js";
-import { withParents } from "../../query/tags.js";
+import { nothingUnder, underTest } from "../../query/rows/pages.js";
+import { isWithinTag, withParents } from "../../query/tags.js";
 
 /** The pages that `FROM` names. `isExcluded` is set under a `-`, where finding none is no typo. */
 export function pagesFrom(source: Source, context: Context, isExcluded = false): readonly Page[] {
@@ -41,8 +40,8 @@ export function pagesFrom(source: Source, context: Context, isExcluded = false):
 /** With this tag or one nested in it, in any letter case. */
 function tagged(tag: string, { pages, notes, budget }: Context, isExcluded: boolean): Page[] {
   budget.spend(pages.length * 4);
-  const wanted = `#${tag.toLowerCase()}`;
-  const found = pages.filter((page) => tagsOf(page).some((own) => isWithin(wanted, own.toLowerCase())));
+
+  const found = pages.filter((page) => tagsOf(page).some((own) => isWithinTag(own, tag)));
   if (found.length === 0 && !isExcluded)
     notes.addAdvice({
       message: `No page has the tag ${quote(`#${tag}`)}.`,
@@ -53,8 +52,8 @@ function tagged(tag: string, { pages, notes, budget }: Context, isExcluded: bool
 
 /** A folder outranks a page of the same name. */
 function atPath(path: string, { reader, pages, notes }: Context): Page[] {
-  const folders = foldersOf(reader, path);
-  const inFolder = pages.filter((page) => folders.some((folder) => isWithin(folder, page.path)));
+  const isUnder = underTest(reader, path);
+  const inFolder = pages.filter((page) => isUnder(page.path));
   const found = inFolder.length > 0 ? inFolder : pagesAtPath(reader, path);
   if (found.length === 0) notes.addAdvice(nothingUnder(reader, path));
   return found;

@@ -2,7 +2,7 @@ import { uniq } from "es-toolkit";
 import type { PageRef } from "../../brain/find-page.js";
 import { soleName, type Template, type Values } from "../../parser/template.js";
 import { formatValue } from "../../query/format.js";
-import type { Value } from "../../query/value.js";
+import { pathOfLink, type Value } from "../../query/value.js";
 
 /** What a call gives a read: each value as text for the slots, and with its type for formulas and lists. */
 export interface Arguments {
@@ -22,8 +22,6 @@ export function listIn(
 
 /** The pages that values name, each once: a link by where it leads, and anything else by its text. */
 export function pageRefsOf(items: readonly Value[]): PageRef[] {
-  const names = items.map((item) =>
-    item.type === "link" ? (item.page?.path ?? item.target) : formatValue(item),
-  );
+  const names = items.map((item) => (item.type === "link" ? pathOfLink(item) : formatValue(item)));
   return uniq(names).map((name) => ({ name, isPlain: true }));
 }

@@ -69,9 +69,7 @@ function checkPattern(view: ViewSyntax, report: Reporter): void {
   if (!pattern) return;
   if (kindOf(view) !== "lines")
     report(view.kind ?? view, "`pattern` selects lines, and no other kind of row.", "write `kind: lines`");
-  const read = readPattern(
-    fillPattern(pattern.parts.map((part) => (typeof part === "string" ? part : { literal: "x" }))),
-  );
+  const read = readPattern(fillPattern(pattern, new Map()));
   if ("problem" in read) report(pattern, read.problem);
 }
 
@@ -146,9 +144,13 @@ function checkDone({ where }: ViewSyntax, report: Reporter): void {
   const tests = where.flatMap(testsOf).filter(({ field }) => field.text.toLowerCase() === "done");
   for (const { value } of tests.flatMap(({ operands }) => operands)) {
     const text = fixedText(value);
-    if (text !== undefined && !/^(true|false)$/i.test(text))
-      report(value, `\`done\` is \`true\` or \`false\`, not ${quote(text)}.`);
+    const misfit = text !== undefined && misfitOfDone(text);
+    if (misfit) report(value, misfit);
   }
+}
+
+export function misfitOfDone(text: string): string | undefined {
+  return /^(true|false)$/i.test(text) ? undefined : `\`done\` is \`true\` or \`false\`, not ${quote(text)}.`;
 }
 
 function ignoredKeys(view: ViewSyntax): Diagnostic[] {

@@ -1,3 +1,4 @@
+import { fillPattern } from "../../parser/pattern.js";
 import { fill, fixedText, type Template, type Values, vanishes } from "../../parser/template.js";
 import { checkSetting, type ViewSetting } from "../../parser/view/settings.js";
 import type { SummarySyntax, ViewSyntax } from "../../parser/view/view.js";
@@ -6,7 +7,6 @@ import { formulaLanguage } from "../../query/bases/languages.js";
 import type { SortKey, Step } from "../../query/plan.js";
 import { ROW_KINDS } from "../../query/rows/kinds.js";
 import { pages } from "../../query/rows/pages.js";
-import type { Extent } from "../../query/rows/row.js";
 import { callTerm, fieldTerm } from "../../query/view/language.js";
 import type { ViewStyle } from "../../results/result.js";
 import { asPlainWords } from "../../search/query.js";
@@ -32,10 +32,11 @@ export function lowerView(view: ViewSyntax, given: Arguments, home: string): Que
     templates.filter((template) => !vanishes(template, values)).map((template) => fill(template, values));
   const list = settings.of && listIn(settings.of, given);
   const of = list ? pageRefsOf(list.items) : settings.of && bindPage(settings.of, values, home);
+  const { pattern } = settings;
   const extent = {
     under: settings.under && bindFolder(settings.under, values, home),
     of: of ?? (settings.follow && startAt(home)),
-    pattern: settings.pattern && bindPattern(settings.pattern, values),
+    pattern: pattern && !vanishes(pattern, values) ? fillPattern(pattern, values) : undefined,
   };
   const words = bindSetting("search", settings.search, asSearchWords(values))?.trim();
   const groupBy = setting("group-by");
@@ -92,13 +93,6 @@ export function lowerView(view: ViewSyntax, given: Arguments, home: string): Que
 /** A value is search words. Only the author's own quotes make a phrase, and only their dashes an exclusion. */
 export function asSearchWords(values: Values): Values {
   return new Map([...values].map(([name, value]) => [name, asPlainWords(value)]));
-}
-
-function bindPattern(template: Template, values: Values): Extent["pattern"] {
-  if (vanishes(template, values)) return undefined;
-  return template.parts.map((part) =>
-    typeof part === "string" ? part : { literal: values.get(part.name) ?? "" },
-  );
 }
 
 function bindSetting(
