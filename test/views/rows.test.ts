@@ -182,3 +182,22 @@ test("plain numbers are not added to percentages", async () => {
 test("the brain's top is no hint for a folder that has only files", async () => {
   expect(await ask("under: d")).not.toContain("did you mean");
 });
+
+test.each([
+  ["[d/stock.csv, stock.csv]", "rows", 2],
+  ['["plan#Later", "Plan.md#later"]', "rows", 1],
+  ['["d/b.yaml#x", "d/b.yaml#y", "b.yaml#x"]', "rows", 2],
+  ["[d/stock.csv, stock.csv]", "files", 1],
+])("what a step names twice in %s counts once among %s", async (names, kind, count) => {
+  const steps = [
+    "name: top\nquiet\nview:\nkind: pages\nof: sources",
+    `view:\nkind: ${kind}\nof: {{top.names}}\nas: count`,
+  ].map((block) => `\`\`\`tool\n${block}\n\`\`\`\n`);
+  const brain = open({
+    ...files,
+    "d/b.yaml": "{ x: [{ n: 1 }], y: [{ n: 2 }] }\n",
+    "sources.md": `---\nnames: ${names}\n---\n`,
+    "tools/t.md": `---\ndescription: Counts.\nsteps: true\n---\n${steps.join("\n")}`,
+  });
+  expect(await brain.text("tool_t")).toContain(`**${count}**`);
+});

@@ -23,7 +23,7 @@ export async function tablesOfFile(file: BrainFile, anchor: string, context: Con
   }
   const page = reader.files.outline(file);
   return all.map((records) => {
-    if (records.kind === "items") return tableOfItems(records, page);
+    if (records.kind === "items") return tableOfItems(records, anchor, page);
     const name = quote(records.sheet ? `${file.path}#${records.sheet}` : file.path);
     for (const note of records.notes) notes.add(`${name}: ${note}`);
     return keptTable(records, page, reader.layout);
@@ -44,6 +44,7 @@ function keptTable(grid: Grid, page: Page, layout: Layout): Table {
 function tableOfGrid({ sheet, headers, rows, lines }: Grid, page: Page): Table {
   const columns: Value[][] = [];
   return {
+    id: sheet ?? "",
     page,
     heading: sheet,
     headers,
@@ -70,10 +71,11 @@ function cellValue(cell: Cell, path: string, context: Context): Value {
 }
 
 /** Each key of any item is a column. */
-function tableOfItems({ items }: Items, page: Page): Table {
+function tableOfItems({ items }: Items, anchor: string, page: Page): Table {
   const keys = new Set(items.flatMap(({ fields }) => Object.keys(fields)));
   const headers = uniqBy([...keys], (key) => key.toLowerCase());
   return {
+    id: anchor,
     page,
     heading: undefined,
     headers,

@@ -1,4 +1,5 @@
 import { extname } from "node:path";
+import { uniqBy } from "es-toolkit";
 import { backlinksToFiles } from "../../brain/files/file-links.js";
 import { findFile, findFiles } from "../../brain/files/find-file.js";
 import type { Page } from "../../brain/page.js";
@@ -56,7 +57,7 @@ async function filesIn({ of, under }: Extent, context: Context): Promise<Page[]>
       if (!matches) throw new RequestError(`There is no file ${quote(ref.name)}.`);
       return matches;
     });
-    return found.flat().map((file) => files.outline(file));
+    return uniqBy(found.flat(), ({ path }) => path).map((file) => files.outline(file));
   }
   const isUnder = underTest(reader, under);
   return [

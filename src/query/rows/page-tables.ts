@@ -40,6 +40,7 @@ export function tablesOfPage(page: Page, anchor: string, context: Context): Tabl
       while ((headings[passed]?.line ?? line) < line) passed++;
       const rowAt = (index: number): TableRow => rows[index] as TableRow;
       return {
+        id: line,
         page,
         heading: headingAbove(line, headings, passed)?.text,
         headers,

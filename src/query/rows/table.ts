@@ -8,6 +8,8 @@ import type { Row } from "./row.js";
 
 /** A table of a page, a sheet, or the records of a data file. Rows and columns are counted from 0. */
 export interface Table {
+  /** Tells it from the other tables of its page or file. */
+  readonly id: string | number;
   /** For a data file, an empty one with its name and dates. */
   readonly page: Page;
   /** The nearest one above it, or a sheet's name. */

@@ -1,4 +1,4 @@
-import { sumBy } from "es-toolkit";
+import { sumBy, uniqBy } from "es-toolkit";
 import { type BrainFile, formatOf } from "../../brain/files/brain-file.js";
 import { findFiles, findPagesByGlob } from "../../brain/files/find-file.js";
 import type { PageRef } from "../../brain/find-page.js";
@@ -29,7 +29,10 @@ export const rows: RowKind = {
 };
 
 async function tablesFor(extent: Extent, context: Context): Promise<Table[]> {
-  if (extent.of) return (await findEach(extent.of, context, (ref) => tablesNamed(ref, context))).flat();
+  if (extent.of) {
+    const named = await findEach(extent.of, context, (ref) => tablesNamed(ref, context));
+    return uniqBy(named.flat(), ({ page, id }) => `${page.path}#${id}`);
+  }
   const pages = pagesUnder(extent, context);
   const tables = await tablesOfEach(pages, context, (page) => tablesOfPage(page, "", context));
   if (tables.length === 0)
