@@ -1,5 +1,5 @@
-import { uniq } from "es-toolkit";
-import type { Day } from "../parser/dates.js";
+import { takeWhile, uniq } from "es-toolkit";
+import { type Day, MILLISECONDS_IN_DAY } from "../parser/dates.js";
 import { isBaseName } from "../platform/paths.js";
 import { type CommitEdit, type LandedChange, type Lineage, newLineage } from "./branch.js";
 import { type Edit, filterNote, type Revision, type Subject } from "./change.js";
@@ -46,12 +46,10 @@ export class Revisions {
     return this.#subject(checkout, checkout.lineages.get(committedPath), target.path, false);
   }
 
+  /** Of all pages that the caller may see, from a day on. The uncommitted come first, and then the newest. */
   async all(first: Day): Promise<Revision[]> {
     const { present, viewer } = this.#source;
-    const changed = (await present.load()).flatMap(
-      (page) => (!page.linkTarget && this.#tree.changeTo(page)) || [],
-    );
-    const uncommitted = [...changed, ...this.#tree.deletions];
+    const uncommitted = [...this.#tree.changesTo(await present.load()), ...this.#tree.deletions];
     const pathsNow = new Map(uncommitted.map(({ before, after }) => [before?.path, after?.path]));
     const subjectAt = (
       path: string,
@@ -70,21 +68,17 @@ export class Revisions {
       const subject = subjectAt(path, checkout, checkout.lineages.get(path));
       return (subject && this.#uncommitted(subject, change)) ?? [];
     });
-    // No time zone is a day off, and comparing numbers is far quicker than finding each commit's day.
-    const earliest = first ? Date.parse(first) - 86_400_000 : Number.NEGATIVE_INFINITY;
     const landed = this.#tree.checkouts.flatMap((checkout) =>
-      checkout.changes
-        .filter(({ landing }) => landing.time >= earliest && !landing.commit.gap)
-        .flatMap((change) => {
-          const { lineage } = change;
-          const { before, after, landing } = lineage.changes[0] ?? change;
-          const subject = after
-            ? subjectAt(after.path, checkout, lineage)
-            : before &&
-              this.#visibility.wasOpen(before.path, landing.time) &&
-              this.#subject(checkout, lineage, before.path, true);
-          return (subject && this.#landed(subject, change)) || [];
-        }),
+      changesSince(first, checkout).flatMap((change) => {
+        const { lineage } = change;
+        const { before, after, landing } = lineage.changes[0] ?? change;
+        const subject = after
+          ? subjectAt(after.path, checkout, lineage)
+          : before &&
+            this.#visibility.wasOpen(before.path, landing.time) &&
+            this.#subject(checkout, lineage, before.path, true);
+        return (subject && this.#landed(subject, change)) || [];
+      }),
     );
     return [pending, landed].flatMap((list) =>
       list
@@ -118,6 +112,7 @@ export class Revisions {
     return found;
   }
 
+  /** Of one page, the newest first. */
   *of(subject: Subject): Generator<Revision> {
     const { path, isDeleted, lineage } = subject;
     const page = isDeleted ? undefined : this.#source.present.page(path);
@@ -202,6 +197,12 @@ export class Revisions {
     );
     return before || after ? { before, after, isMoveOnly: !!change.isMoveOnly } : undefined;
   }
+}
+
+/** From a day before `first`, which covers every time zone. The newest come first, and a gap is always the last. */
+function changesSince(first: Day, { changes }: Checkout): LandedChange[] {
+  const earliest = first ? Date.parse(first) - MILLISECONDS_IN_DAY : Number.NEGATIVE_INFINITY;
+  return takeWhile(changes, ({ landing }) => landing.time >= earliest && !landing.commit.gap);
 }
 
 /** A sentence on what a repository with a gap cannot tell. */

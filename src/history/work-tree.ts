@@ -1,4 +1,4 @@
-import { once } from "es-toolkit";
+import { compact, once } from "es-toolkit";
 import type { Fields } from "../parser/yaml-fields.js";
 import { isWithin } from "../platform/paths.js";
 import { isStoredAs } from "./blob-id.js";
@@ -113,6 +113,11 @@ export class WorkTree {
     return this.#moves.get(page.path) ?? { before, after: { path: page.path, blob: page.hash } };
   }
 
+  /** A symbolic link has no changes of its own. */
+  changesTo(pages: readonly PageOnDisk[]): FileChange[] {
+    return compact(pages.map((page) => !page.linkTarget && this.changeTo(page)));
+  }
+
   readonly laterNames: () => LaterNames = once(() => {
     const landings = this.checkouts.flatMap((checkout) => checkout.landings).sort((a, b) => b.time - a.time);
     const steps = landings.map(({ time, commit, merged }): Step => {
@@ -135,10 +140,7 @@ export class WorkTree {
 
   async #withRenames(deletions: FileChange[], paths: readonly string[] | undefined): Promise<FileChange[]> {
     const pages = await this.#present.load(paths);
-    const changes = [
-      ...deletions,
-      ...pages.flatMap((page) => (!page.linkTarget && this.changeTo(page)) || []),
-    ];
+    const changes = [...deletions, ...this.changesTo(pages)];
     const onDisk = new Map(pages.map((page) => [page.hash, page]));
     const wanted = textsToCompare(changes).filter((id) => !onDisk.has(id));
     const blobs: Blobs[] = await Promise.all(this.checkouts.map(({ folder }) => readBlobs(folder, wanted)));
