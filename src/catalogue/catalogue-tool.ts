@@ -61,7 +61,7 @@ export interface CatalogueTool extends Callable {
 /** A family of tools. What it offers may differ from caller to caller and from call to call. */
 export interface ToolSource {
   list(context: CallContext): readonly CatalogueTool[] | Promise<readonly CatalogueTool[]>;
-  /** For tools that can be called though not listed, or whose refusal says more than "no such tool". */
+  /** Replaces a look in `list`: for tools that can be called though not listed, or to say why one is missing. */
   find?(name: string, context: CallContext): Callable | undefined | Promise<Callable | undefined>;
   /**
    * The options by which a client has changed its list, such as tool groups. Equal options and access give

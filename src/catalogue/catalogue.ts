@@ -43,7 +43,7 @@ To make or change a tool, call check_tool with no source for the guide, then wit
 export class Catalogue {
   readonly brain: Brain;
   readonly allowsWrites: boolean;
-  /** Since when the brain lacks commits that `sync` could not pull, if it does. */
+  /** If the brain lacks commits that `sync` could not pull, the time when that began. */
   readonly behindSince: () => Promise<string | undefined>;
   readonly notices: Notices = new Notices(this);
   readonly #recent = new Recent();

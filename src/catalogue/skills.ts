@@ -99,7 +99,7 @@ export async function skillResources({ reader }: Snapshot): Promise<SkillResourc
   }));
 }
 
-/** The skill as a prompt: its instructions as written, and where the files are that they name. */
+/** The skill as a prompt: its instructions as written, and a list of its other files. */
 export function skillText({ name, folder, page, files }: Skill, request: string | undefined): string {
   const others = files.slice(1).map(({ path }) => `- ${oneLine(path.slice(folder.length + 1))}`);
   const whereFrom = `Its files are in ${quote(`${folder}/`)}. Read one with read_page, or a script as a resource under ${uriOf(SCHEME, folder)}/:`;

@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import { OWNER } from "../brain/access.js";
 import { SetupError } from "../platform/errors.js";
+import { append } from "../platform/multimap.js";
 import { plural, quote } from "../platform/text.js";
 import { addEmbeddingFlags, type EmbeddingFlags } from "./embeddings.js";
 import { brainOption, stateDirOption } from "./options.js";
@@ -33,7 +34,7 @@ function parsePairs(pairs: readonly string[]): Record<string, unknown> {
     const [, name, value = ""] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
     if (name === undefined)
       throw new SetupError(`${quote(pair)} is not NAME=VALUE. A brain's folder goes after --brain.`);
-    values.set(name, [...(values.get(name) ?? []), value]);
+    append(values, name, value);
   }
   return Object.fromEntries([...values].map(([name, list]) => [name, list.length > 1 ? list : list[0]]));
 }

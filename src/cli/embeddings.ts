@@ -45,7 +45,7 @@ function modelOf({ embeddings, embeddingsUrl }: EmbeddingFlags): string | undefi
   if (embeddings === undefined && !embeddingsUrl) return undefined;
   if (typeof embeddings !== "string") return DEFAULT_MODELS[embeddingsUrl ? "endpoint" : "local"];
   if (!embeddingsUrl && weightsIn(embeddings)) return resolve(embeddings);
-  // The flag takes the next word, which may have been meant as the brain.
+  // A folder that exists is refused, since it was probably meant as the brain, and the flag took it.
   if (!existsSync(embeddings) && (embeddingsUrl ? embeddings !== "" : HUB_NAME.test(embeddings)))
     return embeddings;
   const wanted = embeddingsUrl

@@ -44,7 +44,7 @@ function plainUrl(text: string): URL {
   throw new InvalidArgumentError("Give an address that starts with https://, with no password, ? or #.");
 }
 
-/** They go into a header, so they keep to the characters that RFC 6749 allows. */
+/** Scopes go into a header, so they must keep to the characters that RFC 6749 allows. */
 function scopeList(text: string): string[] {
   const scopes = notEmpty(text).trim().split(/\s+/);
   if (scopes.every((scope) => /^[!#-[\]-~]+$/.test(scope))) return scopes;
@@ -123,7 +123,7 @@ export function addHttpFlags(command: Command): Command {
     const names = given.splice(0);
     const [first] = names;
     if (first && !command.opts<ServeFlags>().http) throw new SetupError(`--${first} needs --http.`);
-    // Commander would let the later of the two win.
+    // Commander would silently take whichever of the two comes last.
     if (names.includes("auth") && names.includes("no-auth")) throw new SetupError(SIGN_IN_CHOICE);
   });
 }

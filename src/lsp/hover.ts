@@ -1,5 +1,6 @@
 import { type Hover, MarkupKind } from "vscode-languageserver/node";
 import type { Reader } from "../brain/reader.js";
+import { codeBlock } from "../formats/markdown.js";
 import type { Range } from "../parser/diagnostic.js";
 import { RequestError } from "../platform/errors.js";
 import { quote } from "../platform/text.js";
@@ -44,30 +45,24 @@ async function describeTool(cursor: Cursor): Promise<Hover | undefined> {
   // A tool that is not served must not run here either.
   if (!tool || verdict.kind !== "admitted")
     return hover([`${quote(name)} is not served. ${REMEDIES[verdict.kind]}`], fence);
-  return hover([codeBlock(toolSignature(tool)), await trialOf(tool, cursor.snapshot.reader)], fence);
+  return hover([codeBlock(toolSignature(tool), "text"), await trialOf(tool, cursor.snapshot.reader)], fence);
 }
 
+/** The result is shown as code, so that the editor does not load an image that a page links to. */
 async function trialOf(tool: Tool, reader: Reader): Promise<string> {
   const [example] = tool.examples;
   const given = Object.fromEntries(example?.arguments ?? []);
   try {
     const run = await runTool(reader.on(example?.today ?? reader.today), tool, given);
     const heading = example ? "The result of its first `tool-test`:" : "Its result with no arguments:";
-    return `${heading}\n\n${codeBlock(renderRun(run, TRIAL_BYTES))}`;
+    return `${heading}\n\n${codeBlock(renderRun(run, TRIAL_BYTES), "text")}`;
   } catch (error) {
     if (!(error instanceof RequestError)) throw error;
     const heading = example
       ? "Its first `tool-test` fails:"
       : "Add a `tool-test` block to see a result here.";
-    return `${heading}\n\n${codeBlock(error.forPeople)}`;
+    return `${heading}\n\n${codeBlock(error.forPeople, "text")}`;
   }
-}
-
-/** A result is shown as code, so that the editor does not load an image that a page links to. */
-function codeBlock(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length), 2);
-  const fence = "`".repeat(longest + 1);
-  return `${fence}text\n${text}\n${fence}`;
 }
 
 function hover(paragraphs: readonly (string | undefined)[], range: Range): Hover {

@@ -1,13 +1,12 @@
 import type { Caller } from "../brain/access.js";
 import type { Snapshot } from "../brain/brain.js";
 import type { Answer } from "../catalogue/answer.js";
-import { type Catalogue, INSTRUCTIONS } from "../catalogue/catalogue.js";
+import type { Catalogue } from "../catalogue/catalogue.js";
 import type { CallOptions, Connection } from "../catalogue/catalogue-tool.js";
 import { completePrompt, getPrompt, listPrompts } from "../catalogue/prompts.js";
 import { completePath, listResources, PAGE_TEMPLATE, readResource } from "../catalogue/resources.js";
 import { getSkill, listSkillFolder, listSkills, readSkillFile } from "../catalogue/skills.js";
 import { readWidget } from "../catalogue/widget/resource.js";
-import { VERSION } from "../platform/build-info.js";
 import { quote } from "../platform/text.js";
 import { asInvalidParams, ERROR_CODES, ProtocolError } from "./protocol-error.js";
 
@@ -61,31 +60,8 @@ interface Exchange extends Pick<CallOptions, "sample" | "throwsIfUnknown" | "onH
 
 type Progress = { progressToken: string | number; progress: number; message: string };
 
-const EXTENSIONS = { "io.modelcontextprotocol/skills": { directoryRead: true } };
 const MAX_COMPLETIONS = 100;
 const TAKE_NO_PARAMS = ["tools/list", "prompts/list"];
-
-interface Introduction {
-  readonly info: { name: string; title: string; version: string };
-  readonly capabilities: Record<"tools" | "prompts" | "resources", { listChanged: boolean }> & {
-    completions: Record<string, never>;
-    extensions: Record<string, { directoryRead: boolean }>;
-  };
-  readonly instructions: string;
-}
-
-export function introductionOf({ brain }: Catalogue, listChanged: boolean): Introduction {
-  const lists = { listChanged };
-  return {
-    info: { name: "pagetools", title: `pagetools: ${brain.name}`, version: VERSION },
-    capabilities: { tools: lists, prompts: lists, resources: lists, completions: {}, extensions: EXTENSIONS },
-    instructions: INSTRUCTIONS,
-  };
-}
-
-export function showsWidgets(client: { readonly extensions?: object | undefined } | undefined): boolean {
-  return "io.modelcontextprotocol/ui" in (client?.extensions ?? {});
-}
 
 /** Rejects as soon as the client cancels, whether or not the work stops. */
 export function respond(

@@ -45,7 +45,7 @@ export async function writeDurably(file: string, data: Data, { mode, owner }: Pe
   const handle = await open(file, "wx", mode);
   try {
     await writeFile(handle, data);
-    // These take less time than a trip to the thread pool does.
+    // Synchronous, since these take less time than a trip to the thread pool.
     if (owner) unlessSystemError(() => fchownSync(handle.fd, owner.uid, owner.gid));
     if (mode !== undefined) fchmodSync(handle.fd, mode);
     await handle.sync();

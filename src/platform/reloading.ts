@@ -19,7 +19,7 @@ export function signatureOf(stats: Stats | undefined): string | undefined {
   return isSettled(stats) ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : undefined;
 }
 
-/** A file that is not settled is compared by content. Of a folder, only its being there matters. */
+/** A file that is not settled is compared by content. A folder is compared by its identity alone. */
 function signatureOrContent(file: string): string | undefined {
   const stats = statOf(file);
   if (stats?.isDirectory()) return `folder:${stats.ino}`;
@@ -47,7 +47,7 @@ export class Reloading<T> {
   /** The same object for as long as its content is the same. */
   current(): T {
     const signature = this.#currentSignature();
-    // What was wrong may lie outside the files, as a folder that they name does.
+    // After an error it loads again, since the cause may lie outside the files, such as a missing folder that they name.
     if (signature !== undefined && signature === this.#signature && !this.#lastError) return this.#value;
     this.#signature = signature;
     try {

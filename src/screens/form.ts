@@ -3,14 +3,8 @@ import { describeType, errorIn, inputSchemaOf } from "../ops/arguments.js";
 import { amountOf } from "../parser/amount.js";
 import { quote } from "../platform/text.js";
 import type { Tool } from "../tools/tool.js";
+import { labelOf } from "./label.js";
 import type { Arguments, FormInput, Outcome, ToolForm } from "./shapes.js";
-
-/** `file.modified` is Modified, and `due_date` is Due date. A formula, or a name with a capital, stays as it is typed. */
-export function labelOf(name: string): string {
-  if (!/^[\p{Ll}\p{Lo}][\p{L}\p{N}_.]*(?:[ -][\p{L}\p{N}_.]+)*$/u.test(name)) return name;
-  const words = name.replace(/^(file|note|formula)\./, "").replace(/[_-]+/g, " ");
-  return words.charAt(0).toUpperCase() + words.slice(1);
-}
 
 export function formOf({ name, title, description, inputs, args }: Tool): ToolForm {
   const { properties, required = [] } = inputSchemaOf(args);

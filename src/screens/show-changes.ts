@@ -3,7 +3,7 @@ import type { Diff, LineChange } from "../history/diff/page-diff.js";
 import { shorten } from "../platform/text.js";
 import type { ChangeEntry, ChangesResult } from "../results/result.js";
 import type { ScreenContext } from "./context.js";
-import { labelOf } from "./form.js";
+import { labelOf } from "./label.js";
 import { element } from "./markup.js";
 import type { DiffLine, Markup, ShownChange, ShownChanges } from "./shapes.js";
 

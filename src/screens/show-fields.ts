@@ -2,7 +2,7 @@ import type { Page } from "../brain/page.js";
 import type { FieldValue } from "../parser/yaml-fields.js";
 import { formatNumber } from "../platform/text.js";
 import type { ScreenContext } from "./context.js";
-import { labelOf } from "./form.js";
+import { labelOf } from "./label.js";
 import { PageLinks } from "./links.js";
 import { element } from "./markup.js";
 import type { Markup, ShownPage } from "./shapes.js";

@@ -8,7 +8,7 @@ import type { ListedPage, Listing } from "../results/result.js";
 import { leadOf } from "../results/text/listing.js";
 import type { Excerpt } from "../search/best-line.js";
 import type { ScreenContext } from "./context.js";
-import { labelOf } from "./form.js";
+import { labelOf } from "./label.js";
 import { destinationOf } from "./links.js";
 import { showLine } from "./markdown/render.js";
 import { textOf, withoutLinks } from "./markup.js";

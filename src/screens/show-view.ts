@@ -7,7 +7,7 @@ import { leavesOf, MISSING, type Value } from "../query/value.js";
 import { ordering } from "../query/view/order.js";
 import type { Figure, ViewResult, ViewRow } from "../results/result.js";
 import type { ScreenContext } from "./context.js";
-import { labelOf } from "./form.js";
+import { labelOf } from "./label.js";
 import { PageLinks } from "./links.js";
 import { showLine, showMarkdown } from "./markdown/render.js";
 import { SHORT_CELL, taskStateOf, textOf } from "./markup.js";

@@ -14,7 +14,7 @@ export function describeSkills(skills: readonly Skill[]): string {
   return [...entries, `${plural(skills.length, "skill")}.`].join("\n\n");
 }
 
-/** The overview's lines, by which a client without the skills extension finds them. Many go without descriptions. */
+/** The overview's lines, by which a client without the extension finds the skills. A long list has no descriptions. */
 export async function skillsOverview(reader: Reader): Promise<string[]> {
   const skills = await skillsOf(reader);
   if (skills.length === 0) return [];

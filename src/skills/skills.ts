@@ -38,7 +38,7 @@ export async function skillsOf(reader: Reader): Promise<Skill[]> {
   return (await skillCandidatesOf(reader)).flatMap(({ skill }) => skill ?? []);
 }
 
-/** Of two with one name the first is served. One that the caller cannot see takes no name. */
+/** Of two with one name the first is served. One that is hidden from the caller does not count. */
 export async function skillCandidatesOf(reader: Reader): Promise<SkillCandidate[]> {
   const folders = new Map(
     reader.skillFolders().map((folder) => [childPath(folder.path, SKILL_FILE), folder]),

@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { CodeToolHost } from "../code-tools/host.js";
 import { checkArguments } from "../ops/arguments.js";
 import { RequestError } from "../platform/errors.js";
-import { labelOf } from "../screens/form.js";
+import { labelOf } from "../screens/label.js";
 import type { CodeToolInfo, Handlers } from "./shapes.js";
 
 const tool = z.object({ id: z.string() });

@@ -11,8 +11,9 @@ export async function linksBrokenBy(
   page: Page,
   previous: Page | undefined,
 ): Promise<PageDiagnostic[]> {
-  const mayBreakOthers = previous !== undefined && hasMore(linkablesOf(previous), linkablesOf(page));
-  const hasNewLinks = hasMore(targetsOf(page), previous ? targetsOf(previous) : []);
+  const mayBreakOthers =
+    previous !== undefined && hasAnyBeyond(namesAndAnchorsOf(previous), namesAndAnchorsOf(page));
+  const hasNewLinks = hasAnyBeyond(targetsOf(page), previous ? targetsOf(previous) : []);
   // Most writes need no look at the other pages.
   if (!mayBreakOthers && !hasNewLinks) return [];
 
@@ -32,7 +33,7 @@ export async function linksBrokenBy(
   return (await check(saved.reader)).filter((diagnostic) => !known.has(keyOf(diagnostic)));
 }
 
-function hasMore(parts: readonly string[], others: readonly string[]): boolean {
+function hasAnyBeyond(parts: readonly string[], others: readonly string[]): boolean {
   return difference(parts, others).length > 0;
 }
 
@@ -40,7 +41,7 @@ function targetsOf({ links }: Page): string[] {
   return links.map(({ kind, target, anchor }) => `${kind} ${target}#${anchor}`);
 }
 
-function linkablesOf({ title, aliases, otherNames, headings, anchors, blocks }: Page): string[] {
+function namesAndAnchorsOf({ title, aliases, otherNames, headings, anchors, blocks }: Page): string[] {
   const inside = [
     ...headings.map(({ text, id }) => `${text} ${id}`),
     ...anchors,

@@ -35,9 +35,8 @@ const RULES: readonly Rule[] = [
   basesParse,
   queriesParse,
   skillsAreServed,
-  ...[toolsAreServed, examplesPass, viewsParse, textIsUnicode, scopesMatchPages, fieldsExist].map(
-    inCleanText,
-  ),
+  textIsUnicode,
+  ...[toolsAreServed, examplesPass, viewsParse, scopesMatchPages, fieldsExist].map(inCleanText),
 ];
 
 export async function validate(snapshot: Snapshot, prefix?: string): Promise<Report> {

@@ -29,7 +29,7 @@ function callKey(snapshot: Snapshot, { tool, given, text }: Call): string {
   return keyOf(snapshot, tool, args, text?.trim());
 }
 
-/** What widgets are about to ask for: the results that the model got, and screens that take several calls to fetch. */
+/** A short-lived cache for widgets: the results that the model got, and screens that take several calls to fetch. */
 export class Recent {
   readonly #results = new LRUCache<string, ToolRun | Result>({
     max: 64,

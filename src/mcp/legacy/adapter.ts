@@ -17,7 +17,8 @@ import type { Caller } from "../../brain/access.js";
 import type { Catalogue } from "../../catalogue/catalogue.js";
 import type { Connection } from "../../catalogue/catalogue-tool.js";
 import type { Sample } from "../../code-tools/runner.js";
-import { introductionOf, type Peer, respond, showsWidgets } from "../requests.js";
+import { introductionOf, showsWidgets } from "../capabilities.js";
+import { type Peer, respond } from "../requests.js";
 
 const REQUESTS = [
   ListToolsRequestSchema,

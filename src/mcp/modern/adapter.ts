@@ -18,14 +18,8 @@ import {
 import type { Caller } from "../../brain/access.js";
 import type { Catalogue } from "../../catalogue/catalogue.js";
 import type { Connection } from "../../catalogue/catalogue-tool.js";
-import {
-  introductionOf,
-  type McpRequest,
-  type McpResult,
-  type Peer,
-  respond,
-  showsWidgets,
-} from "../requests.js";
+import { introductionOf, showsWidgets } from "../capabilities.js";
+import { type McpRequest, type McpResult, type Peer, respond } from "../requests.js";
 
 const METHODS = [
   "tools/list",

@@ -12,8 +12,8 @@ export function urlHost(host: string): string {
 }
 
 /**
- * Why a request may come from another site's page, or nothing if it cannot. A foreign `Host` is the
- * mark of DNS rebinding, and a foreign `Origin` of a page that aims at this server. Answer with 403.
+ * Why a request may come from another site's page, or nothing if it cannot. A foreign `Host` means
+ * DNS rebinding, and a foreign `Origin` a cross-site request. Answer with 403.
  */
 export function whyForeign({ headers, socket }: IncomingMessage, publicUrl?: URL): string | undefined {
   const host = URL.parse(`http://${headers.host ?? ""}`);

@@ -17,7 +17,7 @@ export async function readJson(request: IncomingMessage): Promise<unknown> {
   try {
     return JSON.parse(decodeText((await readBody(request, limits)) as Buffer<ArrayBuffer>));
   } catch (error) {
-    // A client that is still sending reads the refusal only if the rest is taken off its hands.
+    // A client that is still sending reads the refusal only after the rest of its body has been read.
     request.resume();
     throw (error as readBody.RawBodyError).status === 413
       ? new HttpError(413, `A request may hold at most ${MAX_BODY_MEGABYTES} MB.`)

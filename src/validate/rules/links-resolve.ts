@@ -7,6 +7,7 @@ import type { Reader } from "../../brain/reader.js";
 import { type Diagnostic, diagnose, inPage, type PageDiagnostic } from "../../parser/diagnostic.js";
 import { isBlockId } from "../../parser/dialects/logseq.js";
 import type { Link } from "../../parser/links.js";
+import { append } from "../../platform/multimap.js";
 import { didYouMean, type Hint } from "../../platform/suggest.js";
 import { nameKey, plural, quote, quoteAll } from "../../platform/text.js";
 import type { Rule } from "../rule.js";
@@ -16,7 +17,6 @@ const MAX_SUGGESTIONS = 200;
 const LINKS_IN_A_TURN = 1_000;
 const MAX_NAMED = 5;
 
-/** A link that is wrong. */
 interface LinkProblem extends PageDiagnostic {
   /** Set for a Logseq link to a page that has no file, which is normal in Logseq. */
   readonly unwritten?: string;
@@ -34,13 +34,9 @@ export const linksResolve: Rule = async ({ reader, pages }) => {
 function summaryOf(unwritten: readonly LinkProblem[]): PageDiagnostic[] {
   const [first] = unwritten;
   if (!first) return [];
-  const counts = new Map<string, { name: string; links: number }>();
-  for (const { unwritten: name = "" } of unwritten) {
-    const count = counts.get(nameKey(name)) ?? { name, links: 0 };
-    count.links++;
-    counts.set(nameKey(name), count);
-  }
-  const names = [...counts.values()].sort((a, b) => b.links - a.links).map(({ name }) => name);
+  const spellings = new Map<string, string[]>();
+  for (const { unwritten: name = "" } of unwritten) append(spellings, nameKey(name), name);
+  const names = [...spellings.values()].sort((a, b) => b.length - a.length).map(([name = ""]) => name);
   const message = `${plural(names.length, "page")} with no file yet, as is usual in Logseq, in ${plural(unwritten.length, "link")}. Most linked: ${quoteAll(names.slice(0, MAX_NAMED))}.`;
   return [inPage(first.path, diagnose("unwritten-pages", first, message))];
 }
@@ -57,35 +53,18 @@ export async function checkLinks(reader: Reader, pages: readonly Page[]): Promis
   const checkAnchor = (link: Link, target: Page): Diagnostic[] => {
     const isKnown = !target.unreadable && !target.diagnostics.some(({ code }) => code === "too-complex");
     if (link.anchor === "" || !isKnown || hasAnchor(target, link.anchor)) return [];
-    const hint =
-      suggestionsLeft-- > 0
-        ? didYouMean(
-            link.anchor,
-            target.headings.map(({ text }) => text),
-          )
-        : undefined;
-    return [
-      diagnose(
-        "broken-anchor",
-        link,
-        `${quote(target.path)} has no heading or block ${quote(link.anchor)}.`,
-        hint,
-      ),
-    ];
+    const headings = target.headings.map(({ text }) => text);
+    const hint = suggestionsLeft-- > 0 ? didYouMean(link.anchor, headings) : undefined;
+    const message = `${quote(target.path)} has no heading or block ${quote(link.anchor)}.`;
+    return [diagnose("broken-anchor", link, message, hint)];
   };
   const check = (link: Link, from: Page): Omit<LinkProblem, "path">[] => {
     const targets = links.targetsOf(link, from);
     const [target] = targets;
     if (targets.length > 1) {
-      const paths = quoteAll(targets.slice(0, 5).map(({ path }) => path));
-      return [
-        diagnose(
-          "ambiguous-link",
-          link,
-          `${quote(link.target)} could be any of ${paths}.`,
-          "add its folder; until then it means the first",
-        ),
-      ];
+      const paths = quoteAll(targets.slice(0, MAX_NAMED).map(({ path }) => path));
+      const message = `${quote(link.target)} could be any of ${paths}.`;
+      return [diagnose("ambiguous-link", link, message, "add its folder; until then it means the first")];
     }
     if (target) return checkAnchor(link, target);
     if (link.isTag || otherFiles.targetOf(link, from.path) !== undefined) return [];

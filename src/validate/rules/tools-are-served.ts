@@ -5,7 +5,7 @@ import type { Rule, Subject } from "../rule.js";
 
 /** Every tool page compiles and is admitted. The server's own compiler decides, so the two agree. */
 export const toolsAreServed: Rule = (subject) =>
-  withOneNoticeAFolder(
+  mergeNoticesByFolder(
     subject.candidates.flatMap((candidate) =>
       diagnosticsOf(candidate, subject.reader)
         // The rule `pagesParse` reports these.
@@ -16,7 +16,7 @@ export const toolsAreServed: Rule = (subject) =>
   );
 
 /** Replaces the missing-description warnings of a folder's ordinary notes by one. A misspelt key keeps its own. */
-function withOneNoticeAFolder(all: PageDiagnostic[], { reader }: Subject): PageDiagnostic[] {
+function mergeNoticesByFolder(all: PageDiagnostic[], { reader }: Subject): PageDiagnostic[] {
   const isBare = ({ code, line }: PageDiagnostic): boolean => code === "missing-description" && line === 1;
   if (!all.some(isBare)) return all;
   return plainNotesOf(reader).reduce((kept, { paths, notice }) => {
