@@ -2,7 +2,7 @@ import { isBlockId, journalNames, logseqName } from "../parser/dialects/logseq.j
 import { withoutWikiLinks } from "../parser/links.js";
 import type { PageFacts } from "../parser/page.js";
 import { fieldAt, textAt, textsOf } from "../parser/yaml-fields.js";
-import { baseName, folderOf, isFolderNote, stemOf } from "../platform/paths.js";
+import { baseName, folderOf, isFolderNote, SKILL_FILE, stemOf } from "../platform/paths.js";
 import { oneLine, shorten } from "../platform/text.js";
 
 export interface PageNames {
@@ -27,7 +27,8 @@ export function namesFor(path: string, { fields, headings, blocks, dialect }: Pa
   const fileName = dialect === "logseq" ? logseqName(nameOf(path)) : nameOf(path);
   const stated = textAt(fields, "title");
   const first = headings.find(({ text, isNested }) => text && !isNested);
-  const title = shown(stated ?? (first?.depth === 1 ? first.text : fileName));
+  const skillName = baseName(path) === SKILL_FILE && baseName(folderOf(path));
+  const title = shown(stated ?? (first?.depth === 1 ? first.text : skillName || fileName));
 
   // The older key holds a list in one text.
   const older = textsOf(fieldAt(fields, "alias"));

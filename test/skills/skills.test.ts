@@ -253,6 +253,12 @@ test("`new` writes a valid skill and displaces nothing, and `list` shows it", as
   expect(skills.map(({ name }) => name)).toEqual(["taken", "2026", "release-notes"]);
 });
 
+test("a SKILL.md with no title goes by its skill's name", async () => {
+  const { text } = open({ "refunds/SKILL.md": skillPage("refunds") });
+  expect(await text("list_pages")).toContain("[refunds](refunds/SKILL.md)");
+  expect(await text("read_page", { path: "refunds" })).toMatch(/^refunds\/SKILL.md/);
+});
+
 test("the editor checks a skill's unsaved text", async () => {
   const { brain } = open({ "s/SKILL.md": skillPage("s") });
   const snapshot = (await brain.snapshot()).overlay(new Map([["s/SKILL.md", skillPage("t")]]));
