@@ -35,6 +35,7 @@ export async function readCsv(text: string, isCut: boolean): Promise<Csv> {
   const rows: string[][] = [];
   const lines: number[] = [];
   let line = 1;
+  let mayHaveDecimalCommas = delimiter === ";";
   const take = ({ data, errors }: Papa.ParseResult<string[]>): void => {
     for (const [index, cells] of data.entries()) {
       // The row that the cut falls in may end inside its quotes.
@@ -46,6 +47,7 @@ export async function readCsv(text: string, isCut: boolean): Promise<Csv> {
       for (let column = 0; column < cells.length; column++) {
         const cell = cells[column] as string;
         if (hasQuotes && cell.includes("\n")) line += cell.split("\n").length - 1;
+        mayHaveDecimalCommas ||= cell.includes(",") && /\d,\d/.test(cell);
         cells[column] = cell.trim();
         isEmpty &&= cells[column] === "";
       }
@@ -66,7 +68,7 @@ export async function readCsv(text: string, isCut: boolean): Promise<Csv> {
       error,
     }),
   ).finally(() => slices.destroy());
-  const mayHaveDecimalCommas = delimiter === ";" || ((hasQuotes || delimiter !== ",") && /\d,\d/.test(body));
+
   return { rows, lines, delimiter, mayHaveDecimalCommas };
 }
 

@@ -8,6 +8,10 @@ import type { Cells, Grid } from "./records.js";
 const TOP_ROWS = 20;
 const DATE = /^(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d{2,4})(?:[T ]\d|$)/;
 
+/** Anything in brackets, a sign, or a common measure, perhaps for each of something: `km/h`. */
+const UNIT =
+  /^(?:[([].+[)\]]|[%‰°]\w?|(?:[µμmckMG]?(?:[gmslLtWVJB]|Wh|Hz|Pa)[²³23]?|h|hrs|min|sec|hours|days|pcs|lbs?|oz|ft|mi|mph|ppm)(?:\/\S+)?)$/u;
+
 export function gridOfSheet({ name, rows }: Sheet): Grid {
   const lines = rows.map(({ number }) => number);
   const cells = rows.map((row) => row.cells);
@@ -30,9 +34,13 @@ export function gridOf(all: readonly Cells[], numbers: readonly number[], unit: 
   // Joined exports and printed reports repeat it.
   const isHeader = (row: Cells): boolean =>
     header.length > 1 && header.every((cell, column) => cell === row[column]);
-  const isKept = (_: unknown, index: number): boolean =>
-    index < end && !totals.has(index) && !isHeader(body[index] ?? []);
-  const [rows, lines] = [body.filter(isKept), bodyLines.filter(isKept)];
+  const hasUnits = isUnits(body[0] ?? [], body.slice(1, TOP_ROWS));
+  const start = hasUnits ? 1 : 0;
+  const kept = body.map(
+    (row, index) => index >= start && index < end && !totals.has(index) && !isHeader(row),
+  );
+  const rows = body.filter((_, index) => kept[index]);
+  const lines = bodyLines.filter((_, index) => kept[index]);
   const places = [...totals].slice(0, 5).map((index) => place(top + 1 + index));
   const more = totals.size > places.length ? ` and ${formatNumber(totals.size - places.length)} more` : "";
   const width = rows.reduce((most, row) => Math.max(most, extentOf(row)), extentOf(header));
@@ -40,6 +48,7 @@ export function gridOf(all: readonly Cells[], numbers: readonly number[], unit: 
   const second = secondHeaderIn(rows, lines);
   const notes = [
     all.slice(0, top).some((row) => filledIn(row) > 1) && `The header is taken to be ${place(top)}.`,
+    hasUnits && `The units in ${place(top + 1)} are left out.`,
     long >= 0 && `There are more cells than headers, first in ${place(top + 1 + long)}.`,
     second !== undefined &&
       `Another table may start in ${unit} ${formatNumber(second)}, and is read under the headers of the first. \`where: line < ${second}\` leaves it out.`,
@@ -120,6 +129,23 @@ function valueIn(row: Cells, below: readonly Cells[]): string | undefined {
   });
   const isCounting = suspects.length > 2 && suspects.every((text, index) => text === String(index + 1));
   return isCounting ? undefined : suspects[0];
+}
+
+/** Whether a row has a unit, and has words only where figures stand below. A record would have a name or a figure. */
+function isUnits(row: Cells, below: readonly Cells[]): boolean {
+  const texts = row.map((cell, column) =>
+    column === 0 ? textOf(cell).replace(/^units?:?$/i, "") : textOf(cell),
+  );
+  const headsFigures = (text: string, column: number): boolean => {
+    const cells = below.map((other) => other[column]).filter(isFilled);
+    return (
+      shapeOf(text) === "text" && 2 * cells.filter((cell) => shapeOf(cell) !== "text").length > cells.length
+    );
+  };
+  return (
+    texts.some((text) => UNIT.test(text) || amountOf(`1 ${text}`)?.currency) &&
+    texts.every((text, column) => text === "" || text === "-" || headsFigures(text, column))
+  );
 }
 
 /** The number of the first row that follows a gap, has only words, and has figures below them. */

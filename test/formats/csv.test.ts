@@ -13,6 +13,8 @@ test.each([
   ["a bare title above semicolons", "Stock\n\nitem;count\njars;4\nlids;9\n"],
   ["a comma in a title above semicolons", "Stock, March\nitem;count\njars;4\nlids;9\n"],
   ["blanks before quotes", 'item, count\n"jars", "4"\nlids, 9\n'],
+  ["a row of units", "item,count\n,pcs\njars,4\nlids,9\n"],
+  ["a labelled row of units", "item,count\nUnit,[1000]\njars,4\nlids,9\n"],
   ["a row of totals", `${CLEAN}Total,13\n`],
   ["comments above it", `# Stock\n# counted by Ada, Bo, Cy\n${CLEAN}`],
   ["its header again, as two joined files have", "item,count\njars,4\nitem,count\nlids,9\n"],
@@ -38,6 +40,17 @@ test.each([
   ["a gap in the names", "a,,c\nx,y,z\nu,v,w\n", ["a", "", "c"]],
 ])("the header is found with %s", async (_, source, headers) => {
   expect(await read(source)).toMatchObject({ headers, rows: { length: 2 } });
+});
+
+test.each([
+  ["a,b,c\nm/s,EUR,-\n1,2,3\n", 1, ["The units in line 2 are left out."]],
+  ["day,b,c\n,°C,%\n2026-03-01,2,3\n", 1, ["The units in line 2 are left out."]],
+  ["a,b,c\nN/A,n/a,-\n1,2,3\n", 2, []],
+  ["item,size\ncap,m\njar,4\n", 2, []],
+  ["item,unit\n,kg\njar,g\n", 2, []],
+  ["a,b\n5,kg\n1,2\n", 2, []],
+])("only what names units and nothing else is no row: %j", async (source, length, notes) => {
+  expect(await read(source)).toMatchObject({ rows: { length }, notes });
 });
 
 test("a row knows its line, also below a quoted line end", async () => {
