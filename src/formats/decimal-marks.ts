@@ -56,7 +56,9 @@ function numberIn(cell: Cell): Cell {
   if (typeof cell !== "string") return cell;
   const digits = cell.replace(CURRENCY, "");
   const number = Number(digits.replaceAll(".", "").replace(",", "."));
-  if (digits === cell) return COMMA_NUMBER.test(cell) || TWO_READINGS.test(cell) ? number : cell;
+  // `192.168.100.200` stays as typed. Where it is a number, a query reads it as one.
+  if (digits === cell)
+    return (cell.includes(",") && COMMA_NUMBER.test(cell)) || TWO_READINGS.test(cell) ? number : cell;
   // With three decimals, it would have two readings again.
   return TWO_READINGS.test(digits) ? { typed: cell, reading: cell.replace(digits, number.toFixed(4)) } : cell;
 }

@@ -53,6 +53,10 @@ test.each([
   expect(await read(source)).toMatchObject({ rows: { length }, notes });
 });
 
+test("digits in groups with dots stay as typed, since they may be an address", async () => {
+  expect((await read("host;address\na;192.168.100.200\n")).rows).toEqual([["a", "192.168.100.200"]]);
+});
+
 test("a row knows its line, also below a quoted line end", async () => {
   const { rows, lines } = await read('a,b\n"x, ""y""\nz",1\n\nw,2\n');
   expect([rows[0][0], lines]).toEqual(['x, "y"\nz', [2, 5]]);
