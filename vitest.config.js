@@ -18,12 +18,27 @@ const runByNode = {
   server: { deps: { external: [/\/\.compiled\//] } },
 };
 
+/** Under "development", remark's parser loads a slow build that does not ship. As an option, this would only add to it. */
+const withoutDevelopmentBuilds = {
+  name: "without-development-builds",
+  configResolved: ({ ssr }) => void Object.assign(ssr.resolve, { conditions: ["node"] }),
+};
+
+/** Tests run much code a few times each. Left to itself, V8 spends a third of their time on optimizing it. */
+const execArgv = [
+  "--max-inlined-bytecode-size-cumulative=0",
+  "--no-flush-bytecode",
+  "--min-semi-space-size=16",
+  // Later versions have no such flag.
+  ...(process.version.startsWith("v20.") ? ["--interrupt-budget=200000"] : []),
+];
+
 const project = (name, test) => ({
   define: buildDefinitions(),
-  // Without "development", under which remark's parser loads a slow build that does not ship.
-  ssr: { resolve: { conditions: ["node"] } },
+  plugins: [withoutDevelopmentBuilds],
   test: {
     name,
+    execArgv,
     setupFiles: ["test/support/setup.ts"],
     testTimeout: 60_000,
     hookTimeout: 60_000,
@@ -45,6 +60,8 @@ function projectsOf(mode) {
   if (mode in ONLINE) return [project(mode, { include: [ONLINE[mode]] })];
   // Node parses these certificates at each start, and the other tests have no use for them.
   delete process.env.NODE_EXTRA_CA_CERTS;
+  // The more memory a worker has, the longer it takes to start git. With this, glibc gives back what is freed.
+  process.env.GLIBC_TUNABLES = "glibc.malloc.mmap_threshold=65536:glibc.malloc.trim_threshold=1000000";
   return [
     project("shared", { include: ["test/**/*.test.ts"], exclude: mocking, isolate: false, ...runByNode }),
     project("isolated", { include: mocking }),
@@ -52,6 +69,6 @@ function projectsOf(mode) {
 }
 
 export default defineConfig(({ mode }) => ({
-  // The tests mostly wait for other processes, so even two cores can run several files.
-  test: { projects: projectsOf(mode), maxWorkers: Math.max(availableParallelism(), 4) },
+  // One more than the cores, for while a test waits. Each further one would load and warm up the source again.
+  test: { projects: projectsOf(mode), maxWorkers: availableParallelism() + 1 },
 }));

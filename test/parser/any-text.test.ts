@@ -56,15 +56,11 @@ test("no text makes a parser throw, and every problem has a place in the page", 
   );
   const check = (opening, parts) => {
     const page = pageOf(opening + parts.join(""));
-    for (const { line, column, endLine, endColumn } of [
-      ...compile(page).diagnostics,
-      ...viewFences(page).flatMap(({ diagnostics }) => diagnostics),
-    ]) {
-      expect(line).toBeGreaterThan(0);
-      expect(line).toBeLessThanOrEqual(page.text.split("\n").length);
-      expect(column).toBeGreaterThan(0);
-      expect(endLine - line || endColumn - column).toBeGreaterThanOrEqual(0);
-    }
+    const lastLine = page.text.split("\n").length;
+    const isInPage = ({ line, column, endLine, endColumn }) =>
+      line > 0 && line <= lastLine && column > 0 && (endLine - line || endColumn - column) >= 0;
+    const problems = [compile(page), ...viewFences(page)].flatMap(({ diagnostics }) => diagnostics);
+    expect(problems.filter((problem) => !isInPage(problem))).toEqual([]);
   };
   fc.assert(fc.property(start, fc.array(pieces, { maxLength: 40, size: "max" }), check), {
     seed: 2,

@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll } from "vitest";
+import "./spare-threads.js";
 
 // No test reads or writes the user's own caches, settings or git configuration.
 const home = mkdtempSync(join(tmpdir(), "pagetools-home-"));
