@@ -51,7 +51,7 @@ export async function runPlan(plan: Plan, context: Context): Promise<Selection> 
       step.kind === "summarize" ? step.summaries : termsIn(step),
     );
     selection = await runStep(step, selection, context);
-    // A chain ends where a page lacks its field, so only one that the whole brain lacks is a slip.
+    // A chain ends where a page lacks its field, so only one that the whole brain lacks is a typo.
     if (step.kind === "follow") checked = [...selection.rows, ...pageRows(context.pages)];
     if (step.kind === "flatten" && step.needsItem && selection.total > 0) checked = selection.rows;
   }
