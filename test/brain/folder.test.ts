@@ -123,17 +123,17 @@ test("reading an attachment says what it is, unless it is hidden", async () => {
   const { refusal } = open(
     {
       ...Object.fromEntries(
-        [...hidden, "files/My scan.pdf", "logo.png", "a.zip", "a.md"].map((path) => [path, ""]),
+        [...hidden, "files/My scan.doc", "logo.bmp", "a.zip", "a.md"].map((path) => [path, ""]),
       ),
       ".gitignore": "old.pdf",
       "pagetools.json": '{"ignore":["drafts"]}',
     },
-    { caller: OUTSIDER, policy: () => ({ access: [{ path: "hr/" }] }) },
+    { caller: OUTSIDER, policy: () => ({ access: [{ path: "hr/" }], fileReaders: ["user:bo"] }) },
   );
   const read = (path) => refusal("read_page", { path });
-  for (const path of ["files/My scan.pdf", "![[my scan.pdf]]", "./files/My%20scan.pdf"])
-    expect(await read(path)).toContain("`files/My scan.pdf` is not a page. It is a PDF file");
-  expect(await read("logo.png")).toContain("It is an image file");
+  for (const path of ["files/My scan.doc", "![[my scan.doc]]", "./files/My%20scan.doc"])
+    expect(await read(path)).toContain("`files/My scan.doc` is not a page. It is a Word file");
+  expect(await read("logo.bmp")).toContain("It is an image file");
   expect(await read("a.zip")).toContain("It is a file of type `zip`");
   for (const path of hidden) expect(await read(path)).toContain("There is no page");
 });
