@@ -12,6 +12,8 @@ const RULE = /^ *([-*_])(?: *\1){2,}$/;
 const TABLE_RULE = /^(?=.*\|)(?=.*-)[ :|-]+$/;
 const DEFINITION = /^\[[^\]]+\]:/;
 const BLOCK_ID = /^\^[\w-]+$/;
+/** kramdown's `{: .wide }` and the formulas of Advanced Tables, which apply to the block above them. */
+const ANNOTATION = /^(\{:.*\}|<!-- *TBLFM:.*-->)$/;
 const OPENING_MARK = new RegExp(String.raw`${FENCE}|%%|\$\$|<!--|<pre|<script|<style`, "i");
 /** Obsidian's Kanban plugin finds these only at the end of the page. */
 const KANBAN_SETTINGS = "%% kanban:settings";
@@ -40,7 +42,10 @@ export function appendText(page: Page, text: string, section: string | undefined
 }
 
 function insertionsFor(page: Page, heading: Heading | undefined, addition: string): Insertion[] {
-  if (!heading) return [atEndOf(page, page.bodyLine - 1, undefined, addition)];
+  if (!heading) {
+    const isOutline = page.dialect === "logseq" && page.items.length > 0;
+    return [atEndOf(page, page.bodyLine - 1, undefined, isOutline ? asBlock(addition) : addition)];
+  }
   const child = page.dialect === "logseq" && asLastChild(page, heading, addition);
   if (child) return [child];
   const later = sectionsOf(page).filter(({ line }) => line > heading.line);
@@ -74,6 +79,7 @@ function atEndOf(page: Page, start: number, next: Heading | undefined, addition:
   // Below a list or a table may come its id, its footnotes and links, and a rule that parts it from the next section.
   const isTrailer = (line: string, above: string): boolean =>
     (BLOCK_ID.test(line) && (above === "" || above.includes("|"))) ||
+    ANNOTATION.test(line) ||
     DEFINITION.test(line) ||
     (!!next && RULE.test(line));
 
@@ -99,11 +105,15 @@ function asLastChild(page: Page, heading: Heading, addition: string): Insertion 
   // The first heading of a page has no bullet, and may have ordinary text below it.
   if (!heading.isNested && !child) return undefined;
   const end = Math.min((sibling?.line ?? Infinity) - 1, heading.isNested ? Infinity : heading.lastLine);
-  const items = itemIn(addition) ? addition : `- ${addition.replace(/\n(?=.)/g, "\n  ")}`;
   return {
     count: lines.slice(0, end).findLastIndex((line) => line !== "") + 1,
-    text: items.replace(/^(?=.)/gm, child ? indentOf(child.line) : `${own}\t`),
+    text: asBlock(addition).replace(/^(?=.)/gm, child ? indentOf(child.line) : `${own}\t`),
   };
+}
+
+/** Logseq reads text that has no bullet as part of the block above it. */
+function asBlock(addition: string): string {
+  return itemIn(addition) ? addition : `- ${addition.replace(/\n(?=.)/g, "\n  ")}`;
 }
 
 function withoutOwnHeading(page: Page, heading: Heading | undefined, addition: string): string {

@@ -6,7 +6,7 @@ import { LIST_MARKER } from "../../parser/markdown/markers.js";
 import { RequestError } from "../../platform/errors.js";
 import { quote, quoteAll } from "../../platform/text.js";
 
-const HEADING_MARKS = new RegExp(String.raw`^(?:${LIST_MARKER}\s+)?#+\s+`);
+const HEADING_MARKS = new RegExp(String.raw`^(?:${LIST_MARKER}\s+)?(#+)\s+`);
 const MAX_CHOICES = 40;
 
 /** The one heading that a name means: as it is shown, as it is typed, or as a link spells it. */
@@ -14,7 +14,9 @@ export function findSection(page: Page, section: string): Heading {
   const name = section.trim().replace(HEADING_MARKS, "");
   const shown = makePage(page, Buffer.from(`# ${name}`)).headings[0]?.text ?? name;
   const named = headingsAt(page, name);
-  const matches = named.length > 0 ? named : headingsAt(page, shown);
+  const alike = named.length > 0 ? named : headingsAt(page, shown);
+  const atLevel = alike.filter(({ depth }) => depth === HEADING_MARKS.exec(section.trim())?.at(-1)?.length);
+  const matches = atLevel.length > 0 ? atLevel : alike;
   const [heading] = matches;
   if (heading && matches.length === 1) return heading;
   const choices = (heading ? matches : page.headings.filter((one) => hasSection(page, one)))
