@@ -1,7 +1,8 @@
 import type { Snapshot } from "../brain/brain.js";
+import { foldersAbove } from "../brain/links/site-addresses.js";
 import type { Page } from "../brain/page.js";
 import { RequestError } from "../platform/errors.js";
-import { childPath } from "../platform/paths.js";
+import { childPath, isWithin, SKILL_FILE } from "../platform/paths.js";
 import { quote } from "../platform/text.js";
 import { admit, type Candidate } from "../tools/admit.js";
 import { linkTools } from "../tools/link.js";
@@ -20,7 +21,13 @@ export interface DraftReview {
 
 /** Throws a `RequestError` if the page would be no tool. */
 export function reviewDraft(saved: Snapshot, { path, stored }: Pick<Page, "path" | "stored">): DraftReview {
-  const drafted = saved.overlay(new Map([[path, stored]]));
+  // A hidden SKILL.md above the draft is left out, or the answer would tell that it is there.
+  const hiddenSkills = foldersAbove(path)
+    .map((folder) => childPath(folder, SKILL_FILE))
+    .filter((file) => saved.wholeBrain.page(file) && !saved.reader.page(file));
+  const drafted = saved.overlay(
+    new Map([...hiddenSkills.map((file) => [file, undefined] as const), [path, stored]]),
+  );
   // Hidden tools go first and are never replaced, or the answers to drafts at several paths would tell where they are.
   const hidden = [...admit(saved.wholeBrain.toolPages())]
     .filter((one) => isAdmitted(one) && !saved.reader.page(one.page.path))
@@ -42,7 +49,9 @@ export function reviewDraft(saved: Snapshot, { path, stored }: Pick<Page, "path"
 function whyNoTool({ wholeBrain }: Snapshot, path: string): string {
   const { layout } = wholeBrain;
   if (wholeBrain.page(path) && layout.isToolPath(path))
-    return "The draft has `tool: false` in its front matter, so it would not be a tool.";
+    return wholeBrain.skillFolders().some((skill) => isWithin(skill.path, path))
+      ? `A page at ${quote(path)} would not be a tool, since a folder above it has a SKILL.md.`
+      : "The draft has `tool: false` in its front matter, so it would not be a tool.";
   const folder = childPath(layout.contentRoots[0] ?? "", "tools/");
   return `A page at ${quote(path)} would not be a tool. Put it in a \`tools\` folder, such as ${quote(folder)}.`;
 }

@@ -49,6 +49,16 @@ export function requireToolRoom(saved: Snapshot, changes: Overlay): void {
     throw new RequestError(`Nothing was undone, because it would push out ${lost.join(", ")}.`);
 }
 
+/** Refuses a new SKILL.md above a tool. */
+export function requireNoToolInSkill(saved: Snapshot, path: string): void {
+  const after = [...admit(saved.overlay(new Map([[path, ""]])).wholeBrain.toolPages())];
+  const lost = toolsLost(saved, after, new Set());
+  if (lost.length > 0)
+    throw new RequestError(
+      `Nothing was written, because ${lost.join(", ")} would lie in the skill's folder, and stop being a tool.`,
+    );
+}
+
 /** The tools that are admitted now and would not be afterwards, in words. A hidden one is not named. */
 export function toolsLost(
   saved: Snapshot,

@@ -5,6 +5,7 @@ import type { Reader } from "../brain/reader.js";
 import type { Day } from "../parser/dates.js";
 import { RequestError } from "../platform/errors.js";
 import { LIMITS } from "../platform/limits.js";
+import { isSkillPath } from "../platform/paths.js";
 import { quote, quoteAll } from "../platform/text.js";
 import type { Tool } from "../tools/tool.js";
 import { describeErrors } from "../tools/toolbox.js";
@@ -24,7 +25,7 @@ import { repeatTasks } from "./edits/repeat-tasks.js";
 import { replaceOnce, replaceWhole } from "./edits/replace.js";
 import { setFields } from "./edits/set-fields.js";
 import { tickTask } from "./edits/tick-task.js";
-import { usesBrokenBy } from "./keep-tools.js";
+import { requireNoToolInSkill, usesBrokenBy } from "./keep-tools.js";
 
 export type Edit =
   /** Without a version, this only makes a new page. */
@@ -72,7 +73,9 @@ export function planWrite(brain: Brain, snapshot: Snapshot, request: WriteReques
   if (previous && text === undefined) return { message, files: [], previous, page: previous };
   const area = reader.layout.areaOf(path) ?? { path: "", role: "content" };
   const page = makePage({ path, area, modifiedAt: Date.now() }, Buffer.from(text ?? ""));
-  const tool = reader.isToolPage(page) ? admittedTool(snapshot, page) : undefined;
+  const startsSkill = !previous && isSkillPath(path, area.path);
+  if (startsSkill) requireNoToolInSkill(snapshot, path);
+  const tool = !startsSkill && reader.isToolPage(page) ? admittedTool(snapshot, page) : undefined;
   const broken = usesBrokenBy(snapshot, path, page.stored);
   return { message, files: [file], previous, page, tool, notes: [...notes, broken] };
 }

@@ -253,6 +253,34 @@ test("`new` writes a valid skill and displaces nothing, and `list` shows it", as
   expect(skills.map(({ name }) => name)).toEqual(["taken", "2026", "release-notes"]);
 });
 
+test("a new SKILL.md may lie below a tools folder, but never above a tool", async () => {
+  const tool = toolPage("op: list_pages");
+  const { text, refusal } = open({ "team/tools/a.md": tool });
+  expect(await text("write_page", { path: "team/tools/s/SKILL.md", content: skillPage("s") })).toContain(
+    "Created",
+  );
+  for (const path of ["team/SKILL.md", "team/tools/SKILL.md"])
+    expect(await refusal("write_page", { path, content: skillPage("team") })).toContain(
+      "`tool_a` (team/tools/a.md) would lie in the skill's folder, and stop being a tool",
+    );
+  expect(await refusal("check_tool", { path: "team/tools/s/b.md", source: tool })).toContain(
+    "has a SKILL.md",
+  );
+});
+
+test("a draft in a hidden skill's folder is checked as if there were no such skill", async () => {
+  const options = {
+    caller: { kind: "user", name: "bo", groups: [] },
+    policy: () => ({ access: [{ path: "tools/s" }] }),
+  };
+  const check = (files: Files) =>
+    open({ "a.md": "", ...files }, options).call("check_tool", {
+      path: "tools/s/b.md",
+      source: toolPage("op: list_pages"),
+    });
+  expect(await check({ "tools/s/SKILL.md": skillPage("s") })).toEqual(await check({}));
+});
+
 test("a SKILL.md with no title goes by its skill's name", async () => {
   const { text } = open({ "refunds/SKILL.md": skillPage("refunds") });
   expect(await text("list_pages")).toContain("[refunds](refunds/SKILL.md)");
