@@ -1,7 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
+import { partition } from "es-toolkit";
 import { defineConfig } from "vitest/config";
+import { BaseSequencer } from "vitest/node";
 import { buildDefinitions, ROOT } from "./scripts/build-definitions.js";
 import { COMPILED } from "./test/support/compile.js";
 
@@ -68,7 +70,22 @@ function projectsOf(mode) {
   ];
 }
 
+const SLOW = /\/test\/(app|studio|package)\/|hidden-pages|half-typed/;
+
+/** In a fresh clone vitest goes by size, and one core would be left alone with a short file that runs long. */
+class SlowFilesFirst extends BaseSequencer {
+  async sort(specifications) {
+    // An isolated file among the others would end a worker that is warm.
+    const goesFirst = ({ project, moduleId }) => project.config.isolate || SLOW.test(moduleId);
+    return partition(await super.sort(specifications), goesFirst).flat();
+  }
+}
+
 export default defineConfig(({ mode }) => ({
-  // One more than the cores, for while a test waits. Each further one would load and warm up the source again.
-  test: { projects: projectsOf(mode), maxWorkers: availableParallelism() + 1 },
+  test: {
+    projects: projectsOf(mode),
+    sequence: { sequencer: SlowFilesFirst },
+    // One more than the cores, for while a test waits. Each further one would load and warm up the source again.
+    maxWorkers: availableParallelism() + 1,
+  },
 }));
