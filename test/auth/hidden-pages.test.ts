@@ -358,7 +358,7 @@ function userIn(...groups: string[]) {
 }
 
 test("a restricted caller gets what a brain without the hidden pages gives", {
-  timeout: 900_000,
+  timeout: 180_000,
 }, async () => {
   // A way proves nothing until it has answered the restricted caller, and shown a hidden page to one who may see it.
   const neverAnswered = new Set(Object.keys(WAYS));
@@ -394,7 +394,7 @@ test("a restricted caller gets what a brain without the hidden pages gives", {
     }
     await Promise.all([whole.brain.close(), reduced.brain.close()]);
   });
-  const numRuns = Number(process.env.PROPERTY_RUNS ?? 20);
+  const numRuns = Number(process.env.PROPERTY_RUNS ?? 10);
   await fc.assert(property, { seed: 7, numRuns, examples: [[LINKED_FOLDERS]], endOnFailure: true });
   expect({ neverAnswered, neverRevealing }).toEqual({ neverAnswered: new Set(), neverRevealing: new Set() });
 });

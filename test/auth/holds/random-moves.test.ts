@@ -129,7 +129,7 @@ const scripts = fc.array(fc.tuple(fc.constantFrom(...KINDS), fc.nat(99), fc.nat(
 });
 
 test("no series of moves, merges, deletions, undos and restarts gives guarded text away", {
-  timeout: 600_000,
+  timeout: 120_000,
 }, async () => {
   const property = fc.asyncProperty(scripts, async (script) => {
     const { steps, check, close } = await makeWorld();
