@@ -67,7 +67,8 @@ export class Indexes {
     this.#warn = warn;
     this.#onProgress = onProgress;
     this.#savesCaches = savesCaches;
-    this.#saveTimer = setTimeout(() => this.#save(), IDLE_MILLISECONDS).unref();
+    // A save during a build would hold up the search that waits for it, and that search sets the timer again.
+    this.#saveTimer = setTimeout(() => this.#search.isBusy || this.#save(), IDLE_MILLISECONDS).unref();
   }
 
   /** All the pages of a state, hidden ones too. */

@@ -1,6 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import { Command } from "commander";
 import type { Brain } from "../brain/brain.js";
+import { collectGarbageSoon } from "../platform/collect-garbage.js";
 import { SetupError } from "../platform/errors.js";
 import { addEmbeddingFlags } from "./embeddings.js";
 import { addHttpFlags, type ServeFlags } from "./http-flags.js";
@@ -34,6 +35,9 @@ export const serveCommand = addHttpFlags(addEmbeddingFlags(addGrantFlags(new Com
 /** A server on stdio serves one person and runs all day, so V8 should give memory back rather than keep it for speed. */
 function saveMemory(brain: Brain): void {
   setFlagsFromString("--heap-growing-percent=20");
-  // This one would make building the indexes far slower.
-  brain.onWarm(() => setFlagsFromString("--optimize-for-size"));
+  brain.onWarm(() => {
+    // This one would make building the indexes far slower.
+    setFlagsFromString("--optimize-for-size");
+    collectGarbageSoon();
+  });
 }

@@ -2,6 +2,7 @@ import type { Heading } from "../parser/headings.js";
 import { blankLines, type PageFacts } from "../parser/page.js";
 import { textAt, textsOf } from "../parser/yaml-fields.js";
 import { withoutExtension } from "../platform/paths.js";
+import { keyOf } from "./document-key.js";
 
 /** All that search reads of a page, or of any file that can be given as Markdown. */
 export interface SearchDocument
@@ -48,21 +49,11 @@ export interface Corpus<D extends SearchDocument> {
 
 /** A document as it is sent to the index. */
 export interface IndexInput {
-  /** Starts with the path, and changes whenever any of the fields does. */
   readonly key: string;
   readonly title: string;
   readonly about: string;
   /** Every word by which it can be found, those of the other fields too. */
   readonly text: string;
-}
-
-export function keyOf({ path, area, dialect, hash }: SearchDocument): string {
-  // A template literal would make a rope, which takes more memory than the text.
-  return [path, area.path.length, dialect, hash].join("\0");
-}
-
-export function pathInKey(key: string): string {
-  return key.slice(0, key.indexOf("\0"));
 }
 
 /** Stored copies of views are not the document's own words. */

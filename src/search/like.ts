@@ -1,15 +1,7 @@
-import { orderBy } from "es-toolkit";
 import { plainText } from "../parser/plain-text.js";
-import { idf } from "./bm25.js";
-import type { Collection } from "./collection.js";
 import { type Corpus, type SearchDocument, searchableText } from "./document.js";
-import { STOP_WORDS } from "./query.js";
-import type { Ranking } from "./rank.js";
-import { stemOf } from "./stem.js";
-import { fold, tokenize, type Word, wordsOf } from "./tokenize.js";
+import { fold, tokenize, wordsOf } from "./tokenize.js";
 
-/** Of a document's most frequent words, the most telling stand for it. */
-const WORDS = { frequent: 150, telling: 25 };
 /** So many characters say what a document is about. */
 const SAMPLE_LENGTH = 100_000;
 const MAX_LINKS = 50;
@@ -21,36 +13,6 @@ const MIN_RESEMBLANCE = 0.6;
 
 export function sampleOf(document: SearchDocument): string {
   return [document.title, ...document.tags, bodyOf(document).slice(0, SAMPLE_LENGTH)].join("\n");
-}
-
-/** Scores every document by the words that are frequent in a text and rare elsewhere. */
-export function rankLike(sample: string, collection: Collection): Ranking {
-  const counts = new Map<string, { word: Word; count: number }>();
-  for (const word of tokenize(sample).flatMap(wordsOf)) {
-    if (STOP_WORDS.has(word.term)) continue;
-    const stem = stemOf(word.term);
-    counts.set(stem, { word, count: (counts.get(stem)?.count ?? 0) + 1 });
-  }
-  const shared = orderBy([...counts.values()], ["count"], ["desc"])
-    .slice(0, WORDS.frequent)
-    .flatMap(({ word, count }) => {
-      const match = collection.match(collection.variantsOf(word));
-      const boost = 1 + Math.log(count);
-      const weight = boost * idf(match.positions.length, collection.size);
-      // A word that only the document itself has finds nothing.
-      return match.positions.length > 1 ? { word, match, boost, weight } : [];
-    });
-  const scores = new Float64Array(collection.size);
-  const words = orderBy(shared, ["weight"], ["desc"])
-    .slice(0, WORDS.telling)
-    .map(({ word, match, boost }) => ({
-      text: word.text,
-      terms: match.forms.map(({ term }) => term),
-      weight: collection.addScores(match, boost, scores),
-      standIns: [],
-    }));
-  const hasEveryWord = new Uint8Array(collection.size);
-  return { scores, words, hasEveryWord, phrases: [], exclusions: [], flags: [] };
 }
 
 /** For the documents that link to one, that it links to, or that link to the same as it does. */

@@ -1,7 +1,8 @@
 import { compact, Mutex, uniq } from "es-toolkit";
 import { batchesOf } from "../platform/batches.js";
 import { Thread } from "../platform/thread.js";
-import { type Corpus, indexInputOf, keyOf, pathInKey, type Search, type SearchDocument } from "./document.js";
+import { type Corpus, indexInputOf, type Search, type SearchDocument } from "./document.js";
+import { keyOf, pathInKey } from "./document-key.js";
 import { sampleOf } from "./like.js";
 import { Matches } from "./matches.js";
 import type { MeaningRanker, Similarities } from "./meaning/similarity.js";

@@ -36,8 +36,8 @@ export interface SavedIndex {
 
 /** Every word is indexed as English, whatever else it is. */
 const ENGLISH: Language = "en";
-/** The share of the indexed terms that may belong to removed documents. */
-const MAX_DEAD_SHARE = 0.1;
+/** Compacting is worth its time once this many terms, and this share of all, have come or gone. */
+const COMPACT_AFTER = { terms: 100_000, share: 0.1 };
 
 /** The inverted index: MiniSearch for what names a document, and packed postings for its text. */
 export class TermIndex {
@@ -52,7 +52,7 @@ export class TermIndex {
   #postings = new Postings();
   #nextDocId = 0;
   #liveTerms = 0;
-  #deadTerms = 0;
+  #uncompactedTerms = 0;
   #unsavedTerms = 0;
 
   get docIdLimit(): number {
@@ -69,7 +69,6 @@ export class TermIndex {
     const languages = added.map(({ text }) => languagesOf(text));
     await this.stemmers.load(languages.flat());
     for (const key of removedKeys) this.#remove(key);
-    if (this.#deadTerms > MAX_DEAD_SHARE * this.#liveTerms) this.#compact();
     return added.map((document, index) => this.#add(document, languages[index] ?? []));
   }
 
@@ -77,8 +76,12 @@ export class TermIndex {
     return isWorthSaving(this.#unsavedTerms, this.#liveTerms);
   }
 
+  get isWorthCompacting(): boolean {
+    return this.#uncompactedTerms > Math.max(COMPACT_AFTER.terms, COMPACT_AFTER.share * this.#liveTerms);
+  }
+
   toSaved(): SavedIndex {
-    this.#compact();
+    if (this.#uncompactedTerms > 0) this.compact();
     this.#unsavedTerms = 0;
     const terms: string[] = [];
     const lists: number[] = [];
@@ -98,13 +101,13 @@ export class TermIndex {
     };
   }
 
-  /** Fills an empty index. A term that only unwanted documents have never enters the tree. */
+  /** Fills an empty index. A term that only unwanted documents have is left out. */
   async restore(saved: SavedIndex, isWanted: (key: string) => boolean): Promise<void> {
     const { documents, names, languages, terms, lists, postings } = saved;
     await this.stemmers.load(languages);
     this.names.restore(names);
     for (const [key, document] of documents) this.#register(key, document);
-    this.#unsavedTerms = 0;
+    this.#unsavedTerms = this.#uncompactedTerms = 0;
     for (const key of documents.keys()) if (!isWanted(key)) this.#remove(key);
     this.#postings = new Postings(postings);
     const isLive = this.#liveDocIds();
@@ -161,17 +164,20 @@ export class TermIndex {
   #register(key: string, document: IndexedDocument): void {
     this.documents.set(key, document);
     this.#nextDocId = document.docId + 1;
-    this.#liveTerms += sum(document.lengths);
-    this.#unsavedTerms += sum(document.lengths);
+    this.#noteChange(sum(document.lengths));
   }
 
   #remove(key: string): void {
     const { docId, lengths } = this.documents.get(key) as IndexedDocument;
     this.documents.delete(key);
     this.names.remove(docId);
-    this.#liveTerms -= sum(lengths);
-    this.#deadTerms += sum(lengths);
-    this.#unsavedTerms += sum(lengths);
+    this.#noteChange(-sum(lengths));
+  }
+
+  #noteChange(terms: number): void {
+    this.#liveTerms += terms;
+    this.#uncompactedTerms += Math.abs(terms);
+    this.#unsavedTerms += Math.abs(terms);
   }
 
   #formsIn(text: string, language: Language): WordForm[] {
@@ -200,8 +206,8 @@ export class TermIndex {
     return isLive;
   }
 
-  /** Frees the postings of removed documents, and the terms that only they had. */
-  #compact(): void {
+  /** Frees the spare room of the lists, the postings of removed documents, and the terms that only they had. */
+  compact(): void {
     const entries = [...this.stems.entries()];
     this.#postings = this.#postings.packed(
       entries.flatMap(([, forms]) => forms),
@@ -214,7 +220,7 @@ export class TermIndex {
     }
     this.names.compact();
     this.#counterFor.cache.clear();
-    this.#deadTerms = 0;
+    this.#uncompactedTerms = 0;
   }
 }
 

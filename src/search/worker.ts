@@ -1,10 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import { readCache, writeCache } from "../platform/cache.js";
+import { collectGarbageSoon } from "../platform/collect-garbage.js";
 import { serveCalls } from "../platform/thread.js";
 import { Collection } from "./collection.js";
-import { type IndexInput, pathInKey } from "./document.js";
-import { rankLike } from "./like.js";
+import type { IndexInput } from "./document.js";
+import { pathInKey } from "./document-key.js";
 import { type Ranking, rank } from "./rank.js";
+import { rankLike } from "./rank-like.js";
 import { type SavedIndex, TermIndex } from "./term-index.js";
 
 let index = new TermIndex();
@@ -12,6 +14,10 @@ let index = new TermIndex();
 let collection: Collection | undefined;
 
 function collectionOf(docIds: Uint32Array): Collection {
+  if (index.isWorthCompacting) {
+    index.compact();
+    collectGarbageSoon();
+  }
   if (!collection || !isDeepStrictEqual(collection.docIds, docIds))
     collection = new Collection(index, docIds);
   return collection;
@@ -33,7 +39,9 @@ const methods = {
     wordings.map((wording) => rank(wording, collectionOf(docIds))),
   rankLike: (sample: string, docIds: Uint32Array): Ranking[] => [rankLike(sample, collectionOf(docIds))],
   async save(cacheFile: string): Promise<void> {
-    if (index.isWorthSaving) await writeCache(cacheFile, index.toSaved());
+    if (!index.isWorthSaving) return;
+    await writeCache(cacheFile, index.toSaved());
+    collectGarbageSoon();
   },
 };
 
