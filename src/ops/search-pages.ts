@@ -68,10 +68,9 @@ export const searchPages = defineOp({
     const matches = await reader.search(
       source ? { like: source } : { wordings: [query, ...also], byMeaning: true },
     );
-    const tools = new Set(
-      withTools ? [] : [...reader.toolPages()].filter((page) => reader.hasToolBlock(page)),
-    );
-    const hits = matches.best(cursor + limit, (page) => (narrowed?.has(page) ?? true) && !tools.has(page));
+    for (const page of withTools ? [] : reader.toolPages())
+      if (reader.hasToolBlock(page)) matches.leaveOut(page);
+    const hits = matches.best(cursor + limit, (page) => narrowed?.has(page) ?? true);
     const { pages, complete } = hits;
     const total = hits.total + hits.byMeaning;
     const noun = pages.every(({ path }) => isPageName(path)) ? "page" : "result";

@@ -86,6 +86,12 @@ export class Matches<D extends SearchDocument> {
     if ("like" in search) this.#scores.keepAlike(search.like, corpus);
   }
 
+  /** For a few documents. It is quicker than a test in `best`, which would look at every match. */
+  leaveOut(document: D): void {
+    const position = this.#documents.indexOf(document);
+    if (position >= 0) this.#scores.drop(position);
+  }
+
   /** The first `count` of those that are wanted. */
   best(count: number, isWanted: (document: D, hasEveryWord: boolean) => boolean): Hits<D> {
     const documents = this.#documents;
