@@ -1,7 +1,7 @@
 import { OWNER } from "../brain/access.js";
 import type { Brain } from "../brain/brain.js";
 import { RequestError, SetupError } from "../platform/errors.js";
-import { childPath, folderOf, isWithin, SKILL_FILE } from "../platform/paths.js";
+import { childPath, SKILL_FILE } from "../platform/paths.js";
 import { foldAccents, quote } from "../platform/text.js";
 import { isSkillName, NAME_RULE } from "../skills/front-matter.js";
 import { skillsOf } from "../skills/skills.js";
@@ -28,8 +28,6 @@ export async function startSkill(brain: Brain, typedName: string): Promise<strin
   const { reader } = await brain.snapshot();
   const holder = (await skillsOf(reader)).find((skill) => skill.name === name);
   if (holder) throw refuse(`the name ${quote(name)} is taken by ${quote(holder.page.path)}`);
-  const tool = [...reader.toolPages()].find((page) => isWithin(folderOf(path), page.path));
-  if (tool) throw refuse(`${quote(tool.path)} would lie in the skill's folder, and stop being a tool`);
   const edit = { kind: "whole", content: starterSkill(name) } as const;
   await new PageWriter(brain).write(OWNER, { path, edit, mayBeTool: true });
   return path;
