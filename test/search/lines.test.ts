@@ -109,8 +109,10 @@ test("a value is plain text wherever it stands", async () => {
   const values = fc.string({ unit: fc.constantFrom(..."a2.*+?()[]{}|^$\\-,😀"), minLength: 1 });
   const property = fc.asyncProperty(values, async (literal) => {
     const text = `${literal}\n${literal}${literal}\nz`;
-    expect(await found(fillPattern(["^", { literal }, "{2}$"]), text)).toEqual([[2, literal + literal]]);
-    expect(await found(fillPattern(["[^", { literal }, "]"]), text)).toEqual([[3, "z"]]);
+    const between = (before, after) =>
+      fillPattern({ parts: [before, { name: "x" }, after] }, new Map([["x", literal]]));
+    expect(await found(between("^", "{2}$"), text)).toEqual([[2, literal + literal]]);
+    expect(await found(between("[^", "]"), text)).toEqual([[3, "z"]]);
   });
   await fc.assert(property, { seed: 28, numRuns: 100 });
 });
