@@ -3,6 +3,8 @@ import type { ScreenContext } from "./context.js";
 import { element, type Node } from "./markup.js";
 
 const MAX_MEGABYTES = 2;
+/** In an `<img>`, a browser runs no script of an SVG and loads nothing that it names. */
+const SVG = "image/svg+xml";
 const DATA = /^data:image\/(?:(?:png|jpeg|gif|webp|avif|bmp);base64,[\w+/=]+|svg\+xml[;,].+)/s;
 /** Obsidian's `|400` or `|400x300` at the end of an image's label. */
 const SIZE = /(?:^|\|) *(\d{1,4})(?:x\d{1,4})? *$/;
@@ -29,13 +31,15 @@ export function showPictureFile(
   context: ScreenContext,
 ): Node | undefined {
   const { files, reader } = context;
-  const size = reader.files.isAllowed ? files.sizeOf(path) : undefined;
+  const type = mediaTypeOf(path);
+  // An SVG can hold any text, so it needs the same right as a document.
+  const size = type === SVG && !reader.files.isAllowed ? undefined : files.sizeOf(path);
   if (size === undefined) return undefined;
   if (size === 0) return notDrawn(label, name, "the file is empty");
   if (size > MAX_MEGABYTES * 1_000_000) return notDrawn(label, name, `over the limit of ${MAX_MEGABYTES} MB`);
   const read = (): string | undefined => {
     const bytes = files.read(path, size);
-    return bytes && `data:${mediaTypeOf(path)};base64,${bytes.toString("base64")}`;
+    return bytes && `data:${type};base64,${bytes.toString("base64")}`;
   };
   return withinLimit(size, read, label, name, context);
 }
@@ -52,7 +56,6 @@ function withinLimit(
   if (!src) return notDrawn(label, name, "the file cannot be read");
   left.imageBytes -= size;
   const width = SIZE.exec(label)?.[1];
-  // In an `<img>`, a browser runs no script of an SVG and loads nothing that it names.
   return element("img", { src, alt: altTextOf(label, name), ...(width && { width }) });
 }
 

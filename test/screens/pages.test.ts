@@ -229,18 +229,15 @@ describe("an attachment", () => {
     expect(children.flatMap(({ attributes }) => attributes?.src ?? [])).toEqual([data, data]);
   });
 
-  test.each(["a.svg", "a.png"])(
-    "%s is drawn for a signed-in caller only if they may read files",
-    async (name) => {
-      const drawnFor = (fileReaders) =>
-        drawn(`![[${name}]]`, { [name]: PIXEL }, { caller, policy: () => ({ fileReaders }) });
-      expect(await drawnFor([])).toBe(`<p><span file>${name}</span></p>`);
-      expect(await drawnFor(["user:eve"])).toBe("<p><img></img></p>");
-    },
-  );
+  test("that is an SVG is drawn for a signed-in caller only if they may read files", async () => {
+    const drawnFor = (fileReaders) =>
+      drawn("![[a.svg]]", { "a.svg": "<svg/>" }, { caller, policy: () => ({ fileReaders }) });
+    expect(await drawnFor([])).toBe("<p><span file>a.svg</span></p>");
+    expect(await drawnFor(["user:eve"])).toBe("<p><img></img></p>");
+  });
 
   test("under a guarded path is as one that is not there", async () => {
-    const options = { caller, policy: () => ({ access: [{ path: "hr" }], fileReaders: ["user:eve"] }) };
+    const options = { caller, policy: () => ({ access: [{ path: "hr" }] }) };
     const text = "![[chart.png]] ![](hr/chart.png)";
     const others = { "hr/a.md": "" };
     expect(await drawn(text, { ...others, "hr/chart.png": PIXEL }, options)).toBe(
