@@ -1,4 +1,4 @@
-import { groupBy, uniqBy } from "es-toolkit";
+import { groupBy, memoize, uniqBy } from "es-toolkit";
 import { toValue, type Value } from "./value.js";
 
 interface Amount {
@@ -14,9 +14,19 @@ export function currencyCode({ currency = "" }: Amount): string {
   return CODES[currency] ?? currency;
 }
 
-/** A plain number goes with any currency. */
+/** Such as `$` for `USD` and for `CAD`. */
+const signOf = memoize((currency: string): string | undefined =>
+  /^[A-Z]{3}$/.test(currency)
+    ? new Intl.NumberFormat("en", { style: "currency", currency, currencyDisplay: "narrowSymbol" })
+        .formatToParts()
+        .find(({ type }) => type === "currency")?.value
+    : undefined,
+);
+
+/** A plain number goes with any currency, and a shared sign with each currency that has it. */
 export function haveOneCurrency(a: Amount, b: Amount): boolean {
-  return !a.currency || !b.currency || currencyCode(a) === currencyCode(b);
+  const [first, second] = [currencyCode(a), currencyCode(b)];
+  return !first || !second || first === second || signOf(first) === second || signOf(second) === first;
 }
 
 /** Each once, as one of the amounts has it typed. */
