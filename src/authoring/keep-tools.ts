@@ -1,6 +1,7 @@
 import type { Snapshot } from "../brain/brain.js";
 import type { Overlay } from "../brain/state.js";
 import { RequestError } from "../platform/errors.js";
+import { folderOf } from "../platform/paths.js";
 import { admit, type Candidate } from "../tools/admit.js";
 import { candidatesOf, describeErrors, toolboxOf } from "../tools/toolbox.js";
 
@@ -51,6 +52,9 @@ export function requireToolRoom(saved: Snapshot, changes: Overlay): void {
 
 /** Refuses a new SKILL.md above a tool. */
 export function requireNoToolInSkill(saved: Snapshot, path: string): void {
+  // The same answer whether or not a tool is hidden there.
+  if (!saved.access.canReadAllIn(folderOf(path)))
+    throw new RequestError("Nothing was written, because a part of the skill's folder is closed to you.");
   const after = [...admit(saved.overlay(new Map([[path, ""]])).wholeBrain.toolPages())];
   const lost = toolsLost(saved, after, new Set());
   if (lost.length > 0)

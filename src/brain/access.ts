@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { isEqual } from "es-toolkit";
+import { isWithin } from "../platform/paths.js";
 import type { Layout } from "./layout.js";
-import { type Guards, guardsOf, type Policy } from "./policy.js";
+import { foldCase, type Guards, guardsOf, type Policy } from "./policy.js";
 
 export type Caller =
   | { readonly kind: "owner" }
@@ -27,6 +28,8 @@ export interface Access {
   /** Whether they may read files that are not pages. */
   readonly readsFiles: boolean;
   canRead(path: string): boolean;
+  /** Whether no rule closes a path in the folder to them, be a file there or not. */
+  canReadAllIn(folder: string): boolean;
   /** Whether the policy opens both paths to the same users and groups. The owner is bound by no policy. */
   hasSameReaders(a: string, b: string): boolean;
 }
@@ -41,6 +44,7 @@ export const FULL_ACCESS: Access = {
   readsHistory: true,
   readsFiles: true,
   canRead: () => true,
+  canReadAllIn: () => true,
   hasSameReaders: () => true,
 };
 
@@ -55,6 +59,7 @@ export function accessOf(caller: Caller, policy: Policy, layout: Layout): Access
   const failed = [...guards.allowed].filter(([, allow]) => !isListed(allow)).map(([typed]) => typed);
   const readsFiles = isListed(policy.fileReaders);
   const seesAll = failed.length === 0;
+  const canRead = (path: string): boolean => seesAll || guards.at(path).every(({ allow }) => isListed(allow));
   return {
     key: JSON.stringify(seesAll ? [readsFiles] : [readsFiles, failed, digest]),
     seesAll,
@@ -63,7 +68,12 @@ export function accessOf(caller: Caller, policy: Policy, layout: Layout): Access
     usesCodeTools: isListed(policy.codeToolUsers),
     readsHistory: isListed(policy.historyReaders),
     readsFiles,
-    canRead: (path) => seesAll || guards.at(path).every(({ allow }) => isListed(allow)),
+    canRead,
+    canReadAllIn: (folder) =>
+      canRead(folder) &&
+      [...guards.written, ...guards.holds].every(
+        ({ path }) => !isWithin(foldCase(folder), foldCase(path)) || canRead(path),
+      ),
     hasSameReaders: (a, b) => isEqual(readersOf(a), readersOf(b)),
   };
 }

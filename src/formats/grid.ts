@@ -8,9 +8,9 @@ import type { Cells, Grid } from "./records.js";
 const TOP_ROWS = 20;
 const DATE = /^(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d{2,4})(?:[T ]\d|$)/;
 
-/** Anything in brackets, a sign, or a common measure, perhaps for each of something: `km/h`. */
+/** A sign, a factor such as `[1000]`, or a common measure, perhaps for each of something: `km/h`. */
 const UNIT =
-  /^(?:[([].+[)\]]|[%‰°]\w?|(?:[µμmckMG]?(?:[gmslLtWVJB]|Wh|Hz|Pa)[²³23]?|h|hrs|min|sec|hours|days|pcs|lbs?|oz|ft|mi|mph|ppm)(?:\/\S+)?)$/u;
+  /^(?:[([]10+[)\]]|[%‰°]\w?|(?:[µμmckMG]?(?:[gmslLtWVJB]|Wh|Hz|Pa)[²³23]?|h|hrs|min|sec|hours|days|pcs|lbs?|oz|ft|mi|mph|ppm)(?:\/\S+)?)$/u;
 
 export function gridOfSheet({ name, rows }: Sheet): Grid {
   const lines = rows.map(({ number }) => number);
@@ -143,9 +143,15 @@ function isUnits(row: Cells, below: readonly Cells[]): boolean {
     );
   };
   return (
-    texts.some((text) => UNIT.test(text) || amountOf(`1 ${text}`)?.currency) &&
+    // A first cell alone may name a record whose figures are missing, as the size `L` does.
+    texts.slice(1).some(isUnit) &&
     texts.every((text, column) => text === "" || text === "-" || headsFigures(text, column))
   );
+}
+
+function isUnit(text: string): boolean {
+  const bare = text.replace(/^[([](.+)[)\]]$/, "$1");
+  return UNIT.test(text) || UNIT.test(bare) || amountOf(`1 ${bare}`)?.currency !== undefined;
 }
 
 /** The number of the first row that follows a gap, has only words, and has figures below them. */

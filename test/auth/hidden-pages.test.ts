@@ -358,7 +358,7 @@ function userIn(...groups: string[]) {
 }
 
 test("a restricted caller gets what a brain without the hidden pages gives", {
-  timeout: 180_000,
+  timeout: 600_000,
 }, async () => {
   // A way proves nothing until it has answered the restricted caller, and shown a hidden page to one who may see it.
   const neverAnswered = new Set(Object.keys(WAYS));

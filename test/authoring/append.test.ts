@@ -32,7 +32,11 @@ test("of two sections with one name, the typed level chooses", async () => {
 test.for([
   ["- a\n\t- b", "one\ntwo", "- a\n\t- b\n- one\n  two\n"],
   ["- a\n\t- b\n", "\t- c", "- a\n\t- b\n\t- c\n"],
+  ["- a\n\n| x |\n|---|\n| 1 |\n", "| 2 |", "- a\n\n| x |\n|---|\n| 1 |\n| 2 |\n"],
   ["Plain text.\n", "More.", "Plain text.\n\nMore.\n"],
-])("at the end of the Logseq page %j, %j is a block of its own", async ([before, append, after]) => {
-  expect(await appended(before, { append }, GRAPH)).toBe(after);
-});
+])(
+  "at the end of the Logseq page %j, %j is a block of its own, or joins its like",
+  async ([before, append, after]) => {
+    expect(await appended(before, { append }, GRAPH)).toBe(after);
+  },
+);

@@ -25,6 +25,9 @@ test.each([
     expect([text.includes("behind since"), text.includes(remote)]).toEqual([true, false]);
 
     renameSync(`${remote}/away`, `${remote}/.git`);
+    commit(remote, "Bo", "2026-01-02", { "a.md": "newer\n" });
+    git(folder, ["fetch", "--quiet"]);
+    expect(await served.text("list_pages")).toContain("behind since");
     await catchUp(served);
     expect(await served.text("list_pages")).not.toContain("behind");
   },

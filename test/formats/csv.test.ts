@@ -49,6 +49,9 @@ test.each([
   ["item,size\ncap,m\njar,4\n", 2, []],
   ["item,unit\n,kg\njar,g\n", 2, []],
   ["a,b\n5,kg\n1,2\n", 2, []],
+  ["year,revenue\n(unknown),(not disclosed)\n2020,4\n", 2, []],
+  ["size,stock\nL,\n8,3\n", 2, []],
+  ["a,b\n(kg),[EUR]\n1,2\n", 1, ["The units in line 2 are left out."]],
 ])("only what names units and nothing else is no row: %j", async (source, length, notes) => {
   expect(await read(source)).toMatchObject({ rows: { length }, notes });
 });

@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { isInflection, stemOf } from "../../src/search/stem.js";
 import { toolPage } from "../support/folders.js";
@@ -100,4 +102,17 @@ test("a page under tools/ with no block is found, and marked", async () => {
   expect(await brain.text("search_pages", { query: "quokka" })).toMatch(
     /\(docs\/tools\/cli\.md\).* · tool\n/,
   );
+});
+
+test("a search is right after an edit so large that the index is compacted", async () => {
+  const { folder, paths } = open({ "big.md": `kiwi ${"filler ".repeat(120_000)}`, "small.md": "kiwi plum" });
+  const found = async (query) => (await paths("search_pages", { query })).sort();
+  expect(await found("kiwi")).toEqual(["big.md", "small.md"]);
+  writeFileSync(join(folder, "big.md"), "plum mango");
+  expect([await found("kiwi"), await found("plum"), await found("mang"), await found("filler")]).toEqual([
+    ["small.md"],
+    ["big.md", "small.md"],
+    ["big.md"],
+    [],
+  ]);
 });

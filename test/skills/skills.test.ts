@@ -268,6 +268,19 @@ test("a new SKILL.md may lie below a tools folder, but never above a tool", asyn
   );
 });
 
+test("a new SKILL.md above a guarded folder is refused, whether or not a tool is in it", async () => {
+  const options = {
+    caller: { kind: "user", name: "bo", groups: [] },
+    policy: () => ({ access: [{ path: "Team/tools" }], writers: ["user:bo"] }),
+  };
+  const write = (path: string, files: Files) =>
+    open({ "a.md": "", ...files }, options).call("write_page", { path, content: skillPage("team") });
+  const above = await write("team/SKILL.md", {});
+  expect(JSON.stringify(above)).toContain("closed to you");
+  expect(await write("team/SKILL.md", { "team/tools/b.md": toolPage("op: list_pages") })).toEqual(above);
+  expect(JSON.stringify(await write("skills/team/SKILL.md", {}))).toContain("Created");
+});
+
 test("a draft in a hidden skill's folder is checked as if there were no such skill", async () => {
   const options = {
     caller: { kind: "user", name: "bo", groups: [] },

@@ -37,6 +37,7 @@ test.each([
   ["sort: n", MONEY, "ecdabf"],
   ["sort: n desc", MONEY, "dceabf"],
   ["sort: n desc", ["$5", "7", "$9"], "cba"],
+  ["sort: n desc", ["€1", "$5", "70", "90"], "dcab"],
   ["sort: n", TIMES, "dacbe"],
   ["where: n > 1 hour", TIMES, "bce"],
   ["where: n < 2 days and n >= 90 min", TIMES, "bce"],

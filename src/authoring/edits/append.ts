@@ -44,7 +44,8 @@ export function appendText(page: Page, text: string, section: string | undefined
 function insertionsFor(page: Page, heading: Heading | undefined, addition: string): Insertion[] {
   if (!heading) {
     const isOutline = page.dialect === "logseq" && page.items.length > 0;
-    return [atEndOf(page, page.bodyLine - 1, undefined, isOutline ? asBlock(addition) : addition)];
+    const isBlock = isOutline && !asTableRows(page.text.trimEnd().split("\n"), addition);
+    return [atEndOf(page, page.bodyLine - 1, undefined, isBlock ? asBlock(addition) : addition)];
   }
   const child = page.dialect === "logseq" && asLastChild(page, heading, addition);
   if (child) return [child];

@@ -80,7 +80,7 @@ async function readBehind(top: string, gitFolder: string): Promise<Behind | unde
   const { behind } = attempt(() => file.read())[1] ?? {};
   const hasCaughtUp = behind?.commit
     ? await isMerged(top, behind.commit)
-    : hasFetchedSince(gitFolder, notedAt);
+    : hasFetchedSince(gitFolder, notedAt) && (await isMerged(top, "@{upstream}"));
   return hasCaughtUp ? undefined : behind;
 }
 

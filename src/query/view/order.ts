@@ -93,13 +93,13 @@ export function ordering(values: readonly Value[], isDescending: boolean): (a: n
   };
 }
 
-/** Where currencies are mixed, the rank of each key's: the commonest first, and what has none last. */
+/** Where currencies are mixed, the rank of each key's: the commonest first. Plain numbers count as one more. */
 function currencyBlocks(keys: readonly (Ordered | undefined)[]): number[] {
-  const amounts = keys.filter((key) => key?.kind === "number").filter(({ currency }) => currency);
-  const counts = Object.entries(countBy(amounts, currencyCode));
-  if (counts.length < 2) return [];
+  const numbers = keys.filter((key) => key?.kind === "number");
+  if (currenciesOf(numbers).length < 2) return [];
+  const counts = Object.entries(countBy(numbers, currencyCode));
   const ranks = new Map(counts.sort(([, a], [, b]) => b - a).map(([code], rank) => [code, rank]));
-  return keys.map((key) => ranks.get(key?.kind === "number" ? currencyCode(key) : "") ?? ranks.size);
+  return keys.map((key) => (key?.kind === "number" ? ranks.get(currencyCode(key)) : undefined) ?? ranks.size);
 }
 
 /** Dates such as `03/04/2027` and `March 2027`, and amounts such as `€1.250` and `900k`. */
