@@ -181,6 +181,7 @@ export class Reader {
     const { listing } = state;
     const present: Present = {
       state,
+      listing,
       paths: () => listing.pages.map(({ path }) => path),
       has: (path) => listing.fileAt(path) !== undefined,
       page: (path) => {

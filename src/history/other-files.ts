@@ -37,6 +37,7 @@ export function filesAsPages(
   });
   const present: Present = {
     state: files,
+    listing: files,
     paths: files.paths,
     has: files.has,
     page,

@@ -128,7 +128,17 @@ export class Repository {
       readFiltered(location, paths),
     ]);
     const index = new GitIndex(location, folders.own);
-    return { ...location, ...tree, ...branch, log, authors, filtered, index, unchanged: new WeakSet() };
+    return {
+      ...location,
+      ...tree,
+      ...branch,
+      log,
+      authors,
+      filtered,
+      index,
+      unchanged: new WeakSet(),
+      unlisted: new WeakMap(),
+    };
   }
 
   #knownLog(basis: string): GitLog | undefined {

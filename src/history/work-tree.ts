@@ -23,6 +23,8 @@ export interface Checkout extends Branch, Location {
   readonly filtered: ReadonlySet<string>;
   /** The pages that were found to be as committed, though their bytes differ. */
   readonly unchanged: WeakSet<PageOnDisk>;
+  /** By listing, the committed pages that it lacks. With polling, each call would otherwise look up every page. */
+  readonly unlisted: WeakMap<object, readonly string[]>;
 }
 
 /** As much of a page as its history needs. */
@@ -42,6 +44,8 @@ export interface PageOnDisk {
 export interface Present {
   /** The same object for as long as no page changes. */
   readonly state: object;
+  /** The same object for as long as no page comes or goes. */
+  readonly listing: object;
   paths(): readonly string[];
   has(path: string): boolean;
   page(path: string): PageOnDisk | undefined;
@@ -68,8 +72,11 @@ export class WorkTree {
 
   static withoutRenames(checkouts: readonly Checkout[], present: Present): WorkTree {
     const tree = new WorkTree(checkouts, present);
-    const deletions = checkouts.flatMap(({ lineages, files, index }) => {
-      const gone = [...lineages.keys()].filter((path) => !present.has(path) && present.isPagePath(path));
+    const deletions = checkouts.flatMap(({ lineages, files, index, unlisted }) => {
+      const lacking =
+        unlisted.get(present.listing) ?? [...lineages.keys()].filter((path) => !present.has(path));
+      unlisted.set(present.listing, lacking);
+      const gone = lacking.filter((path) => present.isPagePath(path));
       const entries = gone.length > 0 ? index.entries() : undefined;
       return gone.flatMap((path) =>
         entries?.get(path)?.isSkipped ? [] : { before: files.get(path), after: undefined },
