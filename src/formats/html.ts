@@ -86,7 +86,7 @@ function blockOf(element: Html.Element, style: Style): string | undefined {
 }
 
 function listOf(list: Html.Element, style: Style): string {
-  let number = Number.parseInt(attribute(list, "start") ?? "", 10) || 1;
+  let number = Number(/^\s*(\d{1,9})/.exec(attribute(list, "start") ?? "")?.[1] ?? 1);
   const outline = new Outline();
   const items = list.childNodes.map((node) => {
     const text = contentOf({ ...list, childNodes: [node] }, style);

@@ -54,14 +54,14 @@ test("HTML has its headings, lists and tables, in the encoding that it states, a
   const html = `<meta charset="windows-1252"><title>Menu</title><style>p{}</style><script>alert(1)</script>
     <h2>Café</h2><!-- draft --><p hidden>Old</p>
     <p><img src="https://example.com/a.png" alt="Logo"> <a href="javascript:x()">run</a> <a href="https://example.com/">web</a>
-    <ol start="3"><li>Tea<ul><li>Green</ul></ol>
+    <ol start="0"><li>Tea<ul><li>Green</ul></ol>
     <table><caption>Prices</caption><tr><td>Item<td>Price<tr><td>Tea<td>2</table>`;
   expect(await textOf("html", Buffer.from(html, "latin1"))).toBe(
     paragraphs(
       "Menu",
       "## Café",
       "Logo run [web](https://example.com/)",
-      "3. Tea",
+      "0. Tea",
       "   - Green",
       "Prices",
       "| Item | Price |\n| --- | --- |\n| Tea | 2 |",
