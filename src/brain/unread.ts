@@ -1,5 +1,5 @@
 import { extname } from "node:path";
-import { formatNumber, plural, quote, quoteAll } from "../platform/text.js";
+import { listUpTo, plural, quote } from "../platform/text.js";
 import type { Page } from "./page.js";
 
 /** Kinds of file that hold words, which a search may be expected to cover. */
@@ -86,8 +86,7 @@ export function unreadableNote(pages: readonly Page[], folders: readonly string[
     folders.length > 0 && plural(folders.length, "folder"),
     unread.length > 0 && plural(unread.length, "page"),
   ];
-  const more = paths.length > MAX_NAMED ? ` and ${formatNumber(paths.length - MAX_NAMED)} more` : "";
-  return `${counts.filter(Boolean).join(" and ")} could not be read, so this may be incomplete: ${quoteAll(paths.slice(0, MAX_NAMED))}${more}.`;
+  return `${counts.filter(Boolean).join(" and ")} could not be read, so this may be incomplete: ${listUpTo(MAX_NAMED, paths.map(quote))}.`;
 }
 
 export function isPartlyRead({ unreadable, diagnostics }: Page): boolean {

@@ -6,7 +6,7 @@ import { topK } from "./top-k.js";
 import type { Wording } from "./wording.js";
 
 /** Of a similarity in the sum, where a score by words has 1. */
-export const MEANING_WEIGHT = 1.5;
+const MEANING_WEIGHT = 1.5;
 /** Most documents share some word, so one is alike if it has this share of the score at this rank. The first may be copies. */
 const ALIKE = { share: 0.4, rank: 3 };
 
