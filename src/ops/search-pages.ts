@@ -68,8 +68,7 @@ export const searchPages = defineOp({
     const matches = await reader.search(
       source ? { like: source } : { wordings: [query, ...also], byMeaning: true },
     );
-    for (const page of withTools ? [] : reader.toolPages())
-      if (reader.hasToolBlock(page)) matches.leaveOut(page);
+    if (!withTools) matches.leaveOut([...reader.toolPages()].filter((page) => reader.hasToolBlock(page)));
     const hits = matches.best(cursor + limit, (page) => narrowed?.has(page) ?? true);
     const { pages, complete } = hits;
     const total = hits.total + hits.byMeaning;

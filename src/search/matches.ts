@@ -86,10 +86,14 @@ export class Matches<D extends SearchDocument> {
     if ("like" in search) this.#scores.keepAlike(search.like, corpus);
   }
 
-  /** For a few documents. It is quicker than a test in `best`, which would look at every match. */
-  leaveOut(document: D): void {
-    const position = this.#documents.indexOf(document);
-    if (position >= 0) this.#scores.drop(position);
+  /** Takes documents in the corpus's order. It is quicker than a test in `best`, which would look at every match. */
+  leaveOut(documents: readonly D[]): void {
+    let next = 0;
+    for (let position = 0; position < this.#documents.length && next < documents.length; position++) {
+      if (this.#documents[position] !== documents[next]) continue;
+      this.#scores.drop(position);
+      next++;
+    }
   }
 
   /** The first `count` of those that are wanted. */

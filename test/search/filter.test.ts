@@ -116,3 +116,10 @@ test("a search is right after an edit so large that the index is compacted", asy
     [],
   ]);
 });
+
+test("every page with a tool block is left out, wherever it lies among the others", async () => {
+  const tool = `${toolPage("op: list_pages")}\nkiwi`;
+  const pages = { "a.md": "kiwi", "m/tools/note.md": "kiwi", "z.md": "kiwi" };
+  const { paths } = open({ ...pages, "b/tools/x.md": tool, "m/tools/y.md": tool, "tools/z.md": tool });
+  expect((await paths("search_pages", { query: "kiwi" })).sort()).toEqual(Object.keys(pages));
+});
