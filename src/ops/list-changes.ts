@@ -23,7 +23,6 @@ import type { History } from "../history/history.js";
 import type { FileChange } from "../history/tree-diff.js";
 import { addDays, type Day, resolveSince } from "../parser/dates.js";
 import { RequestError } from "../platform/errors.js";
-import { append } from "../platform/multimap.js";
 import { isBaseName, isPageName } from "../platform/paths.js";
 import { withHint } from "../platform/suggest.js";
 import { plural, quote } from "../platform/text.js";
@@ -192,7 +191,11 @@ function isBy({ authors, commit }: Edit, typed: string): boolean {
 
 function bySubject(changes: Run): Run[] {
   const runs = new Map<Subject, Run[number][]>();
-  for (const change of changes) append(runs, change.subject, change);
+  for (const change of changes) {
+    const run = runs.get(change.subject) ?? [];
+    run.push(change);
+    runs.set(change.subject, run);
+  }
   return [...runs.values()];
 }
 
