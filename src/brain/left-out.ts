@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { findGitFolders } from "../history/git-folders.js";
 import { isPageName, isSkippedFolder, isWithin } from "../platform/paths.js";
 import { statOf } from "../platform/reloading.js";
 import { plural } from "../platform/text.js";
@@ -37,8 +38,8 @@ export class LeftOut {
 
   /** The pages that git tracks and a `.gitignore` in the brain leaves out. It runs git. */
   trackedButIgnored(): string[] {
-    if (!this.#access.isOwner) return [];
     const { root } = this.#tree;
+    if (!this.#access.isOwner || !findGitFolders(root)) return [];
     return (trackedButIgnored(root) ?? []).filter(
       (path) =>
         isPageName(path) &&

@@ -1,27 +1,11 @@
-import { existsSync, readFileSync, type Stats } from "node:fs";
-import { dirname, join, resolve } from "node:path";
-import { unlessSystemError } from "../platform/errors.js";
+import { join } from "node:path";
 import { statOf } from "../platform/reloading.js";
-import { git } from "./git.js";
-
-interface GitFolders {
-  readonly own: string;
-  /** Differs from `own` in a linked worktree. */
-  readonly common: string;
-  readonly top: string;
-}
-
-export async function findGitFolders(folder: string): Promise<GitFolders> {
-  const found = await git(folder, ["rev-parse", "--git-dir", "--git-common-dir", "--show-cdup"]);
-  const [own = "", common = "", top = ""] = found.split("\n").map((path) => resolve(folder, path));
-  return { own, common, top };
-}
+import { findGitFolders, type GitFolders, readGitFile } from "./git-folders.js";
 
 /** Tells when git may have done something to a folder, without running it. */
 export class HeadWatch {
   readonly #folder: string;
   readonly #signatureOf: (folders: GitFolders) => string;
-  #folders: GitFolders | undefined;
   #seen: string | undefined;
 
   constructor(folder: string, signatureOf = headSignature) {
@@ -31,23 +15,18 @@ export class HeadWatch {
 
   /** Since the last `reset`. */
   get hasChanged(): boolean {
-    return this.#seen !== this.#current();
+    return this.#seen !== this.#stateOf(findGitFolders(this.#folder));
   }
 
-  /** Takes the present state as seen, and gives the repository's folders if there is one. Throws a `GitError`. */
-  async reset(): Promise<GitFolders | undefined> {
-    this.#folders = undefined;
-    this.#seen = this.#current();
-    if (this.#seen === "") return undefined;
-    this.#folders = await findGitFolders(this.#folder);
-    this.#seen = this.#current();
-    return this.#folders;
+  /** Takes the present state as seen, and gives the repository's folders if there is one. */
+  reset(): GitFolders | undefined {
+    const folders = findGitFolders(this.#folder);
+    this.#seen = this.#stateOf(folders);
+    return folders;
   }
 
-  /** Until git can read a repository, any change to a `.git` folder counts. Empty where there is none. */
-  #current(): string {
-    if (this.#folders) return this.#signatureOf(this.#folders);
-    return String(gitFolderAbove(this.#folder)?.mtimeMs ?? "");
+  #stateOf(folders: GitFolders | undefined): string {
+    return folders ? `${folders.top} ${this.#signatureOf(folders)}` : "";
   }
 }
 
@@ -62,30 +41,19 @@ export function indexSignature(gitFolder: string): string {
 }
 
 /** Changes when `HEAD` moves or its history reads differently. It costs a few small files, and no process. */
-export function headSignature(folders: GitFolders): string {
+function headSignature(folders: GitFolders): string {
   const { own, common, top } = folders;
-  const head = read(own, "HEAD");
+  const head = readGitFile(own, "HEAD");
   const branch = /^ref: (refs\/.+)/.exec(head)?.[1];
-  const tip = branch && (read(common, branch) || packedTip(read(common, "packed-refs"), branch));
-  const mailmap = statOf(join(top, ".mailmap"))?.isFile() && read(top, ".mailmap");
-  const tables = [common, own].map((folder) => read(folder, "reftable/tables.list"));
-  return [head, tip, shallowCommits(folders), mailmap, tables].join();
+  const tip =
+    branch && (readGitFile(common, branch) || packedTip(readGitFile(common, "packed-refs"), branch));
+  const tables = [common, own].map((folder) => readGitFile(folder, "reftable/tables.list"));
+  return [head, tip, shallowCommits(folders), readGitFile(top, ".mailmap"), tables].join();
 }
 
 /** The ids at which a shallow clone's history is cut, a line each. */
 export function shallowCommits({ common }: GitFolders): string {
-  return read(common, "shallow");
-}
-
-export function gitFolderAbove(folder: string): Stats | undefined {
-  return (
-    statOf(join(folder, ".git")) ?? (dirname(folder) === folder ? undefined : gitFolderAbove(dirname(folder)))
-  );
-}
-
-function read(folder: string, name: string): string {
-  const file = join(folder, name);
-  return (existsSync(file) && unlessSystemError(() => readFileSync(file, "utf8"))) || "";
+  return readGitFile(common, "shallow");
 }
 
 function packedTip(packedRefs: string, branch: string): string {

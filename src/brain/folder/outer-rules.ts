@@ -1,10 +1,11 @@
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { compact, uniq } from "es-toolkit";
+import { compact, isEqual, uniq } from "es-toolkit";
 import { gitSync } from "../../history/git.js";
+import { findGitFolders, type GitFolders } from "../../history/git-folders.js";
 import type { Warn } from "../../platform/errors.js";
 import { brainPathOf } from "../../platform/paths.js";
-import { Reloading, statOf } from "../../platform/reloading.js";
+import { Reloading } from "../../platform/reloading.js";
 import { IgnoreRules, type IsIgnored, readRuleFile, withGitignore } from "./ignore-rules.js";
 import { hiddenByLogseq, LOGSEQ_CONFIG } from "./logseq-config.js";
 
@@ -14,17 +15,14 @@ const ignoresNothing: IsIgnored = () => false;
 export class OuterRules {
   readonly #root: string;
   readonly #warn: Warn;
-  /** The brain's folder, and then each one above it. */
-  readonly #folders: readonly string[];
   readonly #hiddenPrefixes: Reloading<string[]>;
-  #repository: { readonly id: string; readonly rules: RepositoryRules } | undefined;
+  #repository: { readonly folders: GitFolders; readonly rules: RepositoryRules } | undefined;
   #last: { readonly rules: IgnoreRules; readonly hiddenPrefixes: string[] } | undefined;
 
   constructor(root: string, warn: Warn) {
     this.#root = root;
     this.#warn = warn;
-    this.#folders = foldersUpFrom(root);
-    const above = this.#folders.slice(1);
+    const above = foldersAbove(root);
     this.#hiddenPrefixes = new Reloading(
       above.map((folder) => join(folder, LOGSEQ_CONFIG)),
       () => above.flatMap((graph) => hiddenByGraph(graph, root)),
@@ -41,15 +39,11 @@ export class OuterRules {
   }
 
   #currentRepository(): RepositoryRules | undefined {
-    for (const top of this.#folders) {
-      const stats = statOf(join(top, ".git"));
-      if (!stats) continue;
-      const id = `${stats.ino}:${top}`;
-      if (this.#repository?.id !== id)
-        this.#repository = { id, rules: new RepositoryRules(top, this.#root, this.#warn) };
-      return this.#repository.rules;
-    }
-    return undefined;
+    const folders = findGitFolders(this.#root);
+    if (!folders) return undefined;
+    if (!this.#repository || !isEqual(this.#repository.folders, folders))
+      this.#repository = { folders, rules: new RepositoryRules(folders, this.#root, this.#warn) };
+    return this.#repository.rules;
   }
 }
 
@@ -80,17 +74,13 @@ class RepositoryRules {
   #isIgnored = ignoresNothing;
   #hasWarned = false;
 
-  constructor(top: string, root: string, warn: Warn) {
+  constructor({ own, common, top }: GitFolders, root: string, warn: Warn) {
     this.#top = top;
     this.#root = root;
     this.#warn = warn;
-    // In a linked worktree or a submodule, `.git` is a file that names the real folder.
-    const own = resolve(top, /^gitdir: (.+)/.exec(textIn(join(top, ".git")))?.[1] ?? ".git");
-    const common = resolve(own, textIn(join(own, "commondir")).trim());
     this.#indexFile = join(own, "index");
     this.#excludeFile = join(common, "info/exclude");
-    this.#foldersAbove = foldersUpFrom(root)
-      .slice(1)
+    this.#foldersAbove = foldersAbove(root)
       .filter((folder) => folder.length >= top.length)
       .reverse();
     const userFile = process.env.GIT_CONFIG_GLOBAL ?? join(homedir(), ".gitconfig");
@@ -182,8 +172,10 @@ function prefixOf(outer: string, root: string): string {
   return outer === root ? "" : `${brainPathOf(outer, root)}/`;
 }
 
-function foldersUpFrom(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...foldersUpFrom(dirname(folder))];
+/** The nearest first. */
+function foldersAbove(folder: string): string[] {
+  const parent = dirname(folder);
+  return parent === folder ? [] : [parent, ...foldersAbove(parent)];
 }
 
 function withFolders(path: string): string[] {

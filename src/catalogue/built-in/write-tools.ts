@@ -40,6 +40,17 @@ const writeArgs = z.strictObject({
   message,
 });
 
+const moveArgs = z.strictObject({
+  path: text.describe("The path of the page or folder"),
+  to: text.describe("Its new path, from the brain's folder"),
+  dry_run: z.boolean().optional().describe("Only say what would change"),
+  message,
+});
+
+const deleteArgs = z.strictObject({ path: text.describe("The page's path"), message });
+
+const undoArgs = z.strictObject({ id: text.describe("The change id in its reply"), message });
+
 /** Each write tool can overwrite or remove. It is idempotent if a second call is refused and changes nothing. */
 function destructive({ isIdempotent }: { isIdempotent: boolean }): Pick<ToolDefinition, "annotations"> {
   return {
@@ -95,12 +106,7 @@ function movePage(brain: Brain, writer: PageWriter): CatalogueTool {
       title: "Move or rename a page",
       description:
         "Move or rename a page, or a folder with its attachments, and rewrite every link so that it leads where it did. It never overwrites.",
-      args: z.strictObject({
-        path: text.describe("The path of the page or folder"),
-        to: text.describe("Its new path, from the brain's folder"),
-        dry_run: z.boolean().optional().describe("Only say what would change"),
-        message,
-      }),
+      args: moveArgs,
     },
     async ({ dry_run: isDryRun = false, ...request }, { connection: { caller } }) => {
       const moved = await writer.move(caller, request, isDryRun);
@@ -117,7 +123,7 @@ function deletePage(writer: PageWriter): CatalogueTool {
       name: "delete_page",
       title: "Delete a page",
       description: "Move a page to the brain's trash, and name the pages that link to it.",
-      args: z.strictObject({ path: text.describe("The page's path"), message }),
+      args: deleteArgs,
     },
     async (request, { connection: { caller } }) => describeDelete(await writer.delete(caller, request)),
     destructive({ isIdempotent: true }),
@@ -131,7 +137,7 @@ function undoChange(writer: PageWriter): CatalogueTool {
       title: "Undo a change",
       description:
         "Reverse a whole write, move, deletion or undo, unless one of its pages has changed since.",
-      args: z.strictObject({ id: text.describe("The change id in its reply"), message }),
+      args: undoArgs,
     },
     async (request, { connection: { caller } }) => describeUndo(await writer.undo(caller, request)),
     destructive({ isIdempotent: true }),
