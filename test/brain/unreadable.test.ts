@@ -1,44 +1,40 @@
-import { utimesSync, writeFileSync } from "node:fs";
+import fs, { utimesSync, writeFileSync } from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
-import { packPage } from "../../src/brain/packed-page.js";
+import { Thread } from "../../src/platform/thread.js";
 import { toolPage } from "../support/folders.js";
 import { open } from "../support/in-process.js";
+import { override } from "../support/overrides.js";
 
 // A sync service has offloaded these files, by name. A read of one waits for its promise, or fails with it.
-const offloaded = vi.hoisted(() => new Map());
+const offloaded = new Map();
 // Names that the system refuses to open. A mode would not do, as it does not stop root.
-const forbidden = vi.hoisted(() => new Set());
-
-vi.mock("../../src/brain/packed-page.js", async (importOriginal) => {
-  const original = await importOriginal();
-  return { ...original, packPage: vi.fn(original.packPage) };
-});
-
-vi.mock("node:fs", async (importOriginal) => {
-  const fs = await importOriginal();
-  return {
-    ...fs,
-    readFile(path, options, done) {
-      const fetch = offloaded.get(basename(path)) ?? (async () => undefined);
-      fetch().then(() => fs.readFile(path, options, done), done);
-    },
-    readdirSync(path, options) {
-      if (forbidden.has(basename(path))) throw Object.assign(new Error(), { code: "EACCES" });
-      return fs.readdirSync(path, options);
-    },
-    readFileSync(path, options) {
-      if (forbidden.has(basename(String(path)))) throw Object.assign(new Error(), { code: "EACCES" });
-      if (offloaded.has(basename(String(path)))) throw new Error(`Reading ${path} would hold up every call.`);
-      return fs.readFileSync(path, options);
-    },
-  };
-});
+const forbidden = new Set();
 
 beforeEach(() => {
   offloaded.clear();
   forbidden.clear();
+  const real = { ...fs };
+  // These run last to first, so this follows the end of the override.
+  onTestFinished(() => syncBuiltinESMExports());
+  override(fs, {
+    readFile(path, options, done) {
+      const fetch = offloaded.get(basename(path)) ?? (async () => undefined);
+      fetch().then(() => real.readFile(path, options, done), done);
+    },
+    readdirSync(path, options) {
+      if (forbidden.has(basename(path))) throw Object.assign(new Error(), { code: "EACCES" });
+      return real.readdirSync(path, options);
+    },
+    readFileSync(path, options) {
+      if (forbidden.has(basename(String(path)))) throw Object.assign(new Error(), { code: "EACCES" });
+      if (offloaded.has(basename(String(path)))) throw new Error(`Reading ${path} would hold up every call.`);
+      return real.readFileSync(path, options);
+    },
+  });
+  syncBuiltinESMExports();
 });
 
 const fail = () => Promise.reject(Object.assign(new Error(), { code: "Unknown system error -11" }));
@@ -162,8 +158,9 @@ test("a warm start reads only the files that changed, even if their size and dat
 
 test("a large page is parsed on another thread", async () => {
   const { text } = open({ "large.md": `${"Some words.\n\n".repeat(30_000)}## End\n\nHere.`, "small.md": "" });
-  packPage.mockClear();
+  const onThread = vi.spyOn(Thread.prototype, "call");
   expect(await text("read_page", { path: "large.md", section: "End" })).toContain("Here.");
   await text("read_page", { path: "small.md" });
-  expect(packPage.mock.calls.map(([path]) => path)).toEqual(["small.md"]);
+  expect(onThread.mock.calls.map(([, path]) => path)).toEqual(["large.md"]);
+  expect(onThread).toHaveResolvedTimes(1);
 });

@@ -30,28 +30,30 @@ export function makeFolder(files: Files = {}) {
   return folder;
 }
 
-export function git(folder: string, args: string[], env: Record<string, string> = {}) {
-  const identity = ["-c", "user.name=Tester", "-c", "user.email=tester@example.com"];
-  return execFileSync("git", [...identity, "-c", "maintenance.auto=false", ...args], {
-    cwd: folder,
-    env: { ...process.env, ...env },
-    encoding: "utf8",
-    stdio: "pipe",
-  });
+const GIT_OPTIONS = "-c user.name=Tester -c user.email=tester@example.com -c maintenance.auto=false";
+
+function run(folder: string, file: string, args: string[], env = {}, input = "") {
+  const options = { cwd: folder, env: { ...process.env, ...env }, input };
+  return execFileSync(file, args, { ...options, encoding: "utf8", stdio: "pipe" });
 }
 
-/** Writes the files and commits all there is, making the repository if need be. */
+export function git(folder: string, args: string[], env: Record<string, string> = {}) {
+  return run(folder, "git", [...GIT_OPTIONS.split(" "), ...args], env);
+}
+
+/** Makes the repository if need be. A shell runs the commands, since it starts them far faster than a worker does. */
+export function inRepository(folder: string, commands: string[], { env = {}, input = "" } = {}) {
+  const init = existsSync(join(folder, ".git")) ? [] : ["init --quiet --initial-branch=main --template="];
+  const script = [...init, ...commands].map((command) => `git ${GIT_OPTIONS} ${command}`).join(" && ");
+  run(folder, "sh", ["-c", script], env, input);
+}
+
+/** Writes the files and commits all there is. */
 export function commit(folder: string, author: string, day: string, files: Files = {}) {
   writeFiles(folder, files);
   const date = `${day}T12:00:00Z`;
-  if (!existsSync(join(folder, ".git")))
-    git(folder, ["init", "--quiet", "--initial-branch=main", "--template="]);
-  git(folder, ["add", "--all"]);
-  git(folder, ["commit", "--quiet", "--message=Edit"], {
-    GIT_AUTHOR_NAME: author,
-    GIT_AUTHOR_DATE: date,
-    GIT_COMMITTER_DATE: date,
-  });
+  const env = { GIT_AUTHOR_NAME: author, GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date };
+  inRepository(folder, ["add --all", "commit --quiet --message=Edit"], { env });
 }
 
 export function toolPage(block: string, { prose = "Do it.", front = "" } = {}) {

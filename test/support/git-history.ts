@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished, vi } from "vitest";
-import { git, makeFolder } from "./folders.js";
+import { inRepository, makeFolder } from "./folders.js";
 
 export interface Step {
   author?: string;
@@ -17,7 +17,7 @@ export interface Step {
   parents?: number[];
 }
 
-/** A repository with a commit for each step and the last one checked out, in three processes. */
+/** A repository with a commit for each step and the last one checked out. */
 export function makeHistory(steps: Step[], folder = makeFolder()) {
   const data = (text: string) => `data ${Buffer.byteLength(text)}\n${text}\n`;
   const commits = steps.map(
@@ -36,9 +36,7 @@ export function makeHistory(steps: Step[], folder = makeFolder()) {
       ].join("");
     },
   );
-  git(folder, ["init", "--quiet", "--initial-branch=main", "--template="]);
-  execFileSync("git", ["fast-import", "--quiet"], { cwd: folder, input: commits.join("") });
-  git(folder, ["reset", "--quiet", "--hard"]);
+  inRepository(folder, ["fast-import --quiet", "reset --quiet --hard"], { input: commits.join("") });
   return folder;
 }
 

@@ -55,9 +55,6 @@ const PLAIN_FILE = {
   flag: (constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK) as unknown as string,
 };
 
-// Half the cost of `fs/promises`, which makes a handle for each file.
-const readFileAsync = promisify(readFile);
-
 export function hasSignature(diskPath: string, signature: Signature): boolean {
   const stats = statOf(diskPath);
   return (
@@ -86,7 +83,8 @@ export async function loadPageFile(file: ReadRequest): Promise<Reading> {
   const found = inspect(file);
   if ("kind" in found) return found;
   try {
-    const bytes = await readFileAsync(file.diskPath, PLAIN_FILE);
+    // Half the cost of `fs/promises`, which makes a handle for each file.
+    const bytes = await promisify(readFile)(file.diskPath, PLAIN_FILE);
     const packed = isKnown(file, bytes) ? undefined : await packAside(file.path, file.dialect, bytes);
     return { ...found, kind: "read", packed };
   } catch (error) {

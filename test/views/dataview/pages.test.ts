@@ -1,23 +1,28 @@
-import { expect, test, vi } from "vitest";
+import { readFileSync } from "node:fs";
+import { uniq } from "es-toolkit";
+import { expect, test } from "vitest";
+import { pagetools } from "../../support/command.js";
+import { makeFolder } from "../../support/folders.js";
 import { open } from "../../support/in-process.js";
 
 const fence = (language, text) => `\`\`\`${language}\n${text}\n\`\`\``;
 const brainWith = (text) => open({ "a.md": text, "b.md": "---\nn: 4\n---\n[[a]]\n" });
 const read = async (text) => (await brainWith(text).text("read_page", { path: "a" })).replace(/^.*\n/, "");
 
-const parser = vi.hoisted(() => ({ isLoaded: false }));
-vi.mock("../../../src/parser/dataview/scanner.js", (original) => {
-  parser.isLoaded = true;
-  return original();
-});
-
-test("the parser is loaded only for a page that needs it", async () => {
-  const brain = brainWith(`\`= 0\`\n\n${fence("dataviewjs", "x")}`);
-  await brain.text("read_page", { path: "a" });
-  await brain.report();
-  expect(parser.isLoaded).toBe(false);
-  await read("`= 1 + 1`");
-  expect(parser.isLoaded).toBe(true);
+test("the parser is loaded only for a page that needs it", () => {
+  const loadsParser = (text, ...args) => {
+    const { status, stderr } = pagetools(args, {
+      cwd: makeFolder({ "a.md": text }),
+      env: { NODE_DEBUG: "esm" },
+    });
+    expect(status).toBe(0);
+    const loaded = uniq(stderr.match(/file:\S+\/dist\/[\w-]+\.js/g));
+    return loaded.some((url) => readFileSync(new URL(url), "utf8").includes("FLATTEN"));
+  };
+  const plain = `\`= 0\`\n\n${fence("dataviewjs", "x")}`;
+  expect(loadsParser(plain, "call", "read_page", "path=a")).toBe(false);
+  expect(loadsParser(plain, "validate")).toBe(false);
+  expect(loadsParser("`= 1 + 1`", "call", "read_page", "path=a")).toBe(true);
 });
 
 test("what follows a fence at once does not join its table", async () => {
