@@ -7,7 +7,8 @@ import {
   expectInSight,
   expectTexts,
 } from "../support/browser.js";
-import { commit, EXAMPLE_BRAIN, makeFolder, toolPage, writeFiles } from "../support/folders.js";
+import { commit, EXAMPLE_BRAIN, toolPage, writeFiles } from "../support/folders.js";
+import { makeHistory } from "../support/git-history.js";
 import { runCommand } from "../support/run-command.js";
 import { openStudio } from "./studio.js";
 
@@ -167,11 +168,16 @@ describeInBrowser("the studio", () => {
   });
 
   test("shows the whole history of a page or a base, and follows an edit and its commit", async () => {
-    const folder = makeFolder();
     const base = "views:\n  - { type: table, name: All }";
-    commit(folder, "Ada", "2020-01-01", { "a.md": "One", "lone.base": base, "b.md": "0" });
-    for (let count = 1; count <= 20; count++) commit(folder, "Bo", "2020-01-02", { "b.md": String(count) });
-    commit(folder, "Eva", "2020-02-01", { "a.md": "One\n\nTwo" });
+    const folder = makeHistory([
+      { date: "2020-01-01", files: { "a.md": "One", "lone.base": base, "b.md": "0" } },
+      ...Array.from({ length: 20 }, (_, n) => ({
+        author: "Bo",
+        date: "2020-01-02",
+        files: { "b.md": `${n + 1}` },
+      })),
+      { author: "Eva", date: "2020-02-01", files: { "a.md": "One\n\nTwo" } },
+    ]);
     const { tab, main, url } = await openStudio(folder, "#page?path=a.md");
     const bylines = main.locator(".change header .quiet");
     await main.getByRole("link", { name: "History" }).click();
