@@ -20,21 +20,22 @@ const execArgv = [
   ...(process.version.startsWith("v20.") ? ["--interrupt-budget=200000"] : []),
 ];
 
-/** Suites that need the network, each run as a mode of its own. */
-const ONLINE = {
-  conformance: "test/conformance/suite.ts",
-  install: "test/package/from-registry.ts",
-  model: "test/model/default-model.ts",
+/** Suites that need the network or build the project again, each run as a mode of its own. */
+const APART = {
+  conformance: { include: ["test/conformance/suite.ts"] },
+  install: { include: ["test/install/*.test.ts"], testTimeout: 600_000 },
+  model: { include: ["test/model/default-model.ts"] },
 };
 
 function suiteOf(mode) {
-  if (mode in ONLINE) return { include: [ONLINE[mode]] };
+  if (mode in APART) return APART[mode];
   // Node parses these certificates at each start, and the other tests have no use for them.
   delete process.env.NODE_EXTRA_CA_CERTS;
   // The more memory a worker has, the longer it takes to start git. With this, glibc gives back what is freed.
   process.env.GLIBC_TUNABLES = "glibc.malloc.mmap_threshold=65536:glibc.malloc.trim_threshold=1000000";
   return {
     include: ["test/**/*.test.ts"],
+    exclude: APART.install.include,
     // Loading the source anew for each file would take longer than most tests do. So no test can use `vi.mock`.
     isolate: false,
     globalSetup: "test/support/compile.js",
@@ -43,7 +44,7 @@ function suiteOf(mode) {
   };
 }
 
-const SLOW = /\/test\/(app|studio|package)\/|hidden-pages|half-typed/;
+const SLOW = /\/test\/(app|studio)\/|hidden-pages|half-typed/;
 
 /** In a fresh clone vitest goes by size, and one core would be left alone with a short file that runs long. */
 class SlowFilesFirst extends BaseSequencer {
@@ -56,7 +57,6 @@ export default defineConfig(({ mode }) => ({
   define: buildDefinitions(),
   plugins: [withoutDevelopmentBuilds],
   test: {
-    ...suiteOf(mode),
     execArgv,
     setupFiles: ["test/support/setup.ts"],
     testTimeout: 60_000,
@@ -67,5 +67,6 @@ export default defineConfig(({ mode }) => ({
     sequence: { sequencer: SlowFilesFirst },
     // One more than the cores, for while a test waits. Each further one would load and warm up the source again.
     maxWorkers: availableParallelism() + 1,
+    ...suiteOf(mode),
   },
 }));

@@ -85,11 +85,10 @@ async function readEverything({ call }) {
 test("after any edits, every read of a watched and of a polled brain equals a fresh brain's", async () => {
   const home = "```okf-view\nas: table\ncolumns: title, file.backlinks\n```\n```okf-view\nkind: tasks\n```";
   const folder = makeFolder({ "home.md": home });
-  // With no cache, the fresh brain owes nothing to the others.
-  const live = [false, true].map((poll) => open(folder, { poll, savesCaches: false }));
+  const live = [false, true].map((poll) => open(folder, { poll }));
   for (const edits of fc.sample(fc.array(edit, { minLength: 1, maxLength: 3 }), { seed: 4, numRuns: 30 })) {
     for (const one of edits) apply(folder, one);
-    const fresh = open(folder, { savesCaches: false });
+    const fresh = open(folder);
     const [watched, polled, expected] = await Promise.all([...live, fresh].map(readEverything));
     expect({ watched, polled }, JSON.stringify(edits)).toEqual({ watched: expected, polled: expected });
     await fresh.brain.close();

@@ -145,7 +145,7 @@ test("a warm start reads only the files that changed, even if their size and dat
   // Files count as settled only once they are some seconds old.
   vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 60_000 });
   onTestFinished(() => void vi.useRealTimers());
-  const { brain, folder, paths } = open({ "a.md": "apple", "b.md": "pears" });
+  const { brain, folder, paths } = open({ "a.md": "apple", "b.md": "pears" }, { savesCaches: true });
   utimesSync(join(folder, "b.md"), 1_000, 1_000);
   await paths("search_pages", { query: "apple" });
   await brain.close();

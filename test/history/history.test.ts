@@ -199,7 +199,7 @@ test("a page in a submodule has that repository's history, and follows its HEAD"
 
 test("a changed .mailmap reaches history that is held or cached", async () => {
   const folder = makeHistory([{ author: "ada", date: "2026-01-01", files: { "docs/a.md": "1" } }]);
-  const brain = open(join(folder, "docs"));
+  const brain = open(join(folder, "docs"), { savesCaches: true });
   expect(await header(brain, "a")).toBe("a.md · 2026-01-01 · ada");
   writeFiles(folder, { ".mailmap": "Ada Byron <ada@example.com>\n" });
   expect(await header(brain, "a")).toBe("a.md · 2026-01-01 · Ada Byron");

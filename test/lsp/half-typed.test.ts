@@ -7,7 +7,7 @@ import { checkText, toLspDiagnostic } from "../../src/lsp/diagnostics.js";
 import { hoverAt } from "../../src/lsp/hover.js";
 import { definitionsAt } from "../../src/lsp/navigation.js";
 import { Workspace } from "../../src/lsp/workspace.js";
-import { EXAMPLE_BRAIN, PROJECT } from "../support/folders.js";
+import { copyOfExample, PROJECT } from "../support/folders.js";
 import { TOOL } from "./brain.js";
 import { endOf } from "./editor.js";
 
@@ -21,7 +21,7 @@ test("there are recipes to type", () => expect(RECIPES.length).toBeGreaterThan(7
 test.each(RECIPES.map((recipe, index) => [index + 1, recipe]))(
   "every prefix of recipe %i is answered",
   async (_, recipe) => {
-    const workspace = new Workspace(EXAMPLE_BRAIN, {});
+    const workspace = new Workspace(copyOfExample(), {});
     onTestFinished(() => workspace.brain.close());
     const uri = workspace.uriOf(TOOL);
     const strays = [];

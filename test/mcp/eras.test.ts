@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { passSeconds } from "../support/built-in-sign-in.js";
 import { CTX_TOOL, moduleTool } from "../support/code-tools.js";
 import { pagetools, serve } from "../support/command.js";
-import { EXAMPLE_BRAIN, makeFolder, toolPage, writeFiles } from "../support/folders.js";
+import { copyOfExample, makeFolder, toolPage, writeFiles } from "../support/folders.js";
 import { connectHttp, INITIALIZE, JSON_HEADERS, send, startHttp } from "../support/http.js";
 import { startIdentityProvider } from "../support/identity-provider.js";
 import { connectModernHttp, modernRequest, REVISION, serveModern } from "../support/modern-client.js";
@@ -51,7 +51,7 @@ test.each(Object.entries(ROUTES))(
 );
 
 test("the eras give the same answers at one address, but for what is unknown", async () => {
-  const { url, logs } = await startHttpHere(EXAMPLE_BRAIN);
+  const { url, logs } = await startHttpHere(copyOfExample());
   const [legacy, modern] = await bothOn(url);
   const completion = {
     ref: { type: "ref/prompt", name: "tool_onboarding" },

@@ -12,7 +12,7 @@ const files = {
 };
 
 test("in a brain of several languages, one word finds its other forms, also from the cache", async () => {
-  const first = open(files);
+  const first = open(files, { savesCaches: true });
   const ask = async (brain) => {
     const queries = [
       "поставка",

@@ -7,7 +7,7 @@ import {
   expectInSight,
   expectTexts,
 } from "../support/browser.js";
-import { commit, EXAMPLE_BRAIN, toolPage, writeFiles } from "../support/folders.js";
+import { commit, copyOfExample, toolPage, writeFiles } from "../support/folders.js";
 import { makeHistory } from "../support/git-history.js";
 import { runCommand } from "../support/run-command.js";
 import { openStudio } from "./studio.js";
@@ -65,7 +65,7 @@ describeInBrowser("the studio", () => {
   });
 
   test("starts from the page's example, and shows steps in their places", async () => {
-    const { main } = await openStudio(EXAMPLE_BRAIN, "#tool?path=wiki/tools/customer-brief.md");
+    const { main } = await openStudio(copyOfExample(), "#tool?path=wiki/tools/customer-brief.md");
     await expectTexts(main.locator("article header h2"), ["Acme Bakery"]);
     expect(await main.getByLabel("Customer").inputValue()).toBe("Acme Bakery");
     expect(await main.getByRole("region", { name: "Try it" }).innerText()).toMatch(

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -27,6 +27,13 @@ export function makeFolder(files: Files = {}) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "pagetools-")));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
   writeFiles(folder, files);
+  return folder;
+}
+
+/** Away from the project's own repository, whose history takes ever longer to read. */
+export function copyOfExample() {
+  const folder = makeFolder();
+  cpSync(EXAMPLE_BRAIN, folder, { recursive: true });
   return folder;
 }
 

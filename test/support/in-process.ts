@@ -10,7 +10,12 @@ import { type Files, makeFolder } from "./folders.js";
 export function open(source: string | Files, { caller = OWNER, commit = false, ...options } = {}) {
   const folder = typeof source === "string" ? source : makeFolder(source);
   const warnings: string[] = [];
-  const brain = new Brain(folder, { warn: (message) => warnings.push(message), ...options });
+  // Few tests open a folder twice, and to write caches takes longer than most of them do.
+  const brain = new Brain(folder, {
+    warn: (message) => warnings.push(message),
+    savesCaches: false,
+    ...options,
+  });
   onTestFinished(() => brain.close());
   const catalogue = new Catalogue(brain, { writer: new PageWriter(brain, { commit }) });
   const call = (name: string, args = {}) => catalogue.callTool({ caller }, name, args);

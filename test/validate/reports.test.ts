@@ -1,9 +1,16 @@
 import { spawn } from "node:child_process";
-import { cpSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { CLI } from "../support/command.js";
-import { EXAMPLE_BRAIN, makeFolder, PROJECT, toolPage, writeFiles } from "../support/folders.js";
+import {
+  copyOfExample,
+  EXAMPLE_BRAIN,
+  makeFolder,
+  PROJECT,
+  toolPage,
+  writeFiles,
+} from "../support/folders.js";
 import { open } from "../support/in-process.js";
 import { runCommand } from "../support/run-command.js";
 
@@ -20,9 +27,7 @@ test.each([
 });
 
 test("the example brain is clean, in git or out of it, and has every kind of tool", async () => {
-  const copy = makeFolder();
-  cpSync(EXAMPLE_BRAIN, copy, { recursive: true });
-  for (const folder of [EXAMPLE_BRAIN, copy]) {
+  for (const folder of [EXAMPLE_BRAIN, copyOfExample()]) {
     const { tools, diagnostics } = await open(folder).report();
     expect(diagnostics).toEqual([]);
     expect(new Set(tools.map(({ kind }) => kind))).toEqual(new Set(["prompt", "lookup", "view", "steps"]));

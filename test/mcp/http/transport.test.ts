@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { serve } from "../../support/command.js";
-import { EXAMPLE_BRAIN, makeFolder, toolPage, writeFiles } from "../../support/folders.js";
+import { commit, copyOfExample, daysAgo, makeFolder, toolPage, writeFiles } from "../../support/folders.js";
 import { INITIALIZE, send, serveHttp } from "../../support/http.js";
 import { runCommand, startHttpHere } from "../../support/run-command.js";
 
@@ -11,7 +11,9 @@ const ping = (id) => ({ jsonrpc: "2.0", id, method: "ping" });
 
 describe("serve --http --no-auth", () => {
   test("gives the official client what stdio gives", async () => {
-    const [http, stdio] = await Promise.all([serveHttp(EXAMPLE_BRAIN), serve(EXAMPLE_BRAIN)]);
+    const folder = copyOfExample();
+    commit(folder, "Ada", daysAgo(1));
+    const [http, stdio] = await Promise.all([serveHttp(folder), serve(folder)]);
     expect(http.url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/mcp$/);
     await expect.poll(http.stderr).toContain("Never put a proxy");
     for (const list of ["listTools", "listPrompts", "listResources"])

@@ -8,8 +8,6 @@ import { makePdf } from "../formats/documents/make.js";
 import { connectClient } from "../support/command.js";
 import { EXAMPLE_BRAIN, makeFolder, PROJECT } from "../support/folders.js";
 
-export const MINUTES = 60_000;
-
 export async function run(cwd: string, command: string, ...args: string[]) {
   // `npm test` leaves its own project's folder in the environment.
   const { npm_config_local_prefix: _, ...env } = process.env;

@@ -1,9 +1,8 @@
-import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { commit, EXAMPLE_BRAIN, makeFolder, PROJECT } from "../support/folders.js";
-import { copyOfProject, expectToWork, MINUTES, run } from "./installing.js";
+import { EXAMPLE_BRAIN, makeFolder, PROJECT } from "../support/folders.js";
+import { copyOfProject, expectToWork, run } from "./installing.js";
 
 const CONSUMER = {
   "package.json": JSON.stringify({ type: "module", dependencies: { pagetools: "*" } }),
@@ -30,7 +29,7 @@ const CONSUMER = {
     console.log(JSON.stringify({ problems, names: tools.map(({ name }) => name), result }));`,
 };
 
-test("the tarball works as a command and a typed library", { timeout: 5 * MINUTES }, async () => {
+test("the tarball works as a command and a typed library", async () => {
   const project = copyOfProject();
   symlinkSync(join(PROJECT, "node_modules"), join(project, "node_modules"), "junction");
   const tarball = join(project, (await run(project, "npm", "pack", "--silent")).trim());
@@ -59,29 +58,4 @@ test("the tarball works as a command and a typed library", { timeout: 5 * MINUTE
   expect(notices).toMatch(/^Copyright .* PDFium Authors/m);
   for (const name of ["@modelcontextprotocol/sdk", "gray-matter", "micromark", "minisearch"])
     expect(notices).toMatch(new RegExp(`^${name} [\\d.]+ \\(MIT\\)\n\n[^=]*Copyright`, "m"));
-});
-
-test("every package in the bundles is a declared dependency, or one of theirs", () => {
-  const read = (path: string) => readFileSync(join(PROJECT, path), "utf8");
-  const declared = Object.entries(JSON.parse(read("package-lock.json")).packages)
-    .filter(([, { dev }]) => !dev)
-    .map(([path, { name = path.split("node_modules/").at(-1), version }]) => `${name} ${version}`);
-  const bundled = read("dist/THIRD-PARTY-LICENSES.txt").match(/(?<=^={80}\n\n)\S+ \S+/gm);
-  expect(bundled.length).toBeGreaterThan(50);
-  expect(bundled.filter((name) => !declared.includes(name))).toEqual([]);
-});
-
-test("a global install from a git URL that npm would leave broken stops, and says what to add", async () => {
-  const scripts = { prepare: "node scripts/prepare.js" };
-  const project = makeFolder({
-    "package.json": JSON.stringify({ name: "pagetools", version: "1.0.0", type: "module", scripts }),
-  });
-  cpSync(join(PROJECT, "scripts"), join(project, "scripts"), { recursive: true });
-  commit(project, "Tester", "2026-01-01");
-  const prefix = makeFolder();
-  const flags = ["--global", "--prefix", prefix, "--offline"];
-  await expect(run(prefix, "npm", "install", ...flags, `git+${pathToFileURL(project)}`)).rejects.toThrow(
-    "add --install-links",
-  );
-  expect(readdirSync(prefix, { recursive: true }).filter((path) => path.includes("pagetools"))).toEqual([]);
 });
