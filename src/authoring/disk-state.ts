@@ -1,9 +1,9 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { uniq } from "es-toolkit";
-import { foldersAbove } from "../brain/links/site-addresses.js";
 import { blobId } from "../history/blob-id.js";
 import { unlessSystemError } from "../platform/errors.js";
+import { foldersAbove } from "../platform/paths.js";
 import { statOf } from "../platform/reloading.js";
 import type { FileChange, FileState } from "./change-set.js";
 

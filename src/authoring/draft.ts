@@ -1,8 +1,7 @@
 import type { Snapshot } from "../brain/brain.js";
-import { foldersAbove } from "../brain/links/site-addresses.js";
 import type { Page } from "../brain/page.js";
 import { RequestError } from "../platform/errors.js";
-import { childPath, isWithin, SKILL_FILE } from "../platform/paths.js";
+import { childPath, foldersAbove, isWithin, SKILL_FILE } from "../platform/paths.js";
 import { quote } from "../platform/text.js";
 import { admit, type Candidate } from "../tools/admit.js";
 import { linkTools } from "../tools/link.js";

@@ -45,6 +45,11 @@ export function folderOf(path: string): string {
   return path.slice(0, Math.max(path.lastIndexOf("/"), 0));
 }
 
+/** The outermost comes first. */
+export function foldersAbove(path: string): string[] {
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+}
+
 export function childPath(folder: string, name: string): string {
   return folder === "" ? name : `${folder}/${name}`;
 }

@@ -1,8 +1,7 @@
 import type { Snapshot } from "../../brain/brain.js";
 import type { FileLookup } from "../../brain/links/match-file.js";
-import { foldersAbove } from "../../brain/links/site-addresses.js";
 import { append } from "../../platform/multimap.js";
-import { baseName, isWithin } from "../../platform/paths.js";
+import { baseName, foldersAbove, isWithin } from "../../platform/paths.js";
 
 /** A file or a folder, and where it goes. */
 export interface Rename {

@@ -1,11 +1,10 @@
 import { unescape as percentDecode } from "node:querystring";
 import { difference } from "es-toolkit";
 import type { Snapshot } from "../../brain/brain.js";
-import { foldersAbove } from "../../brain/links/site-addresses.js";
 import type { Reader } from "../../brain/reader.js";
 import { parsePage } from "../../parser/page.js";
 import { LIMITS } from "../../platform/limits.js";
-import { baseName, isPageName, withoutExtension } from "../../platform/paths.js";
+import { baseName, foldersAbove, isPageName, withoutExtension } from "../../platform/paths.js";
 import { cleanText, compareCodePoints, decodeText } from "../../platform/text.js";
 import { type Move, renamed } from "./move.js";
 import type { Relinker } from "./relink.js";

@@ -1,7 +1,6 @@
-import { folderOf, isBaseName, isSkillPath } from "../../platform/paths.js";
+import { folderOf, foldersAbove, isBaseName, isSkillPath } from "../../platform/paths.js";
 import { compareCodePoints } from "../../platform/text.js";
 import type { Layout } from "../layout.js";
-import { foldersAbove } from "../links/site-addresses.js";
 import { isSameFile, type PageFile } from "./scan.js";
 
 /** The files that are served at one moment. Every list is in code-point order of path. */

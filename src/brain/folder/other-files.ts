@@ -4,12 +4,11 @@ import { once } from "es-toolkit";
 import type { Link } from "../../parser/links.js";
 import { unlessSystemError } from "../../platform/errors.js";
 import { LIMITS } from "../../platform/limits.js";
-import { brainPathOf, childPath, isPageName, isSkippedFolder } from "../../platform/paths.js";
+import { brainPathOf, childPath, foldersAbove, isPageName, isSkippedFolder } from "../../platform/paths.js";
 import { statOf } from "../../platform/reloading.js";
 import { type Access, mayReadPage } from "../access.js";
 import { originOf } from "../links/link-graph.js";
 import { type FileLookup, matchFile } from "../links/match-file.js";
-import { foldersAbove } from "../links/site-addresses.js";
 import type { BrainState } from "../state.js";
 import type { FileTree } from "./file-tree.js";
 

@@ -22,7 +22,7 @@ export class OuterRules {
   constructor(root: string, warn: Warn) {
     this.#root = root;
     this.#warn = warn;
-    const above = foldersAbove(root);
+    const above = ancestorsOf(root);
     this.#hiddenPrefixes = new Reloading(
       above.map((folder) => join(folder, LOGSEQ_CONFIG)),
       () => above.flatMap((graph) => hiddenByGraph(graph, root)),
@@ -80,7 +80,7 @@ class RepositoryRules {
     this.#warn = warn;
     this.#indexFile = join(own, "index");
     this.#excludeFile = join(common, "info/exclude");
-    this.#foldersAbove = foldersAbove(root)
+    this.#foldersAbove = ancestorsOf(root)
       .filter((folder) => folder.length >= top.length)
       .reverse();
     const userFile = process.env.GIT_CONFIG_GLOBAL ?? join(homedir(), ".gitconfig");
@@ -173,9 +173,9 @@ function prefixOf(outer: string, root: string): string {
 }
 
 /** The nearest first. */
-function foldersAbove(folder: string): string[] {
+function ancestorsOf(folder: string): string[] {
   const parent = dirname(folder);
-  return parent === folder ? [] : [parent, ...foldersAbove(parent)];
+  return parent === folder ? [] : [parent, ...ancestorsOf(parent)];
 }
 
 function withFolders(path: string): string[] {

@@ -1,6 +1,7 @@
 import type { LinkTarget } from "../../parser/links.js";
 import {
   folderOf,
+  foldersAbove,
   isFolderNote,
   isRelative,
   joinPath,
@@ -10,7 +11,7 @@ import {
 import { compareCodePoints, nameKey } from "../../platform/text.js";
 import type { Page } from "../page.js";
 import { nameOf } from "../page-names.js";
-import { foldersAbove, HTML_EXTENSION, pathsAtAddress } from "./site-addresses.js";
+import { HTML_EXTENSION, pathsAtAddress } from "./site-addresses.js";
 
 type Spelling = (text: string) => string;
 const exactly: Spelling = (text) => text;

@@ -1,5 +1,12 @@
 import { textAt } from "../../parser/yaml-fields.js";
-import { folderOf, isFolderNote, isPageName, joinPath, withoutExtension } from "../../platform/paths.js";
+import {
+  folderOf,
+  foldersAbove,
+  isFolderNote,
+  isPageName,
+  joinPath,
+  withoutExtension,
+} from "../../platform/paths.js";
 import type { Page } from "../page.js";
 import type { LinkOrigin } from "./match.js";
 
@@ -9,12 +16,7 @@ export const HTML_EXTENSION = /\.html?$/i;
 /** Docusaurus's name for the site's own folder. */
 export const SITE_ALIAS = "@site/";
 
-/** A site, or a bundle of pages, may lie in any folder of the brain. The outermost comes first. */
-export function foldersAbove(page: string): string[] {
-  return [...page.matchAll(/\//g)].map(({ index }) => page.slice(0, index));
-}
-
-/** The folders that a site's `/` may stand for: any above the page, or one that is published as it is. */
+/** The folders that a site's `/` may stand for: any above the page, since a site may lie anywhere, or one that is published as it is. */
 export function siteRootsOf(page: string): string[] {
   return [...foldersAbove(page), "static", "public"];
 }

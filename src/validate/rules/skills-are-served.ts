@@ -9,7 +9,15 @@ import {
 } from "../../parser/diagnostic.js";
 import type { Link } from "../../parser/links.js";
 import { textAt } from "../../parser/yaml-fields.js";
-import { baseName, folderOf, isWithin, joinPath, SKILL_FILE } from "../../platform/paths.js";
+import {
+  baseName,
+  childPath,
+  folderOf,
+  foldersAbove,
+  isWithin,
+  joinPath,
+  SKILL_FILE,
+} from "../../platform/paths.js";
 import { quote } from "../../platform/text.js";
 import type { Problem } from "../../skills/front-matter.js";
 import { type Skill, type SkillCandidate, skillCandidatesOf } from "../../skills/skills.js";
@@ -17,12 +25,16 @@ import type { Rule } from "../rule.js";
 
 /** Every SKILL.md makes a skill that is served, and the links in a skill lead to its own files. */
 export const skillsAreServed: Rule = async ({ reader, pages }) => {
+  const found = pages.map(checkPlace);
+  // An editor checks one page at each keystroke, and listing every skill's folder takes a while.
+  const mayBeInSkill = ({ path }: Page): boolean =>
+    foldersAbove(path).some((folder) => reader.page(childPath(folder, SKILL_FILE)));
+  if (!pages.some(mayBeInSkill)) return found.flat();
   const checked = new Map(pages.map((page) => [page.path, page]));
   const [links, otherFiles] = [await reader.links(), reader.otherFiles()];
   // The rule on links reports those that lead nowhere.
   const leadsSomewhere = (link: Link, from: Page): boolean =>
     links.targetsOf(link, from).length > 0 || otherFiles.targetOf(link, from.path) !== undefined;
-  const found = pages.map(checkPlace);
   for (const candidate of await skillCandidatesOf(reader)) {
     const { page, skill } = candidate;
     if (checked.has(page.path)) found.push(checkSkill(candidate));
