@@ -102,6 +102,9 @@ export interface ShownListing {
   readonly total: number;
 }
 
+/** One order is not the other's reverse, since currencies keep their places in both. */
+export type Ranks = readonly [ascending: number, descending: number];
+
 export interface ShownRow {
   /** A row that is in several groups has the same one in each. */
   readonly id: number;
@@ -113,8 +116,8 @@ export interface ShownRow {
   /** The words of each cell, and its markup where it is more than those. */
   readonly cells: readonly string[];
   readonly markup: readonly (readonly Markup[] | null)[];
-  /** Each cell's position when its column is sorted as a view sorts it. An empty cell has none. */
-  readonly ranks: readonly (number | null)[];
+  /** Each cell's positions when its column is sorted as a view sorts it. An empty cell has none. */
+  readonly ranks: readonly (Ranks | null)[];
   readonly task?: ShownItem;
   /** Set for `as: text`, with its words. */
   readonly description?: string;

@@ -14,6 +14,7 @@ import { SHORT_CELL, taskStateOf, textOf } from "./markup.js";
 import type {
   Destination,
   Markup,
+  Ranks,
   ShownFigure,
   ShownGroup,
   ShownItem,
@@ -98,19 +99,24 @@ export function showFigures(figures: readonly Figure[]): ShownFigure[] {
     }));
 }
 
-/** Equal values share a rank, so the app's sort keeps the view's own order among them. */
-function ranksOf(values: readonly Value[]): (number | null)[] {
-  const compare = ordering(values, false);
-  const ranks: (number | null)[] = values.map(() => null);
-  const filled = [...values.keys()]
-    .filter((index) => leavesOf(values[index] ?? MISSING).length > 0)
-    .sort(compare);
-  let rank = 0;
-  for (const [position, index] of filled.entries()) {
-    if (compare(filled[position - 1] ?? index, index) !== 0) rank++;
-    ranks[index] = rank;
+function ranksOf(values: readonly Value[]): (Ranks | null)[] {
+  const [ascending, descending] = [positionsOf(values, false), positionsOf(values, true)];
+  return values.map((value, index) =>
+    leavesOf(value).length > 0 ? [ascending[index] ?? 0, descending[index] ?? 0] : null,
+  );
+}
+
+/** Equal values share a position, so the app's sort keeps the view's own order among them. */
+function positionsOf(values: readonly Value[], isDescending: boolean): number[] {
+  const compare = ordering(values, isDescending);
+  const sorted = [...values.keys()].sort(compare);
+  const positions = values.map(() => 0);
+  let position = 0;
+  for (const [at, index] of sorted.entries()) {
+    if (compare(sorted[at - 1] ?? index, index) !== 0) position++;
+    positions[index] = position;
   }
-  return ranks;
+  return positions;
 }
 
 function layoutOf(values: readonly Value[], column: number): ShownView["layouts"][number] {

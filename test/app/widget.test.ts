@@ -70,6 +70,20 @@ describeInBrowser("the widget", () => {
     await expect.poll(background).toBe("rgb(16, 32, 48)");
   });
 
+  test("a click sorts amounts as a view does, with the commonest currency first in both directions", async () => {
+    const prices = { a: "$5", b: "€90", c: "$20", d: "€7", e: "$10" };
+    const pages = Object.entries(prices).map(([name, price]) => [
+      `p/${name}.md`,
+      `---\nprice: ${price}\n---`,
+    ]);
+    const tool = view("under: p\nas: table\ncolumns: title, price");
+    const { widget } = await openWidget({ ...Object.fromEntries(pages), "tools/t.md": tool }, "tool_t");
+    for (const order of ["aecdb", "ceabd"]) {
+      await widget.getByRole("button", { name: "Price" }).click();
+      await expectTexts(titlesIn(widget), [...order]);
+    }
+  });
+
   test("draws each style of view, accessibly and within a narrow frame that follows its height", async () => {
     const summary = "view:\nunder: shops\ngroup-by: plan\nsummary: sum(riders), max(riders)";
     const files = {

@@ -41,10 +41,7 @@ export function sorted(
 ): readonly ShownGroup[] {
   const column = order ? columns.indexOf(order.column) : -1;
   if (!order || column < 0) return groups;
-  const sortKey = ({ ranks }: ShownRow): number => {
-    const rank = ranks[column] ?? undefined;
-    if (rank === undefined) return Number.MAX_SAFE_INTEGER;
-    return order.isDescending ? -rank : rank;
-  };
+  const sortKey = ({ ranks }: ShownRow): number =>
+    ranks[column]?.[order.isDescending ? 1 : 0] ?? Number.MAX_SAFE_INTEGER;
   return groups.map((group) => ({ ...group, rows: group.rows.toSorted((a, b) => sortKey(a) - sortKey(b)) }));
 }
