@@ -48,7 +48,8 @@ function headSignature(folders: GitFolders): string {
   const tip =
     branch && (readGitFile(common, branch) || packedTip(readGitFile(common, "packed-refs"), branch));
   const tables = [common, own].map((folder) => readGitFile(folder, "reftable/tables.list"));
-  return [head, tip, shallowCommits(folders), readGitFile(top, ".mailmap"), tables].join();
+  const settings = [readGitFile(top, ".mailmap"), readGitFile(common, "config")];
+  return [head, tip, shallowCommits(folders), settings, tables].join();
 }
 
 /** The ids at which a shallow clone's history is cut, a line each. */

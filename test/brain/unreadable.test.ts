@@ -2,24 +2,27 @@ import fs, { utimesSync, writeFileSync } from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { pick } from "es-toolkit";
 import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { Thread } from "../../src/platform/thread.js";
 import { toolPage } from "../support/folders.js";
 import { open } from "../support/in-process.js";
-import { override } from "../support/overrides.js";
 
 // A sync service has offloaded these files, by name. A read of one waits for its promise, or fails with it.
 const offloaded = new Map();
 // Names that the system refuses to open. A mode would not do, as it does not stop root.
 const forbidden = new Set();
 
+function changeFs(functions) {
+  Object.assign(fs, functions);
+  syncBuiltinESMExports();
+}
+
 beforeEach(() => {
   offloaded.clear();
   forbidden.clear();
-  const real = { ...fs };
-  // These run last to first, so this follows the end of the override.
-  onTestFinished(() => syncBuiltinESMExports());
-  override(fs, {
+  const real = pick(fs, ["readFile", "readdirSync", "readFileSync"]);
+  changeFs({
     readFile(path, options, done) {
       const fetch = offloaded.get(basename(path)) ?? (async () => undefined);
       fetch().then(() => real.readFile(path, options, done), done);
@@ -34,7 +37,7 @@ beforeEach(() => {
       return real.readFileSync(path, options);
     },
   });
-  syncBuiltinESMExports();
+  return () => changeFs(real);
 });
 
 const fail = () => Promise.reject(Object.assign(new Error(), { code: "Unknown system error -11" }));

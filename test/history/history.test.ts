@@ -197,6 +197,39 @@ test("a page in a submodule has that repository's history, and follows its HEAD"
   expect(await header(brain, "a")).toBe("a.md · 2026-01-01 · Ada");
 });
 
+test.each([
+  ["a linked worktree", (top) => git(top, ["worktree", "add", "-q", "brain"])],
+  [
+    "a folder whose own .git is no repository",
+    (top) => mkdirSync(join(top, "brain/.git"), { recursive: true }),
+  ],
+])("history follows HEAD in %s", async (_, prepare) => {
+  const top = makeHistory([{ date: "2026-01-01", files: { "a.md": "0" } }]);
+  prepare(top);
+  const folder = join(top, "brain");
+  commit(folder, "Bo", "2026-01-02", { "a.md": "1" });
+  const brain = open(folder);
+  expect(await header(brain, "a")).toBe("a.md · 2026-01-02 · Bo");
+  commit(folder, "Cy", "2026-01-03", { "a.md": "2" });
+  expect(await header(brain, "a")).toBe("a.md · 2026-01-03 · Cy");
+});
+
+test("history follows a change to git's configuration", async () => {
+  const folder = makeHistory([{ author: "ada", date: "2026-01-01", files: { "a.md": "1" } }]);
+  writeFiles(folder, { ".git/names": "Ada Byron <ada@example.com>\n" });
+  const brain = open(folder);
+  expect(await header(brain, "a")).toBe("a.md · 2026-01-01 · ada");
+  git(folder, ["config", "mailmap.file", join(folder, ".git/names")]);
+  expect(await header(brain, "a")).toBe("a.md · 2026-01-01 · Ada Byron");
+});
+
+test("outside a repository, git is never started", async () => {
+  const calls = wrapGit();
+  const brain = open({ "a.md": "" });
+  await Promise.all([brain.text("validate"), brain.text("list_pages")]);
+  expect(calls()).toEqual([]);
+});
+
 test("a changed .mailmap reaches history that is held or cached", async () => {
   const folder = makeHistory([{ author: "ada", date: "2026-01-01", files: { "docs/a.md": "1" } }]);
   const brain = open(join(folder, "docs"), { savesCaches: true });
