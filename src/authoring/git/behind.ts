@@ -50,9 +50,9 @@ export function clearBehind({ gitFolder }: WorkTree): Promise<void> {
  * It tells the operator when that begins and ends.
  */
 export function watchSync(brain: Pick<Brain, "root">, warn: Warn): () => Promise<string | undefined> {
-  const folders = findGitFolders(brain.root);
   let known: string | undefined;
   return async () => {
+    const folders = findGitFolders(brain.root);
     const behind = folders && (await readBehind(folders.top, folders.own));
     if (behind?.since !== known)
       warn(

@@ -16,7 +16,7 @@ export const HTML_EXTENSION = /\.html?$/i;
 /** Docusaurus's name for the site's own folder. */
 export const SITE_ALIAS = "@site/";
 
-/** The folders that a site's `/` may stand for: any above the page, since a site may lie anywhere, or one that is published as it is. */
+/** The folders that a site's `/` may stand for: any above the page, or one that is published as it is. */
 export function siteRootsOf(page: string): string[] {
   return [...foldersAbove(page), "static", "public"];
 }
