@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { findGitFolders } from "../history/git-folders.js";
+import { gitFolderAbove } from "../history/git-folders.js";
 import { isPageName, isSkippedFolder, isWithin } from "../platform/paths.js";
 import { statOf } from "../platform/reloading.js";
 import { plural } from "../platform/text.js";
@@ -39,7 +39,7 @@ export class LeftOut {
   /** The pages that git tracks and a `.gitignore` in the brain leaves out. It runs git. */
   trackedButIgnored(): string[] {
     const { root } = this.#tree;
-    if (!this.#access.isOwner || !findGitFolders(root)) return [];
+    if (!this.#access.isOwner || !gitFolderAbove(root)) return [];
     return (trackedButIgnored(root) ?? []).filter(
       (path) =>
         isPageName(path) &&

@@ -1,7 +1,7 @@
-import { existsSync, readFileSync } from "node:fs";
+import type { Stats } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { unlessSystemError } from "../platform/errors.js";
 import { statOf } from "../platform/reloading.js";
+import { git, gitSync } from "./git.js";
 
 export interface GitFolders {
   readonly own: string;
@@ -10,23 +10,28 @@ export interface GitFolders {
   readonly top: string;
 }
 
-/** Of the repository around a folder. They are found without git, which may be missing or refuse the checkout. */
-export function findGitFolders(folder: string): GitFolders | undefined {
-  const here = foldersAt(folder);
-  // Like git, look past a `.git` that is no repository. If there is no other, git will say what is wrong with it.
-  if (dirname(folder) === folder || (here && existsSync(join(here.own, "HEAD")))) return here;
-  return findGitFolders(dirname(folder)) ?? here;
+// Only git knows which `.git` it passes over, and the wrong one would show pages that should be hidden.
+const QUERY = ["rev-parse", "--git-dir", "--git-common-dir", "--show-cdup"];
+
+/** Throws a `GitError`. */
+export async function findGitFolders(folder: string): Promise<GitFolders> {
+  return parseFolders(await git(folder, QUERY), folder);
 }
 
-function foldersAt(top: string): GitFolders | undefined {
-  if (!statOf(join(top, ".git"))) return undefined;
-  // In a linked worktree or a submodule, `.git` is a file that names the real folder.
-  const own = resolve(top, /^gitdir: (.+)/.exec(readGitFile(top, ".git"))?.[1] ?? ".git");
-  return { own, common: resolve(own, readGitFile(own, "commondir").trim()), top };
+/** Nothing, if git cannot say. */
+export function findGitFoldersSync(folder: string): GitFolders | undefined {
+  const found = gitSync(folder, QUERY);
+  return found === undefined ? undefined : parseFolders(found, folder);
 }
 
-/** Empty for anything but a plain file that can be read: a pipe would never end. */
-export function readGitFile(folder: string, name: string): string {
-  const file = join(folder, name);
-  return (statOf(file)?.isFile() && unlessSystemError(() => readFileSync(file, "utf8"))) || "";
+function parseFolders(found: string, folder: string): GitFolders {
+  const [own = "", common = "", top = ""] = found.split("\n").map((path) => resolve(folder, path));
+  return { own, common, top };
+}
+
+/** The nearest `.git`. Where there is none, git need not be started. */
+export function gitFolderAbove(folder: string): Stats | undefined {
+  return (
+    statOf(join(folder, ".git")) ?? (dirname(folder) === folder ? undefined : gitFolderAbove(dirname(folder)))
+  );
 }

@@ -1,11 +1,14 @@
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { unlessSystemError } from "../platform/errors.js";
 import { statOf } from "../platform/reloading.js";
-import { findGitFolders, type GitFolders, readGitFile } from "./git-folders.js";
+import { findGitFolders, type GitFolders, gitFolderAbove } from "./git-folders.js";
 
 /** Tells when git may have done something to a folder, without running it. */
 export class HeadWatch {
   readonly #folder: string;
   readonly #signatureOf: (folders: GitFolders) => string;
+  #folders: GitFolders | undefined;
   #seen: string | undefined;
 
   constructor(folder: string, signatureOf = headSignature) {
@@ -15,18 +18,23 @@ export class HeadWatch {
 
   /** Since the last `reset`. */
   get hasChanged(): boolean {
-    return this.#seen !== this.#stateOf(findGitFolders(this.#folder));
+    return this.#seen !== this.#current();
   }
 
-  /** Takes the present state as seen, and gives the repository's folders if there is one. */
-  reset(): GitFolders | undefined {
-    const folders = findGitFolders(this.#folder);
-    this.#seen = this.#stateOf(folders);
-    return folders;
+  /** Takes the present state as seen, and gives the repository's folders if there is one. Throws a `GitError`. */
+  async reset(): Promise<GitFolders | undefined> {
+    this.#folders = undefined;
+    this.#seen = this.#current();
+    if (this.#seen === "") return undefined;
+    this.#folders = await findGitFolders(this.#folder);
+    this.#seen = this.#current();
+    return this.#folders;
   }
 
-  #stateOf(folders: GitFolders | undefined): string {
-    return folders ? `${folders.top} ${this.#signatureOf(folders)}` : "";
+  /** Until git can read a repository, any change to a `.git` folder counts. Empty where there is none. */
+  #current(): string {
+    if (this.#folders) return this.#signatureOf(this.#folders);
+    return String(gitFolderAbove(this.#folder)?.mtimeMs ?? "");
   }
 }
 
@@ -41,20 +49,24 @@ export function indexSignature(gitFolder: string): string {
 }
 
 /** Changes when `HEAD` moves or its history reads differently. It costs a few small files, and no process. */
-function headSignature(folders: GitFolders): string {
+export function headSignature(folders: GitFolders): string {
   const { own, common, top } = folders;
-  const head = readGitFile(own, "HEAD");
+  const head = read(own, "HEAD");
   const branch = /^ref: (refs\/.+)/.exec(head)?.[1];
-  const tip =
-    branch && (readGitFile(common, branch) || packedTip(readGitFile(common, "packed-refs"), branch));
-  const tables = [common, own].map((folder) => readGitFile(folder, "reftable/tables.list"));
-  const settings = [readGitFile(top, ".mailmap"), readGitFile(common, "config")];
-  return [head, tip, shallowCommits(folders), settings, tables].join();
+  const tip = branch && (read(common, branch) || packedTip(read(common, "packed-refs"), branch));
+  const mailmap = statOf(join(top, ".mailmap"))?.isFile() && read(top, ".mailmap");
+  const tables = [common, own].map((folder) => read(folder, "reftable/tables.list"));
+  return [head, tip, shallowCommits(folders), mailmap, read(common, "config"), tables].join();
 }
 
 /** The ids at which a shallow clone's history is cut, a line each. */
 export function shallowCommits({ common }: GitFolders): string {
-  return readGitFile(common, "shallow");
+  return read(common, "shallow");
+}
+
+function read(folder: string, name: string): string {
+  const file = join(folder, name);
+  return (existsSync(file) && unlessSystemError(() => readFileSync(file, "utf8"))) || "";
 }
 
 function packedTip(packedRefs: string, branch: string): string {

@@ -108,7 +108,7 @@ export class Repository {
 
   async #read(): Promise<Checkout | undefined> {
     const location = this.#location;
-    const folders = this.#watch.reset();
+    const folders = await this.#watch.reset();
     if (!folders) return undefined;
     const shallow = shallowCommits(folders);
     const head = (await git(location.folder, ["rev-parse", "--revs-only", "HEAD"])).trim();

@@ -44,7 +44,7 @@ export async function serveStudio(brain: Brain, { port, codeTools, warn }: Studi
     answer(site, request, response).catch((error: unknown) => refuse(response, error, warn));
   });
   const address = await listen(server, "127.0.0.1", port);
-  const stopWatching = watchHead(brain.root, () => brain.announceChange());
+  const stopWatching = await watchHead(brain.root, () => brain.announceChange());
   void brain.warmUp();
   return {
     url: new URL(`/?token=${site.token}`, address).href,

@@ -1,3 +1,4 @@
+import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { hiddenByLogseq } from "../../src/brain/folder/logseq-config.js";
@@ -81,6 +82,44 @@ test.each([
     expect(await paths()).toEqual(["a.md"]);
     expect(warnings).toEqual([expect.stringContaining("git cannot say which files it tracks")]);
   }
+});
+
+test.each([
+  ["is empty", (top) => mkdirSync(join(top, "brain/.git"), { recursive: true })],
+  ["is half made", (top) => writeFiles(top, { "brain/.git/HEAD": "" })],
+  [
+    "is a symbolic link to a worktree's",
+    (top) => {
+      git(top, ["worktree", "add", "brain"]);
+      rmSync(join(top, "brain/.git"));
+      symlinkSync("../.git/worktrees/brain", join(top, "brain/.git"));
+    },
+  ],
+  [
+    "names a repository that is gone",
+    (top) => {
+      writeFiles(top, { "config/git/ignore": "brain/\nown.md", "brain/.git": "gitdir: gone" });
+      vi.stubEnv("XDG_CONFIG_HOME", join(top, "config"));
+    },
+  ],
+])("git's rules hold inside a repository, where the brain's own .git %s", async (_, prepare) => {
+  const top = makeFolder();
+  commit(top, "Ada", "2026-01-01", { "a.md": "" });
+  prepare(top);
+  writeFiles(top, { ...empty("brain/a.md", "brain/own.md"), ".git/info/exclude": "own.md" });
+  expect(await served(join(top, "brain")).paths()).toEqual(["a.md"]);
+});
+
+test("an empty .git that becomes a repository brings its own rules", async () => {
+  const top = makeFolder();
+  commit(top, "Ada", "2026-01-01", empty("brain/a.md", "brain/own.md"));
+  const folder = join(top, "brain");
+  mkdirSync(join(folder, ".git"));
+  const { paths } = served(folder);
+  expect(await paths()).toEqual(["a.md", "own.md"]);
+  git(folder, ["init"]);
+  writeFiles(folder, { ".git/info/exclude": "own.md" });
+  expect(await paths()).toEqual(["a.md"]);
 });
 
 test("an ignored picture is read for nobody, and only the owner learns that it is there", async () => {

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { commit, daysAgo, git, makeFolder, writeFiles } from "../support/folders.js";
@@ -200,9 +200,15 @@ test("a page in a submodule has that repository's history, and follows its HEAD"
 test.each([
   ["a linked worktree", (top) => git(top, ["worktree", "add", "-q", "brain"])],
   [
-    "a folder whose own .git is no repository",
-    (top) => mkdirSync(join(top, "brain/.git"), { recursive: true }),
+    "a worktree whose .git is a symbolic link",
+    (top) => {
+      git(top, ["worktree", "add", "-q", "brain"]);
+      rmSync(join(top, "brain/.git"));
+      symlinkSync("../.git/worktrees/brain", join(top, "brain/.git"));
+    },
   ],
+  ["a folder whose own .git is empty", (top) => mkdirSync(join(top, "brain/.git"), { recursive: true })],
+  ["a folder whose own .git is half made", (top) => writeFiles(top, { "brain/.git/HEAD": "" })],
 ])("history follows HEAD in %s", async (_, prepare) => {
   const top = makeHistory([{ date: "2026-01-01", files: { "a.md": "0" } }]);
   prepare(top);

@@ -1,5 +1,5 @@
 import { git, gitBatch } from "../../history/git.js";
-import { findGitFolders } from "../../history/git-folders.js";
+import { gitFolderAbove } from "../../history/git-folders.js";
 import { HeadWatch, headAndIndexSignature } from "../../history/head.js";
 import { parseRawDiffs, type RawChange } from "../../history/raw-diff.js";
 import { isSkippedFolder } from "../../platform/paths.js";
@@ -26,7 +26,7 @@ export class GitSteps {
    * done nothing since the last call. Throws a `GitError`.
    */
   async since(commit: string | undefined): Promise<{ head: string; steps: Step[] } | undefined> {
-    if (!this.#watch.hasChanged || !this.#watch.reset()) return undefined;
+    if (!this.#watch.hasChanged || !(await this.#watch.reset())) return undefined;
     const [head] = await this.#commits("-1", "HEAD");
     if (!head) return undefined;
     // A new clone, or a forced push, may have taken the commit away.
@@ -38,13 +38,13 @@ export class GitSteps {
 
   /** The renames of the whole history. Throws a `GitError`. */
   async allRenames(): Promise<Step[]> {
-    if (!findGitFolders(this.#root)) return [];
+    if (!gitFolderAbove(this.#root)) return [];
     return renamesIn(await this.#stepsOf(await this.#commits("--no-merges", "HEAD")));
   }
 
   /** Every path that a file has had in the whole history. Throws a `GitError`. */
   async allPaths(): Promise<string[]> {
-    if (!findGitFolders(this.#root)) return [];
+    if (!gitFolderAbove(this.#root)) return [];
     const output = await gitBatch(
       this.#root,
       ["diff-tree", "--stdin", ...ADDED_PATHS, "--", "."],

@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { attempt } from "es-toolkit";
+import { attempt, memoize } from "es-toolkit";
 import * as z from "zod";
 import type { Brain } from "../../brain/brain.js";
 import { git } from "../../history/git.js";
-import { findGitFolders } from "../../history/git-folders.js";
+import { findGitFolders, gitFolderAbove } from "../../history/git-folders.js";
 import { removeFile } from "../../platform/atomic-file.js";
 import type { Warn } from "../../platform/errors.js";
 import { statOf } from "../../platform/reloading.js";
@@ -12,8 +12,6 @@ import { messageOf } from "../../platform/text.js";
 import type { WorkTree } from "./work-tree.js";
 
 // `sync` runs in a process of its own, so it leaves word in git's folder when it cannot pull.
-
-const BEHIND_FILE = "pagetools/behind.json";
 
 const behindSchema = z.object({
   behind: z
@@ -50,9 +48,12 @@ export function clearBehind({ gitFolder }: WorkTree): Promise<void> {
  * It tells the operator when that begins and ends.
  */
 export function watchSync(brain: Pick<Brain, "root">, warn: Warn): () => Promise<string | undefined> {
+  const foldersOf = memoize(
+    async (root: string) => gitFolderAbove(root) && findGitFolders(root).catch(() => undefined),
+  );
   let known: string | undefined;
   return async () => {
-    const folders = findGitFolders(brain.root);
+    const folders = await foldersOf(brain.root);
     const behind = folders && (await readBehind(folders.top, folders.own));
     if (behind?.since !== known)
       warn(
@@ -72,10 +73,11 @@ export function describeBehind(since: string): string {
 
 /** Whoever pulls by hand need not wait for the next sync. */
 async function readBehind(top: string, gitFolder: string): Promise<Behind | undefined> {
-  const notedAt = statOf(join(gitFolder, BEHIND_FILE))?.mtimeMs;
+  const file = fileIn(gitFolder);
+  const notedAt = statOf(file.path)?.mtimeMs;
   if (notedAt === undefined) return undefined;
   // The next sync replaces a damaged file.
-  const { behind } = attempt(() => fileIn(gitFolder).read())[1] ?? {};
+  const { behind } = attempt(() => file.read())[1] ?? {};
   const hasCaughtUp = behind?.commit
     ? await isMerged(top, behind.commit)
     : hasFetchedSince(gitFolder, notedAt) && (await isMerged(top, "@{upstream}"));
@@ -96,5 +98,5 @@ function hasFetchedSince(gitFolder: string, time: number): boolean {
 }
 
 function fileIn(gitFolder: string): StateFile<z.output<typeof behindSchema>> {
-  return new StateFile(join(gitFolder, BEHIND_FILE), behindSchema);
+  return new StateFile(join(gitFolder, "pagetools", "behind.json"), behindSchema);
 }

@@ -1,11 +1,11 @@
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { compact, isEqual, uniq } from "es-toolkit";
+import { compact, uniq } from "es-toolkit";
 import { gitSync } from "../../history/git.js";
-import { findGitFolders, type GitFolders } from "../../history/git-folders.js";
+import { findGitFoldersSync, type GitFolders } from "../../history/git-folders.js";
 import type { Warn } from "../../platform/errors.js";
 import { brainPathOf } from "../../platform/paths.js";
-import { Reloading } from "../../platform/reloading.js";
+import { Reloading, statOf } from "../../platform/reloading.js";
 import { IgnoreRules, type IsIgnored, readRuleFile, withGitignore } from "./ignore-rules.js";
 import { hiddenByLogseq, LOGSEQ_CONFIG } from "./logseq-config.js";
 
@@ -15,14 +15,17 @@ const ignoresNothing: IsIgnored = () => false;
 export class OuterRules {
   readonly #root: string;
   readonly #warn: Warn;
+  /** The brain's folder, and then each one above it. */
+  readonly #folders: readonly string[];
   readonly #hiddenPrefixes: Reloading<string[]>;
-  #repository: { readonly folders: GitFolders; readonly rules: RepositoryRules } | undefined;
+  #repository: { readonly id: string; readonly rules: RepositoryRules } | undefined;
   #last: { readonly rules: IgnoreRules; readonly hiddenPrefixes: string[] } | undefined;
 
   constructor(root: string, warn: Warn) {
     this.#root = root;
     this.#warn = warn;
-    const above = ancestorsOf(root);
+    this.#folders = foldersUpFrom(root);
+    const above = this.#folders.slice(1);
     this.#hiddenPrefixes = new Reloading(
       above.map((folder) => join(folder, LOGSEQ_CONFIG)),
       () => above.flatMap((graph) => hiddenByGraph(graph, root)),
@@ -39,11 +42,18 @@ export class OuterRules {
   }
 
   #currentRepository(): RepositoryRules | undefined {
-    const folders = findGitFolders(this.#root);
-    if (!folders) return undefined;
-    if (!this.#repository || !isEqual(this.#repository.folders, folders))
-      this.#repository = { folders, rules: new RepositoryRules(folders, this.#root, this.#warn) };
-    return this.#repository.rules;
+    for (const top of this.#folders) {
+      const stats = statOf(join(top, ".git"));
+      if (!stats) continue;
+      // `git init` may fill an empty `.git`, and makes `objects` last.
+      const id = `${stats.ino}:${statOf(join(top, ".git/objects"))?.ino}:${top}`;
+      if (this.#repository?.id !== id) {
+        const folders = findGitFoldersSync(this.#root) ?? gitFoldersAt(top);
+        this.#repository = { id, rules: new RepositoryRules(folders, this.#root, this.#warn) };
+      }
+      return this.#repository.rules;
+    }
+    return undefined;
   }
 }
 
@@ -55,7 +65,7 @@ export function trackedButIgnored(root: string): string[] | undefined {
 
 /**
  * The `.gitignore` files above the brain, `.git/info/exclude` and the global ignore file. As in git, they hide only
- * what is not tracked. They are found without git, which may be missing or refuse the checkout.
+ * what is not tracked.
  */
 class RepositoryRules {
   readonly #top: string;
@@ -80,7 +90,8 @@ class RepositoryRules {
     this.#warn = warn;
     this.#indexFile = join(own, "index");
     this.#excludeFile = join(common, "info/exclude");
-    this.#foldersAbove = ancestorsOf(root)
+    this.#foldersAbove = foldersUpFrom(root)
+      .slice(1)
       .filter((folder) => folder.length >= top.length)
       .reverse();
     const userFile = process.env.GIT_CONFIG_GLOBAL ?? join(homedir(), ".gitconfig");
@@ -159,6 +170,13 @@ class RepositoryRules {
   }
 }
 
+/** For when git is missing or refuses the checkout, since its rules must hold all the same. */
+function gitFoldersAt(top: string): GitFolders {
+  // In a linked worktree or a submodule, `.git` is a file that names the real folder.
+  const own = resolve(top, /^gitdir: (.+)/.exec(textIn(join(top, ".git")))?.[1] ?? ".git");
+  return { own, common: resolve(own, textIn(join(own, "commondir")).trim()), top };
+}
+
 /** What a graph above the brain hides inside it, as starts of brain paths. */
 function hiddenByGraph(graph: string, root: string): string[] {
   const prefix = prefixOf(graph, root);
@@ -172,10 +190,8 @@ function prefixOf(outer: string, root: string): string {
   return outer === root ? "" : `${brainPathOf(outer, root)}/`;
 }
 
-/** The nearest first. */
-function ancestorsOf(folder: string): string[] {
-  const parent = dirname(folder);
-  return parent === folder ? [] : [parent, ...ancestorsOf(parent)];
+function foldersUpFrom(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...foldersUpFrom(dirname(folder))];
 }
 
 function withFolders(path: string): string[] {

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { PageWriter } from "../../../src/authoring/page-writer.js";
 import { OWNER } from "../../../src/brain/access.js";
 import { Catalogue } from "../../../src/catalogue/catalogue.js";
-import { commit, git, PROJECT, writeFiles } from "../../support/folders.js";
+import { commit, git, makeFolder, PROJECT, writeFiles } from "../../support/folders.js";
 import { editorOf, MENU, PAGES, PAY, rule, start, startWith } from "../../support/live-policy.js";
 import { makeTeam, POLICY } from "../../support/sign-in.js";
 
@@ -290,5 +290,19 @@ test("a page that gets a new name and a new text at once is open until git calls
   write({ "wiki/bands.md": `${LONG}Edited.\n` });
   expect(await seenBy()).toEqual(["wiki/bands.md", MENU]);
   git(team.folder, ["add", "--all"]);
+  expect(await seenBy()).toEqual([MENU]);
+});
+
+test("a page that is renamed and edited stays closed where git looks past the brain's own .git", async () => {
+  const team = makeTeam({ pages: { ...PAGES, "wiki/hr/long.md": LONG }, policy: POLICY });
+  const top = makeFolder();
+  const folder = join(top, "brain");
+  cpSync(team.folder, folder, { recursive: true });
+  commit(top, "Ada", "2026-01-01");
+  writeFiles(folder, { ".git/HEAD": "" });
+  const { seenBy } = await start({ ...team, folder });
+  expect(await seenBy()).toEqual([MENU]);
+  editorOf(folder).remove("wiki/hr/long.md");
+  commit(top, "Bo", "2026-01-02", { "brain/wiki/bands.md": `${LONG}More.\n` });
   expect(await seenBy()).toEqual([MENU]);
 });
