@@ -65,7 +65,8 @@ const LIMIT_ROWS = {
     Arguments:
       "{argumentCharacters}; a query or pattern {queryCharacters}; {wordings} other wordings; {pagesInRead} paths to read",
     "A result": "{resultBytes}, cut at a row or line, with a way to get the rest",
-    "Rows in the studio or the widget": "{rowsInResult}, or 3 million characters. Totals cover all rows.",
+    "Rows in the studio or the widget":
+      "{rowsInResult}, or {shownRowsCharacters} as JSON. Totals cover all rows.",
   },
   Files: {
     "A data file": "{dataFileBytes}, YAML {yamlFileBytes}; {dataRows} rows",

@@ -43,4 +43,6 @@ export const LIMITS = {
   textCharacters: 5_000_000,
   listItems: 500_000,
   rowsInResult: 20_000,
+  /** Of the JSON of a screen's rows, which lets an ordinary table reach `rowsInResult`. */
+  shownRowsCharacters: 7_000_000,
 } as const;

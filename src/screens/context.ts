@@ -3,6 +3,7 @@ import type { OtherFiles } from "../brain/folder/other-files.js";
 import type { LinkGraph } from "../brain/links/link-graph.js";
 import type { Page } from "../brain/page.js";
 import type { Reader } from "../brain/reader.js";
+import { LIMITS } from "../platform/limits.js";
 import type { ViewResult } from "../results/result.js";
 import { definitionsOf, type PageDefinitions } from "./markdown/document.js";
 
@@ -18,7 +19,7 @@ export interface ScreenContext {
   readonly left: {
     /** Characters of pages. */
     prose: number;
-    /** Characters of the JSON of rows: some 20,000 rows of an ordinary table. */
+    /** Characters of the JSON of rows. */
     rows: number;
     imageBytes: number;
   };
@@ -31,6 +32,6 @@ export async function screenContext(reader: Reader): Promise<ScreenContext> {
     files: reader.otherFiles(),
     definitionsOf: memoize(definitionsOf),
     summarized: new Map(),
-    left: { prose: 1_000_000, rows: 5_000_000, imageBytes: 5_000_000 },
+    left: { prose: 1_000_000, rows: LIMITS.shownRowsCharacters, imageBytes: 5_000_000 },
   };
 }
