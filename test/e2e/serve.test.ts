@@ -163,13 +163,18 @@ test("the built-in definitions and the instructions are small, and serving chang
 });
 
 test("a first search reports progress while it waits", async () => {
-  const pages = Array.from({ length: 800 }, (_, n) => [`${n}.md`, `word${n} ${"text ".repeat(200)}`]);
-  const { client } = await serveHere(makeFolder(Object.fromEntries(pages)));
+  const { client } = await serve(
+    makeFolder(
+      Object.fromEntries(
+        Array.from({ length: 3000 }, (_, n) => [`${n}.md`, `word${n} ${"text ".repeat(200)}`]),
+      ),
+    ),
+  );
   const seen = [];
   const result = await client.callTool({ name: "search_pages", arguments: { query: "text" } }, undefined, {
     onprogress: ({ message }) => seen.push(message),
   });
-  expect(result.content[0].text).toContain("Found 800 pages");
+  expect(result.content[0].text).toContain("Found 3,000 pages");
   expect(seen).toContainEqual(expect.stringMatching(/^(Reading pages|Building the search index): \d+%$/));
 });
 
