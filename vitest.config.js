@@ -24,7 +24,7 @@ const execArgv = [
 const APART = {
   conformance: { include: ["test/conformance/suite.ts"] },
   install: { include: ["test/install/*.test.ts"], testTimeout: 600_000 },
-  model: { include: ["test/model/default-model.ts"] },
+  model: { include: ["test/model/default-model.ts"], testTimeout: 600_000, hookTimeout: 600_000 },
 };
 
 function suiteOf(mode) {

@@ -3,7 +3,7 @@ import { split } from "shlex";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { LocalModel } from "../../src/search/meaning/local-model.js";
 import { cosine, quantize } from "../../src/search/meaning/vector.js";
-import { MINUTES, run } from "../package/installing.js";
+import { run } from "../install/installing.js";
 import { pagetools } from "../support/command.js";
 import { makeFolder, PROJECT } from "../support/folders.js";
 import { pathsIn } from "../support/in-process.js";
@@ -21,9 +21,9 @@ beforeAll(async () => {
   const { stderr } = pagetools(["connect", "cursor", `${PROJECT}/brain-fixtures/example`, "--embeddings"]);
   const [command, ...args] = split(/Install it with: (.*)/.exec(stderr)[1]);
   await run(PROJECT, command, ...args);
-}, 10 * MINUTES);
+});
 
-test("the default model finds pages by meaning, and none for nonsense", { timeout: 10 * MINUTES }, () => {
+test("the default model finds pages by meaning, and none for nonsense", () => {
   const folder = makeFolder(FILES);
   const indexed = pagetools(["index", folder, "--embeddings"]);
   expect(indexed).toMatchObject({ status: 0, stderr: expect.stringContaining("Downloading") });
