@@ -55,6 +55,11 @@ const PLAIN_FILE = {
   flag: (constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK) as unknown as string,
 };
 
+// Half the cost of `fs/promises`, which makes a handle for each file.
+const readPlainFile = promisify<string, Buffer<ArrayBuffer>>((path, done) =>
+  readFile(path, PLAIN_FILE, done),
+);
+
 export function hasSignature(diskPath: string, signature: Signature): boolean {
   const stats = statOf(diskPath);
   return (
@@ -83,8 +88,7 @@ export async function loadPageFile(file: ReadRequest): Promise<Reading> {
   const found = inspect(file);
   if ("kind" in found) return found;
   try {
-    // Half the cost of `fs/promises`, which makes a handle for each file.
-    const bytes = await promisify(readFile)(file.diskPath, PLAIN_FILE);
+    const bytes = await readPlainFile(file.diskPath);
     const packed = isKnown(file, bytes) ? undefined : await packAside(file.path, file.dialect, bytes);
     return { ...found, kind: "read", packed };
   } catch (error) {
