@@ -4,7 +4,7 @@ import { compact, uniq } from "es-toolkit";
 import { gitSync } from "../../history/git.js";
 import { findGitFoldersSync, type GitFolders } from "../../history/git-folders.js";
 import type { Warn } from "../../platform/errors.js";
-import { brainPathOf } from "../../platform/paths.js";
+import { brainPathOf, foldersAbove } from "../../platform/paths.js";
 import { Reloading, statOf } from "../../platform/reloading.js";
 import { IgnoreRules, type IsIgnored, readRuleFile, withGitignore } from "./ignore-rules.js";
 import { hiddenByLogseq, LOGSEQ_CONFIG } from "./logseq-config.js";
@@ -195,7 +195,7 @@ function foldersUpFrom(folder: string): string[] {
 }
 
 function withFolders(path: string): string[] {
-  return [path, ...[...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1))];
+  return [path, ...foldersAbove(path).map((folder) => `${folder}/`)];
 }
 
 function userGitFile(name: string): string {
